@@ -1,0 +1,1 @@
+"""The harness: it decides claims, judges implementations and applies the theorems."""

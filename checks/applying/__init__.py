@@ -1,0 +1,1 @@
+"""The theorems on a user's own model or function."""

@@ -1,0 +1,1 @@
+"""The command line, with one thin module for each command."""

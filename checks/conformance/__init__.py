@@ -1,0 +1,1 @@
+"""Judging somebody else's implementation."""

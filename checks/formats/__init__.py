@@ -1,0 +1,1 @@
+"""Formulas and model files, read and written."""

@@ -1,0 +1,1 @@
+"""Claims and conformance checks as pytest items."""

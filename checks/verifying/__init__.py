@@ -1,0 +1,1 @@
+"""From the claims that a user names to a record of their verdicts."""

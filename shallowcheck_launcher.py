@@ -1,0 +1,18 @@
+"""The console script. It stands outside `checks`, so that a user's own `checks.py` cannot take that package's place."""
+
+import sys
+from importlib.machinery import PathFinder
+from pathlib import Path
+
+
+def _shadows_the_library(entry: str) -> bool:
+    found = (PathFinder.find_spec(package, [entry]) for package in ("checks", "theorems"))
+    return any(found) and not Path(entry, Path(__file__).name).exists()
+
+
+def main() -> None:
+    """Run the command line."""
+    sys.path.sort(key=_shadows_the_library)
+    from checks.cli.app import run
+
+    run()

@@ -1,0 +1,1 @@
+"""The Barron seminorm, and Barron's theorem by sampling."""

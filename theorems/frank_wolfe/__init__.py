@@ -1,0 +1,1 @@
+"""Frank–Wolfe, and Barron's theorem by optimisation."""

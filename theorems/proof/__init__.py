@@ -1,0 +1,1 @@
+"""Claims and the kinds of step: immutable data, no deciding."""

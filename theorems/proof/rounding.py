@@ -1,0 +1,15 @@
+"""The standard model of float64 rounding, from which claims derive the error that they allow their float code."""
+
+from sympy import Abs, Expr, Rational, Symbol
+
+UNIT_ROUNDOFF = Rational(1, 2**53)
+SMALLEST_NORMAL = Rational(1, 2**1022)
+
+computed, exact, allowance = Symbol("computed"), Symbol("exact"), Symbol("allowance")
+
+WITHIN_ALLOWANCE = Abs(computed - exact) <= allowance
+
+
+def rounding_error(operations: int | Expr) -> Expr:
+    """Higham's γ_n: the relative error that n roundings in a row can make."""
+    return operations * UNIT_ROUNDOFF / (1 - operations * UNIT_ROUNDOFF)

@@ -1,0 +1,94 @@
+"""Refusing the Python slips that would silently change what a statement says."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+
+import numpy as np
+from sympy import Basic, Dummy, Eq, Float, Indexed, IndexedBase, Ne, Rational, Symbol, srepr
+from sympy.core.relational import Relational
+from sympy.logic.boolalg import BooleanAtom, BooleanFunction
+
+from theorems.symbolic.vectors import coefficients, is_vector
+
+FEWEST_DIGITS_OF_A_ROUNDED_FLOAT = 15
+DEEPEST_NESTING = 100
+
+
+class MalformedClaim(ValueError):
+    """A claim or step cannot mean what its author wants. The message shows the fix."""
+
+
+def as_typed(number: Float) -> Rational:
+    """A short float as the decimal that was typed: 0.1 is 1/10."""
+    return Rational(*_decimal(number).as_integer_ratio())
+
+
+def check_title(title: object) -> None:
+    """Refuse a title that is not text, as happens when it is left out."""
+    if not isinstance(title, str) or not title.strip():
+        raise MalformedClaim(f"a title in words must come first, not {title!r}")
+
+
+def check_statements(title: str, statements: Iterable[object]) -> None:
+    """Refuse what is no statement about real numbers, or is not the statement that was meant."""
+    check_title(title)
+    named: dict[str, Basic] = {}
+    try:
+        for statement in statements:
+            _check_is_statement(statement)
+            _check_parts(statement, named)
+    except ValueError as error:
+        raise MalformedClaim(f'in "{title}": {error}') from None
+
+
+def _check_is_statement(statement: object) -> None:
+    if isinstance(statement, bool | np.bool_):
+        raise ValueError(
+            f"got the Python bool {statement}. Python's == and != compare how expressions are written: "
+            "write Eq(a, b) for a == b, and Ne(a, b) for a != b"
+        )
+    if isinstance(statement, BooleanFunction):
+        for part in statement.args:
+            _check_is_statement(part)
+    elif not isinstance(statement, Relational | BooleanAtom):
+        raise ValueError(f"{statement!r} is not a statement: write a relation, such as a <= b or Eq(a, b)")
+
+
+def _check_parts(part: Basic, named: dict[str, Basic], depth: int = 0) -> None:
+    if depth > DEEPEST_NESTING:
+        raise ValueError(f"the statement is nested more than {DEEPEST_NESTING} deep")
+    if isinstance(part, Float):
+        _check_float(part)
+    elif isinstance(part, Relational) and is_vector(part):
+        if not isinstance(part, Eq | Ne):
+            raise ValueError(f"{part} compares vectors: compare norm(...) or inner(...) instead")
+        for side in part.args:
+            coefficients(side)
+    elif isinstance(part, Symbol | IndexedBase) and not isinstance(part, Dummy):
+        _check_name(part, named)
+        return
+    for argument in part.args:
+        _check_parts(argument, named, depth + 1)
+
+
+def _check_name(symbol: Symbol | Indexed, named: dict[str, Basic]) -> None:
+    if (namesake := named.setdefault(symbol.name, symbol)) != symbol:
+        raise ValueError(
+            f"two different symbols are named {symbol.name}: {srepr(namesake)} and {srepr(symbol)}. "
+            "Make the symbol once and use it throughout"
+        )
+
+
+def _check_float(number: Float) -> None:
+    digits = "".join(map(str, _decimal(number).as_tuple().digits)).strip("0")
+    if len(digits) >= FEWEST_DIGITS_OF_A_ROUNDED_FLOAT:
+        raise ValueError(
+            f"the float {_decimal(number)} has been rounded by Python. "
+            f"Write the exact number, such as Rational(1, 3) for 1/3 or sqrt(2) for 2**0.5"
+        )
+
+
+def _decimal(number: Float) -> Decimal:
+    # SymPy prints a double to 15 digits, which would hide the rounding in 0.1 + 0.2.
+    is_double = Float(float(number)) == number
+    return Decimal(repr(float(number)) if is_double else str(number))

@@ -1,0 +1,1 @@
+"""Exact algebra that claims share."""
