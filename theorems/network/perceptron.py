@@ -1,0 +1,150 @@
+"""The multilayer perceptron: its forward pass, back-propagation and a step of gradient descent.
+
+Rows are samples: `x` is (N, d) and `y` is (N, d′). `weights[s]` is (out, in) and `biases[s]` is (out,). The activation
+follows every layer but the last, and that too with `activate_output`. The loss is half the sum of squared residuals.
+To run many networks at once, give every array one more axis, last, with an entry for each network.
+All arithmetic is in float64, and no argument is changed.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from theorems.network.activations import ACTIVATIONS, Activation, Floats, as_activation
+from theorems.network.blocks import row_blocks
+
+
+class LossGradient(NamedTuple):
+    """A loss, and its gradient in the shapes of the parameters."""
+
+    loss: Floats
+    weight_gradients: list[Floats]
+    bias_gradients: list[Floats]
+
+
+class _Layer(NamedTuple):
+    weights: Floats
+    biases: Floats
+    activation: Activation
+
+    def pre_activation(self, inputs: Floats) -> Floats:
+        z = _product(inputs, self.weights.swapaxes(0, 1))
+        z += self.biases
+        return z
+
+
+def forward(
+    weights: Sequence[ArrayLike],
+    biases: Sequence[ArrayLike],
+    activation: Activation | str,
+    x: ArrayLike,
+    *,
+    activate_output: bool = False,
+) -> Floats:
+    """The outputs, (N, d′)."""
+    x = np.asarray(x, dtype=np.float64)
+    layers = _layers(weights, biases, activation, x, activate_output)
+    outputs = np.empty((len(x), *layers[-1].biases.shape))
+    for rows in row_blocks(len(x), max(layer.biases.size for layer in layers)):
+        signal = x[rows]
+        for layer in layers:
+            signal = layer.activation(layer.pre_activation(signal))
+        outputs[rows] = signal
+    return outputs
+
+
+def loss_gradient(
+    weights: Sequence[ArrayLike],
+    biases: Sequence[ArrayLike],
+    activation: Activation | str,
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    activate_output: bool = False,
+) -> LossGradient:
+    """The loss ½‖f(x) − y‖² and its gradient, by back-propagation."""
+    x, y = np.asarray(x, dtype=np.float64), np.asarray(y, dtype=np.float64)
+    layers = _layers(weights, biases, activation, x, activate_output)
+    _require_shape("y", y, (len(x), *layers[-1].biases.shape))
+    total = LossGradient(
+        np.zeros(x.shape[2:]),
+        [np.zeros(layer.weights.shape) for layer in layers],
+        [np.zeros(layer.biases.shape) for layer in layers],
+    )
+    for rows in row_blocks(len(x), max(layer.biases.size for layer in layers)):
+        _add_samples(total, layers, x[rows], y[rows])
+    return total._replace(loss=total.loss[()])
+
+
+def gradient_step(
+    weights: Sequence[ArrayLike],
+    biases: Sequence[ArrayLike],
+    activation: Activation | str,
+    x: ArrayLike,
+    y: ArrayLike,
+    step: float,
+    *,
+    activate_output: bool = False,
+) -> tuple[list[Floats], list[Floats]]:
+    """The weights and biases after the full-batch step θ − step·∇loss."""
+    gradient = loss_gradient(weights, biases, activation, x, y, activate_output=activate_output)
+
+    def moved(parameters: Sequence[ArrayLike], slopes: list[Floats]) -> list[Floats]:
+        return [np.subtract(parameter, step * slope) for parameter, slope in zip(parameters, slopes, strict=True)]
+
+    return moved(weights, gradient.weight_gradients), moved(biases, gradient.bias_gradients)
+
+
+def _add_samples(total: LossGradient, layers: list[_Layer], x: Floats, y: Floats) -> None:
+    signals, slopes = [x], []
+    for layer in layers:
+        z = layer.pre_activation(signals[-1])
+        signals.append(layer.activation.value(z))
+        slopes.append(layer.activation.slope(z))
+    adjoint = signals[-1] - y
+    total.loss[...] += np.einsum("ij...,ij...->...", adjoint, adjoint) / 2
+    for s in reversed(range(len(layers))):
+        adjoint *= slopes[s]
+        total.weight_gradients[s] += _product(adjoint.swapaxes(0, 1), signals[s])
+        total.bias_gradients[s] += adjoint.sum(axis=0)
+        if s:
+            adjoint = _product(adjoint, layers[s].weights)
+
+
+def _product(left: Floats, right: Floats) -> Floats:
+    """The matrix product over the first two axes."""
+    product: Floats = np.dot(left, right) if left.ndim == 2 else np.einsum("ij...,jk...->ik...", left, right)
+    return product
+
+
+def _layers(
+    weights: Sequence[ArrayLike],
+    biases: Sequence[ArrayLike],
+    activation: Activation | str,
+    x: Floats,
+    activate_output: bool,
+) -> list[_Layer]:
+    if not 0 < len(weights) == len(biases):
+        raise ValueError(f"each layer needs weights and biases, but there are {len(weights)} and {len(biases)}")
+    if x.ndim < 2:
+        raise ValueError(f"x must have a row for each sample, but its shape is {x.shape}")
+    layers, incoming = [], x.shape[1:]
+    for s, (matrix, vector) in enumerate(zip(weights, biases, strict=True)):
+        layer = _Layer(
+            np.asarray(matrix, dtype=np.float64), np.asarray(vector, dtype=np.float64), as_activation(activation)
+        )
+        width = layer.weights.shape[:1]
+        _require_shape(f"weights[{s}]", layer.weights, width + incoming)
+        incoming = width + x.shape[2:]
+        _require_shape(f"biases[{s}]", layer.biases, incoming)
+        layers.append(layer)
+    if not activate_output:
+        layers[-1] = layers[-1]._replace(activation=ACTIVATIONS["identity"])
+    return layers
+
+
+def _require_shape(name: str, array: Floats, shape: tuple[int, ...]) -> None:
+    if array.shape != shape:
+        raise ValueError(f"{name} must have the shape {shape}, not {array.shape}")
