@@ -1,0 +1,90 @@
+"""Matplotlib drawings as inline SVG that takes the page's font and colours."""
+
+import io
+import warnings
+from collections.abc import Callable
+from typing import Any
+from xml.etree import ElementTree
+
+from markupsafe import Markup
+from matplotlib import cycler, style
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import AutoLocator, FuncFormatter, NullFormatter
+
+from checks.reporting.numbers import readable_number
+from checks.reporting.terminal import printable
+
+# Mid-tones, which stand out from white paper and from a dark screen alike.
+COLOURS = ("#2b7bd6", "#d9700f", "#229a66", "#cf4f8b", "#8d6fdc", "#94892a", "#1b9cab", "#85858f")
+
+# Narrow enough that the text is still legible when the figure shrinks to a phone's width.
+WIDTH_INCHES = 4.6
+
+_STYLE: dict[Any, Any] = {
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "axes.prop_cycle": cycler(color=COLOURS),
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.formatter.limits": (-4, 6),
+    "font.family": "DejaVu Sans",
+    "font.size": 10,
+    "grid.alpha": 0.12,
+    "grid.color": "black",
+    "legend.frameon": False,
+    "svg.fonttype": "none",
+    "text.parse_math": False,
+}
+_PAGE_COLOURS = {"#000000": "currentColor", "#ffffff": "var(--paper)"}
+
+
+def drawing(draw: Callable[[Axes], object], description: str, *, height_inches: float = 3.1) -> Markup:
+    """What `draw` puts on fresh axes. Black is the page's ink and white its paper; no text is read as mathematics."""
+    description = printable(description)
+    with style.context(["default", _STYLE, {"svg.hashsalt": description}]), warnings.catch_warnings():
+        # The browser sets the text, so a glyph that Matplotlib's own font lacks does no harm.
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        figure = Figure(figsize=(WIDTH_INCHES, height_inches), layout="constrained")
+        draw(figure.add_subplot())
+        for axes in figure.axes:
+            _write_powers_plainly(axes.xaxis)
+            _write_powers_plainly(axes.yaxis)
+        document = io.StringIO()
+        figure.savefig(document, format="svg", transparent=True, dpi=200)
+    return _inline(document.getvalue(), description)
+
+
+def _write_powers_plainly(axis: Axis) -> None:
+    """Matplotlib labels a logarithmic axis in LaTeX."""
+    if axis.get_scale() in ("log", "symlog"):
+        low, high = sorted(axis.get_view_interval())
+        within_a_decade = low > 0 and high / 10 < low
+        if within_a_decade:
+            axis.set_major_locator(AutoLocator())
+        axis.set_major_formatter(FuncFormatter(lambda value, _: readable_number(value, digits=6)))
+        axis.set_minor_formatter(NullFormatter())
+
+
+def _inline(document: str, description: str) -> Markup:
+    root = ElementTree.fromstring(document)
+    for element in root.iter():
+        element.tag = _local(element.tag)
+        element.attrib = {_local(name): " ".join(value.split()) for name, value in element.items()}
+        element.tail = None
+        if element.tag == "g":
+            # Every figure numbers its groups alike, and an id must be unique in the page.
+            element.attrib.pop("id", None)
+        for colour, replacement in _PAGE_COLOURS.items():
+            if colour in element.get("style", ""):
+                element.set("style", element.attrib["style"].replace(colour, replacement))
+    # Its style sheet would apply to the whole page, and its metadata holds the date.
+    for unwanted in (*root.findall("metadata"), *root.findall("defs[style]")):
+        root.remove(unwanted)
+    root.attrib = {"class": "drawing", "viewBox": root.attrib["viewBox"], "role": "img", "aria-label": description}
+    return Markup(ElementTree.tostring(root, encoding="unicode"))
+
+
+def _local(name: str) -> str:
+    return name.rpartition("}")[2]
