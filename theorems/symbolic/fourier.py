@@ -1,0 +1,13 @@
+"""The Fourier transform f̂(ξ) = (2π)^−d ∫ f(x) e^{−i⟨ξ,x⟩} dx in real integrals, all left unevaluated."""
+
+from sympy import Expr, Integral, Symbol, cos, oo, pi
+
+
+def even_transform(function: Expr, x: Symbol, frequency: Expr) -> Expr:
+    """The transform of an even function of one variable, against which the sine integrates to zero."""
+    return Integral(function * cos(frequency * x), (x, 0, oo)) / pi
+
+
+def radial_integral(profile: Expr, r: Symbol, dimension: Expr) -> Expr:
+    """The integral of a function of r = ‖ξ‖ over the whole space, divided by the area of the unit sphere."""
+    return Integral(profile * r ** (dimension - 1), (r, 0, oo))
