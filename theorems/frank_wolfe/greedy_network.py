@@ -1,0 +1,215 @@
+"""After k ≥ 1 Frank–Wolfe steps over neurons, the squared error is at most dist² + 16M²/(k+2)."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+from hypothesis import strategies as st
+from numpy.typing import ArrayLike
+from sympy import And, Eq, Min, sqrt, symbols
+
+from theorems import Agrees, Benchmark, Claim, Figure, ForAll, ForEach, ForRandom, Series, norm, vectors
+from theorems.barron.arguments import counting, finite, nonnegative
+from theorems.barron.barron_theorem import barron_network
+from theorems.barron.mean_field import Neurons, empirical_neurons, mean_field
+from theorems.barron.measures import gaussian_measure
+from theorems.frank_wolfe.algorithm import frank_wolfe
+from theorems.frank_wolfe.exact_runs import SOLVED, D, LeastSquares, k, rationals
+from theorems.frank_wolfe.first_variation import DIAMETER, LIPSCHITZ, M, energy, g
+from theorems.frank_wolfe.frank_wolfe_rate import RATE
+from theorems.frank_wolfe.quadratic_upper_bound import L
+from theorems.network import ACTIVATIONS, ShallowNetwork
+from theorems.network.activations import Floats
+from theorems.proof.drawing import generators
+from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
+from theorems.proof.sources import peyre
+from theorems.proof.steps import Instance
+
+__all__ = ["greedy_bound", "greedy_network"]
+
+error, distance, constant_error, zero_error = symbols("error dist error_constant error_zero", nonnegative=True)
+before, after, neuron_count, atom_count = symbols("E_k E_{k+1} neurons atoms", real=True)
+iterate, nearest = vectors("Phi_k Phi_min")
+
+SQUARED_BOUND = distance**2 + 16 * M**2 / (k + 2)
+
+
+def greedy_network(dictionary: ShallowNetwork, points: ArrayLike, values: ArrayLike, steps: int) -> ShallowNetwork:
+    """At most `steps` of a wide network's neurons, weighted by Frank–Wolfe to fit `values` (N,) at `points` (N, d).
+
+    `dictionary` is read as its value at the origin plus a mean of centred neurons, as `barron_network` builds it.
+    The result keeps that value. It takes memory for a few arrays of all neurons by all points.
+    """
+    counting("the number of steps", steps)
+    neurons, activation = empirical_neurons(dictionary), dictionary.activation
+    (at_origin,) = dictionary(np.zeros((1, dictionary.inputs)))
+    hidden = activation(np.inner(finite("the points", points), neurons.inner_weights) + neurons.biases)
+    atoms = neurons.outer_weights * np.subtract(hidden, activation(neurons.biases))
+    weights = frank_wolfe(atoms.T, np.subtract(values, at_origin), steps)
+    used = np.flatnonzero(weights)
+    return mean_field(Neurons(*(parameters[used] for parameters in neurons)), weights[used], activation, at_origin)
+
+
+def greedy_bound(largest_norm: ArrayLike, steps: ArrayLike, distance: ArrayLike = 0) -> Floats:
+    """√(distance² + 16M²/(steps + 2)), which bounds the root-mean-square error of `greedy_network` at its points.
+
+    M is the largest norm of a centred neuron, and `distance` is from the target to the neurons' convex hull.
+    """
+    excess = nonnegative("the norm", largest_norm) * (4 / np.sqrt(counting("the number of steps", steps) + 2))
+    return np.hypot(nonnegative("the distance", distance), excess)
+
+
+def _root_mean_square(values: Floats) -> float:
+    return float(np.sqrt(np.mean(values**2)))
+
+
+def _exact_errors() -> Iterator[Instance]:
+    """Steps 1 to 10 on four problems, one of them with its target outside the hull."""
+    for problem in SOLVED:
+        hull = {M: sqrt(max(np.mean(problem.atoms**2, axis=1))), distance: problem.error(problem.minimiser)}
+        _, *run = problem.iterates(10)
+        for step, weights in enumerate(run, start=1):
+            yield {k: step, error: problem.error(weights), **hull}
+
+
+def _overshoot() -> Iterator[Instance]:
+    """The first steps from 1 towards ½, with the atoms 1 and −1."""
+    problem = LeastSquares([[1], [-1]], ["1/2"])
+    for weights, next_weights in pairwise(problem.iterates(3)):
+        yield {before: problem.objective(weights), after: problem.objective(next_weights)}
+
+
+def _ramp(z: Floats) -> Floats:
+    return np.clip(z, 0, 8) / 8
+
+
+def _built_network(case: tuple[np.random.Generator, int]) -> Instance:
+    """The network's outputs and width against a run in rationals, with single-digit weights and a ramp for σ."""
+    rng, steps = case
+    width, inputs, samples = 6, 2, 4
+    v, (b, u) = rng.integers(-9, 10, (width, inputs)), rng.integers(-9, 10, (2, width))
+    x, y = rng.integers(-9, 10, (samples, inputs)), rng.integers(-9, 10, samples)
+    network = greedy_network(ShallowNetwork(v, b, u, -u @ _ramp(b) + 1, _ramp), x, y, steps)
+    problem = LeastSquares((width * u * (_ramp(x @ v.T + b) - _ramp(b))).T, y - 1)
+    weights = problem.iterates(steps).pop()
+    return {
+        computed: network(x),
+        exact: 1 + weights @ problem.atoms,
+        allowance: rounding_error(width + 4) * (1 + 2 * weights @ rationals(abs(width * u))),
+        neuron_count: network.neurons,
+        atom_count: np.count_nonzero(weights),
+    }
+
+
+def _fitted_wave(case: tuple[float, float, int]) -> Instance:
+    """The errors on 33 points of [−1, 1] for a sine wave, with steep neurons ±M between each point and the next."""
+    frequency, phase, steps = case
+    grid, steepness, size = np.linspace(-1, 1, 33), 10_000, 2 * frequency
+    thresholds = np.repeat((grid[:-1] + grid[1:]) / 2, 2)
+    neurons = Neurons(np.resize([size, -size], 64), np.full((64, 1), steepness), -steepness * thresholds)
+    dictionary = mean_field(neurons, np.full(64, 1 / 64), ACTIVATIONS["sigmoid"], np.sin(phase))
+    points, values = grid[:, np.newaxis], np.sin(frequency * grid + phase)
+    residuals = greedy_network(dictionary, points, values, steps)(points) - values
+    return {
+        k: steps,
+        M: size,
+        error: _root_mean_square(residuals),
+        constant_error: np.std(values),
+        zero_error: _root_mean_square(values),
+    }
+
+
+def _gaussian_problem(rng: np.random.Generator, width: int, samples: int) -> tuple[ShallowNetwork, Floats, Floats]:
+    """A dictionary for the Gaussian on the disc of radius 3, with points of the square inside it and their values."""
+    points = rng.uniform(-1, 1, (samples, 2)) * 3 / np.sqrt(2)
+    return barron_network(gaussian_measure(2), 3, width, rng), points, np.exp(-np.sum(points**2, axis=1) / 2)
+
+
+def _error_and_bound(rng: np.random.Generator) -> Iterator[Series]:
+    dictionary, points, values = _gaussian_problem(rng, 512, 200)
+    steps = np.geomspace(1, 30_000, 12).astype(int)
+    errors = [_root_mean_square(greedy_network(dictionary, points, values, count)(points) - values) for count in steps]
+    largest_norm = np.abs(empirical_neurons(dictionary).outer_weights).max()
+    yield Series("4M/√(k+2)", steps, greedy_bound(largest_norm, steps), "bound")
+    yield Series("greedy network", steps, errors)
+    yield Series("best constant", steps, np.full(len(steps), np.std(values)))
+
+
+claim = Claim(
+    id="greedy-network",
+    title="Frank–Wolfe builds a network at Barron's rate",
+    source=peyre("16.3.5"),
+    uses=["frank-wolfe-rate", "first-variation", "dirac-oracle", "inexact-oracle", "barron-dictionary"],
+    statement=r"""After $k \ge 1$ Frank–Wolfe steps over a dictionary of centred neurons, whose convex hull is at the
+        distance $\mathrm{dist}$ from $g$, the network has at most $k$ neurons and
+        $$\|\Phi(\mu_k) - g\|^2 \le \mathrm{dist}^2 + \frac{16M^2}{k+2}.$$
+        Over all neurons the distance is 0, which gives Barron's exponent with a constant four times as large.""",
+    argument=r"""The objective is half the squared error, so its infimum is half the squared distance to the hull.
+        Put $L = M^2$ and $D = 2$ in the Frank–Wolfe rate. The hull of all neurons has $g$ in its closure; where no
+        neuron attains the oracle's minimum, an inexact oracle costs as little as one likes.""",
+    not_checked=[
+        "Chizat and Bach's results on the global convergence of gradient descent on the neurons' own parameters",
+        "That the oracle over all neurons is computationally hard in high dimension",
+    ],
+    steps=[
+        ForAll(
+            "The rate with L = M² and D = 2 is exactly this bound",
+            Eq(norm(iterate - g) ** 2, SQUARED_BOUND),
+            given=[
+                Eq(energy(iterate) - energy(nearest), RATE.subs({L: LIPSCHITZ, D: DIAMETER})),
+                Eq(norm(nearest - g), distance),
+                k >= 1,
+            ],
+        ),
+        ForAll(
+            "At distance 0, it lies between 2M/√k and 4M/√k",
+            And(2 * M / sqrt(k) <= error, error <= 4 * M / sqrt(k)),
+            given=[Eq(error**2, SQUARED_BOUND), Eq(distance, 0), k >= 1],
+        ),
+        ForEach("Runs in rationals meet the bound", error**2 <= SQUARED_BOUND, _exact_errors),
+        ForRandom(
+            "The float code builds the network of the exact run",
+            And(WITHIN_ALLOWANCE, Eq(neuron_count, atom_count)),
+            cases=st.tuples(generators(), st.integers(1, 12)),
+            measure=_built_network,
+            count=20,
+        ),
+        ForRandom(
+            "It meets the bound where neither the best constant nor the zero network does",
+            And(error**2 <= SQUARED_BOUND, SQUARED_BOUND < Min(constant_error, zero_error) ** 2).subs(distance, 0),
+            cases=st.tuples(st.floats(2, 3), st.floats(-np.pi, np.pi), st.integers(4000, 6000)),
+            measure=_fitted_wave,
+            count=10,
+        ),
+        Agrees(
+            "The float code computes the bound",
+            greedy_bound,
+            sqrt(SQUARED_BOUND),
+            over={M: st.floats(1e-300, 1e300), k: st.integers(1, 10**9), distance: st.floats(0, 1e300)},
+            within=rounding_error(5) * sqrt(SQUARED_BOUND),
+            examples=[(1, 1, 0), (1, 2, 1)],
+            count=30,
+        ),
+    ],
+    false_variants=[
+        ForEach("The objective falls at every step", after <= before, _overshoot),
+        ForEach("The distance to the hull can be left out", error**2 <= SQUARED_BOUND.subs(distance, 0), _exact_errors),
+    ],
+    figures=[
+        Figure(
+            "The greedy network's error against its bound",
+            _error_and_bound,
+            x_label="steps k",
+            y_label="root-mean-square error",
+            caption="A Gaussian at 200 points of the plane, with a dictionary of 512 neurons drawn from its Fourier "
+            "measure. The bound is so loose that a constant meets it for some ten thousand steps.",
+            log_x=True,
+            log_y=True,
+        )
+    ],
+    benchmark=Benchmark(
+        "200 steps over 1,024 neurons at 512 points",
+        greedy_network,
+        lambda rng: (*_gaussian_problem(rng, 1024, 512), 200),
+    ),
+)
