@@ -25,7 +25,7 @@ def frank_wolfe(atoms: ArrayLike, target: ArrayLike, steps: int) -> Floats:
 
     @lru_cache(maxsize=len(target))  # so that the cache never outgrows the atoms
     def gradient_at(atom: int) -> Floats:
-        return np.matmul(atoms, atoms[atom] - target)
+        return np.asarray(atoms @ (atoms[atom] - target))
 
     tallies, gradient = np.zeros(len(atoms)), np.zeros(len(atoms))
     choice = gradient_at(0).argmin()

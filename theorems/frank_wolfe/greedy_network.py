@@ -41,11 +41,14 @@ def greedy_network(dictionary: ShallowNetwork, points: ArrayLike, values: ArrayL
     The result keeps that value. It takes memory for a few arrays of all neurons by all points.
     """
     counting("the number of steps", steps)
+    points, values = finite("the points", points), finite("the values", values)
+    if points.shape != (values.size, dictionary.inputs):
+        raise ValueError(f"points must be (N, {dictionary.inputs}) and values (N,), not {points.shape}, {values.shape}")
     neurons, activation = empirical_neurons(dictionary), dictionary.activation
     (at_origin,) = dictionary(np.zeros((1, dictionary.inputs)))
-    hidden = activation(np.inner(finite("the points", points), neurons.inner_weights) + neurons.biases)
+    hidden = activation(points @ neurons.inner_weights.T + neurons.biases)
     atoms = neurons.outer_weights * np.subtract(hidden, activation(neurons.biases))
-    weights = frank_wolfe(atoms.T, np.subtract(values, at_origin), steps)
+    weights = frank_wolfe(atoms.T, values - at_origin, steps)
     used = np.flatnonzero(weights)
     return mean_field(Neurons(*(parameters[used] for parameters in neurons)), weights[used], activation, at_origin)
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from sympy import Abs, Derivative, Eq, Expr, Integral, Matrix, Rational, Symbol, symbols
 
 from theorems import Benchmark, Cited, Claim, ForAll, ForRandom, inner, norm, vectors
-from theorems.barron.arguments import finite, positive
+from theorems.barron.arguments import finite, nonnegative
 from theorems.network.activations import Floats
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
@@ -35,7 +35,7 @@ def quadratic_upper_bound(
     move = finite("the move", move)
     tangent = finite("the value", value) + np.vecdot(finite("the gradient", gradient), move)
     length = np.linalg.norm(move, ord=order, axis=-1)
-    return np.asarray(tangent + positive("the Lipschitz constant", lipschitz) * length**2 / 2)
+    return np.asarray(tangent + nonnegative("the Lipschitz constant", lipschitz) * length**2 / 2)
 
 
 def quadratic_model(value: Expr, slope: Expr, distance: Expr, lipschitz: Expr = L) -> Expr:
