@@ -13,8 +13,7 @@ Floats: TypeAlias = NDArray[np.float64]
 
 Z = Symbol("z", real=True)
 
-LEAK = Rational(1, 100)
-GELU_CUBIC = Rational(44715, 10**6)
+GELU_CUBIC = 0.044715
 # Beyond this, a Gaussian tail has underflowed. Clipping there keeps the powers of z finite.
 SATURATION = 40
 
@@ -30,6 +29,7 @@ class Activation:
     formula: Expr
     _value: Callable[[Floats], Floats]
     _slope: Callable[[Floats], Floats]
+    _both_in_place: Callable[[Floats, Floats], None] | None = None
 
     def value(self, z: ArrayLike) -> Floats:
         """σ(z), entry by entry."""
@@ -40,6 +40,13 @@ class Activation:
         return self._slope(np.asarray(z, dtype=np.float64))
 
     __call__ = value
+
+    def overwrite(self, z: Floats, slopes: Floats) -> None:
+        """Put σ′(z) in `slopes` and σ(z) in `z`. This is faster, but a tiny slope may be right only to within 2⁻⁵²."""
+        if self._both_in_place:
+            self._both_in_place(z, slopes)
+        else:
+            slopes[...], z[...] = self._slope(z), self._value(z)
 
     def __repr__(self) -> str:
         return f"ACTIVATIONS[{self.name!r}]"
@@ -67,6 +74,20 @@ def _logistic_slope(z: Floats) -> Floats:
 
 
 @np.errstate(over="ignore")
+def _logistic_in_place(z: Floats, slopes: Floats) -> None:
+    np.exp(np.negative(z, out=z), out=z)
+    z += 1
+    np.divide(1, z, out=z)
+    np.subtract(1, z, out=slopes)
+    slopes *= z
+
+
+def _relu_in_place(z: Floats, slopes: Floats) -> None:
+    np.greater(z, 0, out=slopes)
+    np.maximum(z, 0, out=z)
+
+
+@np.errstate(over="ignore")
 def _tanh_slope(z: Floats) -> Floats:
     return np.cosh(z) ** -2
 
@@ -85,13 +106,13 @@ def _gelu_slope(z: Floats) -> Floats:
 def _gelu_tanh_logit(z: Floats) -> Floats:
     """The t for which gelu_tanh(z) = z·logistic(t), a form with no cancellation in the left tail."""
     z = np.clip(z, -SATURATION, SATURATION)
-    return math.sqrt(8 / np.pi) * (z + float(GELU_CUBIC) * z**3)
+    return math.sqrt(8 / np.pi) * (z + GELU_CUBIC * z**3)
 
 
 def _gelu_tanh_slope(z: Floats) -> Floats:
     z = np.clip(z, -SATURATION, SATURATION)
     logit = _gelu_tanh_logit(z)
-    logit_slope = math.sqrt(8 / np.pi) * (1 + 3 * float(GELU_CUBIC) * z**2)
+    logit_slope = math.sqrt(8 / np.pi) * (1 + 3 * GELU_CUBIC * z**2)
     return _logistic(logit) + z * _logistic_slope(logit) * logit_slope
 
 
@@ -100,12 +121,12 @@ ACTIVATIONS = {
     for activation in [
         Activation("identity", Z, np.positive, np.ones_like),
         Activation("square", Z**2, np.square, lambda z: 2 * z),
-        Activation("relu", Max(Z, 0), lambda z: np.maximum(z, 0), lambda z: (z > 0).astype(np.float64)),
+        Activation("relu", Max(Z, 0), lambda z: np.maximum(z, 0), lambda z: (z > 0).astype(np.float64), _relu_in_place),
         Activation(
             "leaky_relu",
-            Max(Z, LEAK * Z),
-            lambda z: np.maximum(z, float(LEAK) * z),
-            lambda z: np.where(z > 0, 1, float(LEAK)),
+            Piecewise((Z, Z > 0), (Z / 100, True)),
+            lambda z: np.maximum(z, 0.01 * z),
+            lambda z: np.where(z > 0, 1, 0.01),
         ),
         Activation(
             "elu",
@@ -113,7 +134,7 @@ ACTIVATIONS = {
             lambda z: np.maximum(z, 0) + np.expm1(np.minimum(z, 0)),
             lambda z: np.exp(np.minimum(z, 0)),
         ),
-        Activation("sigmoid", exp(Z) / (1 + exp(Z)), _logistic, _logistic_slope),
+        Activation("sigmoid", exp(Z) / (1 + exp(Z)), _logistic, _logistic_slope, _logistic_in_place),
         Activation(
             "arctan",
             atan(Z) / pi + Rational(1, 2),
@@ -131,7 +152,7 @@ ACTIVATIONS = {
         Activation("gelu", Z * (1 + erf(Z / sqrt(2))) / 2, lambda z: z * _normal_distribution(z), _gelu_slope),
         Activation(
             "gelu_tanh",
-            Z * (1 + tanh(sqrt(2 / pi) * (Z + GELU_CUBIC * Z**3))) / 2,
+            Z * (1 + tanh(sqrt(2 / pi) * (Z + Rational(44715, 10**6) * Z**3))) / 2,
             lambda z: z * _logistic(_gelu_tanh_logit(z)),
             _gelu_tanh_slope,
         ),

@@ -6,14 +6,17 @@ To run many networks at once, give every array one more axis, last, with an entr
 All arithmetic is in float64, and no argument is changed.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from theorems.network.activations import ACTIVATIONS, Activation, Floats, as_activation
-from theorems.network.blocks import row_blocks
+from theorems.network.blocks import block_length, row_blocks
+
+_PRODUCT_BY_INDICES = partial(np.einsum, "ij...,jk...->ik...")
 
 
 class LossGradient(NamedTuple):
@@ -29,8 +32,8 @@ class _Layer(NamedTuple):
     biases: Floats
     activation: Activation
 
-    def pre_activation(self, inputs: Floats) -> Floats:
-        z = _product(inputs, self.weights.swapaxes(0, 1))
+    def pre_activation(self, inputs: Floats, out: Floats | None = None) -> Floats:
+        z = _product(inputs, self.weights.swapaxes(0, 1), out)
         z += self.biases
         return z
 
@@ -73,8 +76,11 @@ def loss_gradient(
         [np.zeros(layer.weights.shape) for layer in layers],
         [np.zeros(layer.biases.shape) for layer in layers],
     )
-    for rows in row_blocks(len(x), max(layer.biases.size for layer in layers)):
-        _add_samples(total, layers, x[rows], y[rows])
+    widest = max(layer.biases.size for layer in layers)
+    # Every block uses the same arrays, because new ones cost more in page faults than the arithmetic on them.
+    scratch = [np.empty((2, min(len(x), block_length(widest)), *layer.biases.shape)) for layer in layers]
+    for rows in row_blocks(len(x), widest):
+        _add_samples(total, layers, x[rows], y[rows], scratch)
     return total._replace(loss=total.loss[()])
 
 
@@ -97,12 +103,11 @@ def gradient_step(
     return moved(weights, gradient.weight_gradients), moved(biases, gradient.bias_gradients)
 
 
-def _add_samples(total: LossGradient, layers: list[_Layer], x: Floats, y: Floats) -> None:
-    signals, slopes = [x], []
-    for layer in layers:
-        z = layer.pre_activation(signals[-1])
-        signals.append(layer.activation.value(z))
-        slopes.append(layer.activation.slope(z))
+def _add_samples(total: LossGradient, layers: list[_Layer], x: Floats, y: Floats, scratch: list[Floats]) -> None:
+    signals = [x, *(pair[0, : len(x)] for pair in scratch)]
+    slopes = [pair[1, : len(x)] for pair in scratch]
+    for s, layer in enumerate(layers):
+        layer.activation.overwrite(layer.pre_activation(signals[s], out=signals[s + 1]), slopes[s])
     adjoint = signals[-1] - y
     total.loss[...] += np.einsum("ij...,ij...->...", adjoint, adjoint) / 2
     for s in reversed(range(len(layers))):
@@ -110,13 +115,14 @@ def _add_samples(total: LossGradient, layers: list[_Layer], x: Floats, y: Floats
         total.weight_gradients[s] += _product(adjoint.swapaxes(0, 1), signals[s])
         total.bias_gradients[s] += adjoint.sum(axis=0)
         if s:
-            adjoint = _product(adjoint, layers[s].weights)
+            adjoint = _product(adjoint, layers[s].weights, out=signals[s])
 
 
-def _product(left: Floats, right: Floats) -> Floats:
+def _product(left: Floats, right: Floats, out: Floats | None = None) -> Floats:
     """The matrix product over the first two axes."""
-    product: Floats = np.dot(left, right) if left.ndim == 2 else np.einsum("ij...,jk...->ik...", left, right)
-    return product
+    # BLAS has no further axes, and is slow at the outer product of two vectors.
+    multiply: Callable[..., Floats] = np.matmul if right.ndim == 2 and len(right) > 1 else _PRODUCT_BY_INDICES
+    return multiply(left, right, out=out)
 
 
 def _layers(

@@ -35,9 +35,8 @@ class ShallowNetwork:
     ) -> None:
         inner, biases, outer, offset = map(_read_only, (inner_weights, biases, outer_weights, offset))
         if inner.ndim != 2 or outer.ndim > 2 or not inner.shape[:1] == biases.shape == outer.shape[:1]:
-            raise ValueError(
-                f"the shapes must be (n, d), (n,) and (n,) or (n, d′), not {inner.shape}, {biases.shape} and {outer.shape}"
-            )
+            shapes = inner.shape, biases.shape, outer.shape
+            raise ValueError(f"the shapes must be (n, d), (n,) and either (n,) or (n, d′), not {shapes}")
         offset = np.broadcast_to(offset, outer.shape[1:])
         vars(self).update(inner_weights=inner, biases=biases, outer_weights=outer, offset=offset, activation=activation)
 
@@ -66,5 +65,7 @@ class ShallowNetwork:
 
 def _read_only(values: ArrayLike) -> Floats:
     array = np.array(values, dtype=np.float64)
+    if not np.isfinite(array).all():
+        raise ValueError("a network's parameters must be finite")
     array.setflags(write=False)
     return array

@@ -28,7 +28,6 @@ from sympy import (
     Mul,
     Pow,
     Rational,
-    S,
     Sum,
     Symbol,
     Tuple,
@@ -144,7 +143,7 @@ def _can_contract(index: Expr, value: Expr, term: _Term) -> bool:
 
 def _factored(term: _Term) -> Expr:
     """The term as a product of sums that share no index."""
-    # An empty sum is 0 even where its summand has no value, as Σ 1/n has none at n = 0. Such a summand must stay inside.
+    # An empty sum is 0 even where its summand has no value, as Σ 1/n has none at n = 0. That must stay inside.
     if not all(span.size.is_positive for span in term.ranges) and not _is_total(Tuple(term.product, *term.ranges)):
         return _canonical(term)
     factors = Mul.make_args(term.product)
