@@ -1,7 +1,7 @@
 """Counting the regions into which the units of a ReLU layer cut the space of inputs."""
 
 from collections.abc import Iterable, Iterator
-from math import comb
+from itertools import accumulate
 
 from flint import fmpz_mat
 from numpy.typing import ArrayLike
@@ -19,7 +19,7 @@ def region_bound(inputs: int, units: int) -> int:
     """Σ_{j≤d} C(D, j): the most regions that D units can cut a space of d inputs into."""
     if inputs < 0 or units < 0:
         raise ValueError(f"the numbers of inputs and units cannot be negative, but they are {inputs} and {units}")
-    return sum(comb(units, j) for j in range(inputs + 1))
+    return sum(accumulate(range(inputs), lambda binomial, j: binomial * (units - j) // (j + 1), initial=1))
 
 
 def count_activation_regions(inner_weights: ArrayLike, biases: ArrayLike) -> int:

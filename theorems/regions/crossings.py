@@ -20,7 +20,7 @@ def joints(inner_weights: ArrayLike, biases: ArrayLike, outer_weights: ArrayLike
     outer = finite_rows("outer weights", outer_weights, len(biases))
     units, sizes = units_by_crossing(inner[:, 0], biases)
     slopes, outer, first = np.abs(inner[units, 0]), outer[units], _starts(sizes)
-    is_joint = outer[first].any(axis=1)
+    is_joint = np.count_nonzero(outer[first], axis=1) > 0
     is_shared = sizes > 1
     sharing = np.repeat(is_shared, sizes)
     is_joint[is_shared] = _sums_are_nonzero(slopes[sharing], outer[sharing], sizes[is_shared])

@@ -10,6 +10,7 @@ from functools import cache
 from math import comb
 
 import numpy as np
+from numpy.typing import NDArray
 
 from theorems.network.blocks import row_blocks
 from theorems.regions.hyperplanes import Normal, traces
@@ -80,7 +81,7 @@ def _reduced(values: Integers) -> Integers:
 
 
 @cache
-def _inverses() -> Integers:
+def _inverses() -> NDArray[np.int32]:
     """The inverse of each nonzero residue. By Fermat, the powers of a primitive root read backwards are inverses."""
     powers = np.ones(1, dtype=np.int64)
     while len(powers) < PRIME:
