@@ -1,0 +1,49 @@
+"""The name of a symbol or a function as LaTeX. A name that follows no convention stays text."""
+
+import re
+
+_GREEK = (
+    "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi rho sigma tau "
+    "upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell"
+)
+# There is no pi here: a symbol of that name must not pass for the constant.
+_LETTERS = {name: rf"\{name}" for name in _GREEK.split()} | {"lamda": r"\lambda", "Lamda": r"\Lambda"}
+_DECORATIONS = {"hat": r"\hat{%s}", "bar": r"\bar{%s}", "tilde": r"\tilde{%s}", "star": "%s^{*}", "prime": "%s'"}
+
+_LETTER = rf"\\?(?:{'|'.join(_LETTERS)})|[A-Za-zΑ-Ωα-ορ-ωϑϕϵℓ]"
+_CONVENTIONAL = re.compile(
+    rf"""(?P<letter>{_LETTER})
+    (?:_(?P<decoration>{"|".join(_DECORATIONS)}))?
+    (?P<subscript>[0-9]+ | (?:_[A-Za-z0-9]+)+ | _\{{[A-Za-z0-9+,-]+\}})?
+    (?P<primes>'*)""",
+    re.VERBOSE,
+)
+_WORDS = re.compile("[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*")
+
+
+def name_as_latex(name: str) -> str:
+    """`theta_0` is θ₀, `f_hat` has a hat, `x_star` a star, and `mean_error` is two upright words."""
+    if parts := _CONVENTIONAL.fullmatch(name):
+        letter = _letter(parts["letter"])
+        latex = _DECORATIONS.get(parts["decoration"], "%s") % letter + parts["primes"]
+        return f"{latex}_{{{_subscript(parts['subscript'])}}}" if parts["subscript"] else latex
+    return text_as_latex(name.replace("_", " ") if _WORDS.fullmatch(name) else name)
+
+
+def text_as_latex(text: str) -> str:
+    """The text, letter for letter, inside a formula."""
+    escaped = re.sub(r"[\\{}$&#^_%~]", lambda special: rf"\char{ord(special[0])} ", text)
+    return rf"\text{{{escaped}}}"
+
+
+def _letter(name: str) -> str:
+    return _LETTERS.get(name.removeprefix("\\"), name)
+
+
+def _subscript(written: str) -> str:
+    indices = written.strip("_{}").replace("_", ",")
+    return re.sub("[A-Za-z]+", lambda word: _index(word[0]), indices)
+
+
+def _index(word: str) -> str:
+    return f"{{{_letter(word)}}}" if word in _LETTERS else word if len(word) <= 2 else text_as_latex(word)

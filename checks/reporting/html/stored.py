@@ -1,0 +1,18 @@
+"""The page of any command, drawn again from the JSON that it wrote."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from checks.formats.stored import read_results
+from checks.reporting.html.verification import verification_page
+from checks.results.verification import Verification
+
+# For each command: a key that only its results have, their record, and their page.
+_COMMANDS: tuple[tuple[str, type[Any], Callable[[Any], str]], ...] = (("claims", Verification, verification_page),)
+
+
+def stored_page(path: Path) -> str:
+    """The page that `--report` would have written beside these results."""
+    results = read_results(path, {key: record for key, record, _ in _COMMANDS})
+    return next(page(results) for _, record, page in _COMMANDS if isinstance(results, record))

@@ -1,0 +1,71 @@
+"""The page of `shallowcheck verify`."""
+
+from base64 import b64encode
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from hashlib import sha256
+from itertools import groupby
+from operator import attrgetter
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from checks.reporting.html import graph
+from checks.reporting.html.page import render_page
+from checks.results.verification import ClaimResult, Evidence, Status, Verification
+
+_TONES = {Status.VERIFIED: "good", Status.REFUTED: "bad", Status.UNDECIDED: "unsure"}
+
+# The claims that the network with sliders illustrates.
+_ILLUSTRATED = {"ten-parameter-network", "linear-regions"}
+
+
+def verification_page(verification: Verification) -> str:
+    """The whole report of a run."""
+    claims = verification.claims
+    script = render_page("network.js") if _ILLUSTRATED & {claim.id for claim in claims} else ""
+    return render_page(
+        "verification.html",
+        run=verification,
+        headline=_headline(claims),
+        citations=_citations(claims),
+        by_id={claim.id: claim for claim in claims},
+        topics=[(topic, list(members)) for topic, members in groupby(claims, attrgetter("topic"))],
+        graph=graph.lay_out(claims),
+        node_size=(graph.NODE_WIDTH, graph.NODE_HEIGHT),
+        script=Markup(script),
+        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+        tones=_TONES,
+        anchor=_anchor,
+        evidence_mix=_evidence_mix,
+    )
+
+
+def _anchor(claim_id: str) -> str:
+    return "claim-" + quote(claim_id, safe="", errors="backslashreplace")
+
+
+def _evidence_mix(claim: ClaimResult) -> dict[Evidence, int]:
+    """How many verified steps have each kind of evidence, strongest first."""
+    counts = Counter(step.evidence for step in claim.steps if step.status is Status.VERIFIED)
+    return {evidence: counts[evidence] for evidence in Evidence}
+
+
+def _headline(claims: Sequence[ClaimResult]) -> str:
+    """The count of each status, worst first."""
+    counts = Counter(claim.status for claim in claims)
+    if len(counts) == 1:
+        return f"{'The claim is' if len(claims) == 1 else f'All {len(claims)} claims are'} {claims[0].status}"
+    worst_first = (Status.REFUTED, Status.UNDECIDED, Status.VERIFIED)
+    return ", ".join(
+        [f"Of {len(claims)} claims", *(f"{counts[status]} {status}" for status in worst_first if counts[status])]
+    )
+
+
+def _citations(claims: Sequence[ClaimResult]) -> dict[str, list[ClaimResult]]:
+    """Each cited theorem, with the claims that cite it."""
+    citing = defaultdict(list)
+    for claim in claims:
+        for title in dict.fromkeys(step.title for step in claim.steps if step.evidence is Evidence.CITED):
+            citing[title].append(claim)
+    return citing
