@@ -8,10 +8,10 @@ All arithmetic is in float64, and no argument is changed.
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from theorems.network.activations import ACTIVATIONS, Activation, Floats, as_activation
 from theorems.network.blocks import block_length, row_blocks
@@ -132,23 +132,25 @@ def _layers(
     x: Floats,
     activate_output: bool,
 ) -> list[_Layer]:
+    matrices, vectors = ([np.asarray(array, dtype=np.float64) for array in arrays] for arrays in (weights, biases))
+    check_shapes(matrices, vectors, x)
+    activations = [as_activation(activation)] * len(matrices)
+    if not activate_output:
+        activations[-1] = ACTIVATIONS["identity"]
+    return list(map(_Layer, matrices, vectors, activations))
+
+
+def check_shapes(weights: Sequence[NDArray[Any]], biases: Sequence[NDArray[Any]], x: NDArray[Any]) -> None:
+    """Refuse arrays that do not fit together, even those that would broadcast."""
     if not 0 < len(weights) == len(biases):
         raise ValueError(f"each layer needs weights and biases, but there are {len(weights)} and {len(biases)}")
     if x.ndim < 2:
         raise ValueError(f"x must have a row for each sample, but its shape is {x.shape}")
-    layers, incoming = [], x.shape[1:]
-    for s, (matrix, vector) in enumerate(zip(weights, biases, strict=True)):
-        layer = _Layer(
-            np.asarray(matrix, dtype=np.float64), np.asarray(vector, dtype=np.float64), as_activation(activation)
-        )
-        width = layer.weights.shape[:1]
-        _require_shape(f"weights[{s}]", layer.weights, width + incoming)
-        incoming = width + x.shape[2:]
-        _require_shape(f"biases[{s}]", layer.biases, incoming)
-        layers.append(layer)
-    if not activate_output:
-        layers[-1] = layers[-1]._replace(activation=ACTIVATIONS["identity"])
-    return layers
+    incoming = x.shape[1:]
+    for s, matrix in enumerate(weights):
+        _require_shape(f"weights[{s}]", matrix, matrix.shape[:1] + incoming)
+        incoming = matrix.shape[:1] + x.shape[2:]
+        _require_shape(f"biases[{s}]", biases[s], incoming)
 
 
 def _require_shape(name: str, array: Floats, shape: tuple[int, ...]) -> None:

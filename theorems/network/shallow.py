@@ -50,17 +50,25 @@ class ShallowNetwork:
         """The dimension d of a point."""
         return int(self.inner_weights.shape[1])
 
+    def hidden(self, x: ArrayLike) -> Floats:
+        """The value of every neuron at every row of `x`, which is (N, d). They are (N, n)."""
+        return np.asarray(
+            self.activation(np.dot(self._points(x), self.inner_weights.T) + self.biases), dtype=np.float64
+        )
+
     def __call__(self, x: ArrayLike) -> Floats:
         """The outputs at the rows of `x`, which is (N, d). They are (N,), or (N, d′)."""
+        x = self._points(x)
+        outputs = np.empty((len(x), *self.offset.shape))
+        for rows in row_blocks(len(x), self.neurons):
+            outputs[rows] = self.hidden(x[rows]) @ self.outer_weights + self.offset
+        return outputs
+
+    def _points(self, x: ArrayLike) -> Floats:
         x = np.asarray(x, dtype=np.float64)
         if x.shape[1:] != (self.inputs,):
             raise ValueError(f"the points must be rows, of shape (N, {self.inputs}), not {x.shape}")
-        outputs = np.empty((len(x), *self.offset.shape))
-        for rows in row_blocks(len(x), self.neurons):
-            outputs[rows] = np.dot(
-                self.activation(np.dot(x[rows], self.inner_weights.T) + self.biases), self.outer_weights
-            )
-        return outputs + self.offset
+        return x
 
 
 def _read_only(values: ArrayLike) -> Floats:

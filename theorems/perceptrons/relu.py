@@ -1,0 +1,146 @@
+"""ReLU is positively homogeneous, has a kink at 0, and makes a sigmoid."""
+
+from dataclasses import replace
+
+import numpy as np
+from sympy import Abs, Derivative, Eq, Expr, Limit, Rational, sqrt, symbols
+
+from theorems import Benchmark, Claim, ForAll, ForRandom, inner, norm, vectors
+from theorems.network.activations import ACTIVATIONS, Z
+from theorems.network.blocks import BLOCK_ENTRIES
+from theorems.network.shallow import ShallowNetwork
+from theorems.perceptrons.accuracy import accuracy_steps
+from theorems.perceptrons.integer_networks import IntegerNetwork, flattened, integer_network
+from theorems.perceptrons.matrices import entrywise
+from theorems.proof.drawing import generators
+from theorems.proof.rounding import computed, exact, rounding_error
+from theorems.proof.sources import peyre
+from theorems.proof.steps import Instance
+
+__all__ = ["on_unit_sphere"]
+
+RELU = ACTIVATIONS["relu"]
+MOST_INPUTS = 3
+
+c, r, s, u, b = symbols("c r s u b", real=True)
+v, x = vectors("v x")
+
+
+def _relu(argument: Expr) -> Expr:
+    return RELU.formula.subs(Z, argument)
+
+
+def _ramp(argument: Expr) -> Expr:
+    return _relu(argument) - _relu(argument - 1)
+
+
+HOMOGENEITY = Eq(_relu(c * r), c * _relu(r))
+LEFT_SLOPE, RIGHT_SLOPE = (Limit((_relu(r) - _relu(0)) / r, r, 0, side) for side in "-+")
+
+
+def on_unit_sphere(network: ShallowNetwork) -> ShallowNetwork:
+    """The same ReLU network with inner weights of norm 1. A neuron whose inner weights are all 0 joins the offset."""
+    if network.activation is not RELU:
+        raise ValueError(f"only a network with the activation {RELU} can be rescaled")
+    lengths = np.hypot.reduce(network.inner_weights, axis=1, initial=0)
+    constant = lengths == 0
+    lengths = lengths[~constant]
+    return replace(
+        network,
+        inner_weights=network.inner_weights[~constant] / lengths[:, None],
+        biases=network.biases[~constant] / lengths,
+        outer_weights=(network.outer_weights[~constant].T * lengths).T,
+        offset=network.offset + RELU(network.biases[constant]) @ network.outer_weights[constant],
+    )
+
+
+def _shallow(case: IntegerNetwork) -> ShallowNetwork:
+    (inner_weights, outer_weights), (biases, offset) = case.weights, case.biases
+    return ShallowNetwork(inner_weights, biases, outer_weights.T, offset, RELU)
+
+
+def _outputs(case: tuple[np.random.Generator, int]) -> Instance:
+    """A shallow network of small integers, with two outputs and with one, beside its value in integers."""
+    rng, neurons = case
+    exactly = integer_network(rng, "relu", [3, neurons, 2], samples=5)
+    network = _shallow(exactly)
+    first = replace(network, outer_weights=network.outer_weights[:, 0], offset=network.offset[0])
+    return {
+        computed: np.column_stack([network(exactly.x), first(exactly.x)]),
+        exact: exactly.outputs()[:, [0, 1, 0]],
+    }
+
+
+def _rescaled(rng: np.random.Generator) -> Instance:
+    """The parameters on the unit sphere, beside their exact values. The first neuron is constant."""
+    case = integer_network(rng, "relu", [rng.integers(1, MOST_INPUTS + 1), 5, 2], samples=1)
+    case.weights[0][0], case.weights[0][1:, 0] = 0, rng.choice([-1, 1, 3], 4)
+    network = _shallow(case)
+    unit = on_unit_sphere(network)
+    inner_weights, biases, outer_weights = (
+        entrywise(Rational, array[1:]) for array in (network.inner_weights, network.biases, network.outer_weights)
+    )
+    lengths = entrywise(sqrt, (inner_weights**2).sum(axis=1))
+    offset = network.offset + max(network.biases[0], 0) * network.outer_weights[0]
+    return {
+        computed: flattened([unit.inner_weights.T, unit.biases, unit.outer_weights.T, unit.offset]),
+        exact: flattened([inner_weights.T / lengths, biases / lengths, outer_weights.T * lengths, offset]),
+    }
+
+
+claim = Claim(
+    id="relu",
+    title="ReLU is positively homogeneous, with one kink",
+    source=peyre("16.1.1"),
+    statement=(
+        r"$\sigma(r) = \max(r, 0)$ has $\sigma(cr) = c\sigma(r)$ for $c \geq 0$, so nonzero inner weights can be put "
+        r"on the unit sphere. Its slope is 0 on the left and 1 on the right, and it has none at 0. "
+        r"The ramp $\sigma(r) - \sigma(r - 1)$ is a sigmoid."
+    ),
+    argument=(
+        r"Each part follows by cases on the sign. To normalise a neuron, divide its inner weights and its bias by "
+        r"$\|v\|$ and multiply its outer weight by the same. The last steps hold the code of ReLU, and of the "
+        r"activations that bend or smooth it, to their formulas."
+    ),
+    steps=[
+        ForAll("A nonnegative factor passes through", HOMOGENEITY, given=[c >= 0]),
+        ForAll(
+            "So a neuron is unchanged when its inner weights are normalised",
+            Eq(u * _relu(inner(v, x) + b), u * norm(v) * _relu(inner(v / norm(v), x) + b / norm(v))),
+            given=[norm(v) > 0],
+        ),
+        ForAll("They then lie on the unit sphere", Eq(norm(v / norm(v)), 1), given=[norm(v) > 0]),
+        ForAll("The slope is 0 on the left", Eq(Derivative(_relu(r), r), 0), given=[r < 0]),
+        ForAll("The slope is 1 on the right", Eq(Derivative(_relu(r), r), 1), given=[r > 0]),
+        ForAll("At 0 the one-sided slopes are 0 and 1", Eq(LEFT_SLOPE, 0) & Eq(RIGHT_SLOPE, 1)),
+        ForAll("The ramp never falls", _ramp(r) <= _ramp(s), given=[r <= s]),
+        ForAll("It is 0 up to 0, and 1 from 1 on", Eq(_ramp(r), 0) & Eq(_ramp(s), 1), given=[r <= 0, s >= 1]),
+        ForRandom(
+            "The float code evaluates a shallow network",
+            Eq(computed, exact),
+            cases=generators().map(lambda rng: (rng, rng.integers(6))),
+            measure=_outputs,
+            examples=[(np.random.default_rng(0), BLOCK_ENTRIES // 2)],
+            count=20,
+        ),
+        ForRandom(
+            "The float code normalises it",
+            # Each hypot is within an ulp, which is two roundings. One division or product follows.
+            Abs(computed - exact) <= rounding_error(2 * MOST_INPUTS + 1) * Abs(exact),
+            cases=generators(),
+            measure=_rescaled,
+            count=10,
+        ),
+        *(step for name in ("relu", "leaky_relu", "elu", "softplus") for step in accuracy_steps(name)),
+        *(step for name in ("silu", "gelu", "gelu_tanh") for step in accuracy_steps(name, relative=False)),
+    ],
+    false_variants=[
+        ForAll("A negative factor passes through too", HOMOGENEITY),
+        ForAll("The one-sided slopes at 0 agree", Eq(LEFT_SLOPE, RIGHT_SLOPE)),
+    ],
+    benchmark=Benchmark(
+        "Normalising 100,000 neurons with 16 inputs",
+        on_unit_sphere,
+        lambda rng: (_shallow(integer_network(rng, "relu", [16, 10**5, 1], samples=1)),),
+    ),
+)
