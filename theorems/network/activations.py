@@ -89,7 +89,7 @@ def _relu_in_place(z: Floats, slopes: Floats) -> None:
 
 @np.errstate(over="ignore")
 def _tanh_slope(z: Floats) -> Floats:
-    return np.cosh(z) ** -2
+    return np.power(np.cosh(z), -2)
 
 
 def _normal_distribution(z: Floats) -> Floats:

@@ -28,14 +28,19 @@ class LossGradient(NamedTuple):
 
 
 class _Layer(NamedTuple):
+    """Signals between layers have a column for each sample, since that makes the matrix products faster."""
+
     weights: Floats
     biases: Floats
     activation: Activation
 
     def pre_activation(self, inputs: Floats, out: Floats | None = None) -> Floats:
-        z = _product(inputs, self.weights.swapaxes(0, 1), out)
-        z += self.biases
+        z = _product(self.weights, inputs, out)
+        z += self.biases[:, None]
         return z
+
+    def of_networks(self, networks: slice) -> "_Layer":
+        return _Layer(self.weights[..., networks], self.biases[..., networks], self.activation)
 
 
 def forward(
@@ -51,10 +56,10 @@ def forward(
     layers = _layers(weights, biases, activation, x, activate_output)
     outputs = np.empty((len(x), *layers[-1].biases.shape))
     for rows in row_blocks(len(x), max(layer.biases.size for layer in layers)):
-        signal = x[rows]
+        signal = _transposed(x[rows])
         for layer in layers:
             signal = layer.activation(layer.pre_activation(signal))
-        outputs[rows] = signal
+        outputs[rows] = _transposed(signal)
     return outputs
 
 
@@ -71,17 +76,15 @@ def loss_gradient(
     x, y = np.asarray(x, dtype=np.float64), np.asarray(y, dtype=np.float64)
     layers = _layers(weights, biases, activation, x, activate_output)
     _require_shape("y", y, (len(x), *layers[-1].biases.shape))
-    total = LossGradient(
-        np.zeros(x.shape[2:]),
-        [np.zeros(layer.weights.shape) for layer in layers],
-        [np.zeros(layer.biases.shape) for layer in layers],
-    )
-    widest = max(layer.biases.size for layer in layers)
-    # Every block uses the same arrays, because new ones cost more in page faults than the arithmetic on them.
-    scratch = [np.empty((2, min(len(x), block_length(widest)), *layer.biases.shape)) for layer in layers]
-    for rows in row_blocks(len(x), widest):
-        _add_samples(total, layers, x[rows], y[rows], scratch)
-    return total._replace(loss=total.loss[()])
+    if x.ndim == 2:
+        return _over_samples(layers, x, y)
+    parts = [
+        _over_samples([layer.of_networks(networks) for layer in layers], x[..., networks], y[..., networks])
+        for networks in row_blocks(x.shape[-1], len(x) * max(len(layer.biases) for layer in layers))
+    ]
+    losses, *gradients = zip(*parts, strict=True)
+    joined = ([np.concatenate(layer, axis=-1) for layer in zip(*kind, strict=True)] for kind in gradients)
+    return LossGradient(np.concatenate(losses), *joined)
 
 
 def gradient_step(
@@ -103,26 +106,22 @@ def gradient_step(
     return moved(weights, gradient.weight_gradients), moved(biases, gradient.bias_gradients)
 
 
-def _add_samples(total: LossGradient, layers: list[_Layer], x: Floats, y: Floats, scratch: list[Floats]) -> None:
-    signals = [x, *(pair[0, : len(x)] for pair in scratch)]
-    slopes = [pair[1, : len(x)] for pair in scratch]
-    for s, layer in enumerate(layers):
-        layer.activation.overwrite(layer.pre_activation(signals[s], out=signals[s + 1]), slopes[s])
-    adjoint = signals[-1] - y
-    total.loss[...] += np.einsum("ij...,ij...->...", adjoint, adjoint) / 2
-    for s in reversed(range(len(layers))):
-        adjoint *= slopes[s]
-        total.weight_gradients[s] += _product(adjoint.swapaxes(0, 1), signals[s])
-        total.bias_gradients[s] += adjoint.sum(axis=0)
-        if s:
-            adjoint = _product(adjoint, layers[s].weights, out=signals[s])
+def check_shapes(weights: Sequence[NDArray[Any]], biases: Sequence[NDArray[Any]], x: NDArray[Any]) -> None:
+    """Refuse arrays that do not fit together, even those that would broadcast."""
+    if not 0 < len(weights) == len(biases):
+        raise ValueError(f"each layer needs weights and biases, but there are {len(weights)} and {len(biases)}")
+    if x.ndim not in (2, 3):
+        raise ValueError(f"x must have a row for each sample, but its shape is {x.shape}")
+    incoming = x.shape[1:]
+    for s, matrix in enumerate(weights):
+        _require_shape(f"weights[{s}]", matrix, matrix.shape[:1] + incoming)
+        incoming = matrix.shape[:1] + x.shape[2:]
+        _require_shape(f"biases[{s}]", biases[s], incoming)
 
 
-def _product(left: Floats, right: Floats, out: Floats | None = None) -> Floats:
-    """The matrix product over the first two axes."""
-    # BLAS has no further axes, and is slow at the outer product of two vectors.
-    multiply: Callable[..., Floats] = np.matmul if right.ndim == 2 and len(right) > 1 else _PRODUCT_BY_INDICES
-    return multiply(left, right, out=out)
+def _require_shape(name: str, array: Floats, shape: tuple[int, ...]) -> None:
+    if array.shape != shape:
+        raise ValueError(f"{name} must have the shape {shape}, not {array.shape}")
 
 
 def _layers(
@@ -140,19 +139,41 @@ def _layers(
     return list(map(_Layer, matrices, vectors, activations))
 
 
-def check_shapes(weights: Sequence[NDArray[Any]], biases: Sequence[NDArray[Any]], x: NDArray[Any]) -> None:
-    """Refuse arrays that do not fit together, even those that would broadcast."""
-    if not 0 < len(weights) == len(biases):
-        raise ValueError(f"each layer needs weights and biases, but there are {len(weights)} and {len(biases)}")
-    if x.ndim < 2:
-        raise ValueError(f"x must have a row for each sample, but its shape is {x.shape}")
-    incoming = x.shape[1:]
-    for s, matrix in enumerate(weights):
-        _require_shape(f"weights[{s}]", matrix, matrix.shape[:1] + incoming)
-        incoming = matrix.shape[:1] + x.shape[2:]
-        _require_shape(f"biases[{s}]", biases[s], incoming)
+def _over_samples(layers: list[_Layer], x: Floats, y: Floats) -> LossGradient:
+    total = LossGradient(
+        np.zeros(x.shape[2:]),
+        [np.zeros(layer.weights.shape) for layer in layers],
+        [np.zeros(layer.biases.shape) for layer in layers],
+    )
+    widest = max(layer.biases.size for layer in layers)
+    # Every block uses the same arrays, because new ones cost more in page faults than the arithmetic on them.
+    scratch = [np.empty((2, len(layer.biases), min(len(x), block_length(widest)), *x.shape[2:])) for layer in layers]
+    for rows in row_blocks(len(x), widest):
+        _add_block(total, layers, x[rows], y[rows], scratch)
+    return total._replace(loss=total.loss[()])
 
 
-def _require_shape(name: str, array: Floats, shape: tuple[int, ...]) -> None:
-    if array.shape != shape:
-        raise ValueError(f"{name} must have the shape {shape}, not {array.shape}")
+def _add_block(total: LossGradient, layers: list[_Layer], x: Floats, y: Floats, scratch: list[Floats]) -> None:
+    outputs, slopes = zip(*(pair[:, :, : len(x)] for pair in scratch), strict=True)
+    signals = [_transposed(x), *outputs]
+    for s, layer in enumerate(layers):
+        layer.activation.overwrite(layer.pre_activation(signals[s], out=outputs[s]), slopes[s])
+    adjoint = outputs[-1] - _transposed(y)
+    total.loss[...] += np.einsum("ij...,ij...->...", adjoint, adjoint) / 2
+    for s in reversed(range(len(layers))):
+        adjoint *= slopes[s]
+        total.weight_gradients[s] += _product(adjoint, _transposed(signals[s]))
+        total.bias_gradients[s] += np.einsum("ij...->i...", adjoint)
+        if s:
+            adjoint = _product(_transposed(layers[s].weights), adjoint, out=signals[s])
+
+
+def _product(left: Floats, right: Floats, out: Floats | None = None) -> Floats:
+    """The matrix product over the first two axes."""
+    # BLAS has no further axes, and is slow at the outer product of two vectors.
+    multiply: Callable[..., Floats] = np.matmul if right.ndim == 2 and len(right) > 1 else _PRODUCT_BY_INDICES
+    return multiply(left, right, out=out)
+
+
+def _transposed(matrices: Floats) -> Floats:
+    return matrices.swapaxes(0, 1)

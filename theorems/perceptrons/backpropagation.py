@@ -9,7 +9,13 @@ from sympy import Derivative, Eq, Function, Sum, Symbol, symbols
 from theorems import Benchmark, Cited, Claim, ForAll, ForEach, ForRandom, Induction
 from theorems.network.blocks import block_length
 from theorems.network.perceptron import forward, loss_gradient
-from theorems.perceptrons.integer_networks import IntegerNetwork, flattened, integer_network, integer_networks
+from theorems.perceptrons.integer_networks import (
+    IntegerNetwork,
+    flattened,
+    in_one_row,
+    integer_network,
+    integer_networks,
+)
 from theorems.perceptrons.matrices import (
     ANY_ACTIVATION,
     ANY_SLOPE,
@@ -70,12 +76,12 @@ def _both_modes(case: IntegerNetwork) -> Instance:
 
     The last layer is first linear, then activated.
     """
-    found, true = [], []
-    for options in ({}, {"activate_output": True}):
-        loss, weight_gradients, bias_gradients = loss_gradient(*case, **options)
-        found += [forward(*case[:-1], **options), loss, *weight_gradients, *bias_gradients]
-        true += [case.outputs(**options), case.loss(**options), case.gradient(**options)]
-    return {computed: flattened(found), exact: flattened(true)}
+    outputs = [forward(*case[:-1]), forward(*case[:-1], activate_output=True)]
+    gradients = [loss_gradient(*case), loss_gradient(*case, activate_output=True)]
+    return {
+        computed: flattened([*outputs, *map(in_one_row, gradients)]),
+        exact: flattened([*map(case.outputs, (False, True)), *map(case.loss_gradient, (False, True))]),
+    }
 
 
 def _several_blocks() -> Iterator[Instance]:
@@ -88,18 +94,22 @@ def _several_blocks() -> Iterator[Instance]:
 def _stacked(cases: list[IntegerNetwork]) -> IntegerNetwork:
     weights, biases, activations, x, y = zip(*cases, strict=True)
     stack = partial(np.stack, axis=-1)
-    layers = (list(map(stack, zip(*arrays, strict=True))) for arrays in (weights, biases))
-    return IntegerNetwork(*layers, activations[0], stack(x), stack(y))
+    matrices, vectors = (list(map(stack, zip(*arrays, strict=True))) for arrays in (weights, biases))
+    return IntegerNetwork(matrices, vectors, activations[0], stack(x), stack(y))
 
 
 def _many_at_once(rng: np.random.Generator) -> Instance:
-    """The losses and gradients of three networks run at once, beside those of each alone in integers."""
-    widths = rng.integers(1, 4, 4).tolist()
+    """The losses and gradients of three networks run at once, beside those of each alone in integers.
+
+    Their samples are repeated until two networks at most fit in a block.
+    """
+    widths, copies = rng.integers(1, 4, 4).tolist(), block_length(2 * 4)
     cases = [integer_network(rng, "relu", widths, samples=4) for _ in range(3)]
-    losses, weight_gradients, bias_gradients = loss_gradient(*_stacked(cases))
+    stack = _stacked(cases)
+    together = loss_gradient(*stack[:3], stack.x.repeat(copies, axis=0), stack.y.repeat(copies, axis=0))
     return {
-        computed: flattened([losses, *weight_gradients, *bias_gradients]),
-        exact: flattened([[case.loss() for case in cases], np.transpose([case.gradient() for case in cases])]),
+        computed: in_one_row(together) / copies,
+        exact: np.transpose([case.loss_gradient() for case in cases]).ravel(),
     }
 
 
@@ -158,7 +168,7 @@ claim = Claim(
             Eq(computed, exact),
             cases=generators(),
             measure=_many_at_once,
-            count=10,
+            count=5,
         ),
     ],
     false_variants=[ForAll("A layer may be updated before the pass ends", _chain_gradient(step=tau))],

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
+from operator import index
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +13,14 @@ from theorems import Benchmark, Cited, Claim, Exists, Figure, ForAll, ForRandom,
 from theorems.network.activations import ACTIVATIONS, Activation, Z
 from theorems.network.perceptron import LossGradient, gradient_step, loss_gradient
 from theorems.network.shallow import ShallowNetwork
-from theorems.perceptrons.integer_networks import IntegerNetwork, flattened, integer_network, integer_networks
+from theorems.perceptrons.integer_networks import (
+    IntegerNetwork,
+    Integers,
+    flattened,
+    in_one_row,
+    integer_network,
+    integer_networks,
+)
 from theorems.perceptrons.matrices import N, any_matrix, entrywise, frobenius, half_square, n, outputs
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
@@ -41,8 +49,8 @@ def minibatch_gradient(
 ) -> LossGradient:
     """The loss and gradient on the rows in `batch`, scaled so that a uniformly drawn batch is unbiased for all rows."""
     x, y, rows = np.asarray(x), np.asarray(y), list(batch)
-    if not rows or len(x) != len(y):
-        raise ValueError("the batch needs at least one row, and x and y the same number of rows")
+    if len(x) != len(y) or not rows or not all(row in range(len(x)) for row in map(index, rows)):
+        raise ValueError("the batch must name at least one row, and only rows that x and y both have")
     scale = len(x) / len(rows)
     loss, *gradients = loss_gradient(weights, biases, activation, x[rows], y[rows])
     return LossGradient(scale * loss, *([scale * layer for layer in layers] for layers in gradients))
@@ -88,15 +96,12 @@ def _stepped(case: IntegerNetwork) -> Instance:
 
 def _over_all_batches(case: IntegerNetwork) -> Instance:
     """The mean over all batches of one, two and four of the four samples, beside the exact loss and gradient."""
-
-    def mean(size: int) -> ArrayLike:
-        estimates = (minibatch_gradient(*case, batch) for batch in combinations(range(len(case.x)), size))
-        return np.mean([flattened([loss, *weights, *biases]) for loss, weights, biases in estimates], axis=0)
-
-    return {computed: [mean(size) for size in (1, 2, 4)], exact: flattened([case.loss(), case.gradient()])}
+    batches = (combinations(range(len(case.x)), size) for size in (1, 2, 4))
+    estimates = ([in_one_row(minibatch_gradient(*case, batch)) for batch in of_one_size] for of_one_size in batches)
+    return {computed: [np.mean(rows, axis=0) for rows in estimates], exact: case.loss_gradient()}
 
 
-def _to_fit(rng: np.random.Generator, neurons: int, samples: int) -> tuple[ShallowNetwork, ArrayLike, ArrayLike]:
+def _to_fit(rng: np.random.Generator, neurons: int, samples: int) -> tuple[ShallowNetwork, Integers, Integers]:
     (inner_weights, outer_weights), (biases, offset), _, x, y = integer_network(rng, "relu", [2, neurons, 2], samples)
     return ShallowNetwork(inner_weights, biases, outer_weights.T, offset, ACTIVATIONS["relu"]), x, y
 
@@ -123,7 +128,7 @@ def _loss_after_one_step(rng: np.random.Generator) -> Iterator[Series]:
     loss, *gradients = loss_gradient(*case)
     rate, steps = (flattened(gradients[0] + gradients[1]) ** 2).sum(), np.linspace(0, 0.1, 51)
     after = [loss_gradient(*gradient_step(*case, step), case.activation, case.x, case.y).loss for step in steps]
-    yield Series("after the step", steps, after)
+    yield Series("after the step", steps, np.array(after))
     yield Series("E − τ‖∇E‖²", [0, loss / rate], [loss, 0], "bound")
 
 

@@ -73,9 +73,10 @@ def two_layer_gradients(
     return float(energy), outer, inner.T
 
 
-def _problem(rng: np.random.Generator, d: int, n: int, outputs: int, N: int) -> list[Floats]:
+def _problem(rng: np.random.Generator, d: int, n: int, outputs: int, N: int) -> tuple[Floats, Floats, Floats, Floats]:
     """U, V, X and Y, with entries that are multiples of ⅛ in [−1, 1]."""
-    return [rng.integers(-8, 9, shape) / 8 for shape in [(outputs, n), (d, n), (d, N), (outputs, N)]]
+    U, V, X, Y = (rng.integers(-8, 9, shape) / 8 for shape in [(outputs, n), (d, n), (d, N), (outputs, N)])
+    return U, V, X, Y
 
 
 def _with_slopes(slopes: Callable[[AnyMatrix], AnyMatrix]) -> Callable[[], Iterator[Instance]]:
@@ -94,17 +95,18 @@ def _with_slopes(slopes: Callable[[AnyMatrix], AnyMatrix]) -> Callable[[], Itera
     return instances
 
 
-@ctx.workprec(128)
 def _against_formulas(activation: str, sigma: Scalar, slope: Scalar, rng: np.random.Generator) -> Instance:
     d, n, outputs, N = rng.integers(1, 7, 4).tolist()
     problem = _problem(rng, d, n, outputs, N)
-    U, V, X, Y = (entrywise(arb, matrix) for matrix in problem)
+    with ctx.workprec(128):
+        U, V, X, Y = (entrywise(arb, matrix) for matrix in problem)
+        balls = flattened([loss(U, V, X, Y, sigma), *_gradients(U, V, X, Y, sigma, slope)])
     # VᵀX is exact. Multiplied out, a result has at most N·d′·(n + 1)² terms, each of size at most 1,
     # and each with at most two values of σ or σ′ in it.
     roundings = 2 * ACTIVATION_ROUNDINGS + 2 * (n + 1) + outputs * N + 3
     return {
         computed: flattened(two_layer_gradients(*problem, activation)),
-        exact: flattened([loss(U, V, X, Y, sigma), *_gradients(U, V, X, Y, sigma, slope)]),
+        exact: balls,
         allowance: N * outputs * (n + 1) ** 2 * rounding_error(roundings),
     }
 
@@ -186,6 +188,6 @@ claim = Claim(
     benchmark=Benchmark(
         "Both gradients of a 64-512-1 ReLU network on 4,096 samples",
         partial(two_layer_gradients, activation="relu"),
-        lambda rng: tuple(_problem(rng, 64, 512, 1, 4096)),
+        lambda rng: _problem(rng, 64, 512, 1, 4096),
     ),
 )

@@ -22,7 +22,8 @@ __all__ = ["collapse_layers"]
 Affine = tuple[AnyMatrix, AnyMatrix]
 
 ONE = Integer(1)
-row, p, q = Symbol("r", integer=True, positive=True), *symbols("p q", real=True)
+row = Symbol("r", integer=True, positive=True)
+p, q = symbols("p q", real=True)
 W, b = any_matrix("W", outputs, n), any_matrix("b", outputs, ONE)
 A, c = any_matrix("A", n, d), any_matrix("c", n, ONE)
 x, y = any_matrix("x", d, ONE), any_matrix("y", d, ONE)
@@ -50,7 +51,7 @@ def _respects_combination(affine: Affine, x: AnyMatrix, y: AnyMatrix) -> Affine:
 def collapse_layers(weights: Sequence[ArrayLike], biases: Sequence[ArrayLike]) -> tuple[Floats, Floats]:
     """The matrix A, which is (d′, d), and the offset c for which the layers compute Ax + c when σ is the identity."""
     matrices, vectors = ([np.array(array, dtype=np.float64) for array in arrays] for arrays in (weights, biases))
-    check_shapes(matrices, vectors, np.atleast_2d(*matrices[:1]))
+    check_shapes(matrices, vectors, np.atleast_2d(matrices[0] if matrices else []))
     return reduce(_composed, zip(matrices, vectors, strict=True))
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike, NDArray
 
+from theorems.network.perceptron import LossGradient
 from theorems.proof.drawing import generators
 
 Integers: TypeAlias = NDArray[np.int64]
@@ -34,27 +35,26 @@ class IntegerNetwork(NamedTuple):
 
     def outputs(self, activate_output: bool = False) -> Integers:
         """The exact outputs."""
-        return self._outputs_and_tangents(activate_output)[0]
+        return self._outputs_and_tangents(activate_output, parameters_moved=0)[0]
 
-    def loss(self, activate_output: bool = False) -> float:
-        """The exact loss."""
-        return int(((self.outputs(activate_output) - self.y) ** 2).sum()) / 2
+    def loss_gradient(self, activate_output: bool = False) -> NDArray[np.float64]:
+        """The exact loss, and then the gradient."""
+        return np.append(((self.outputs(activate_output) - self.y) ** 2).sum() / 2, self.gradient(activate_output))
 
-    def gradient(self, activate_output: bool = False) -> Integers:
+    def gradient(self, activate_output: bool) -> Integers:
         """The exact gradient, flattened: all the weights, then all the biases."""
-        outputs, tangents = self._outputs_and_tangents(activate_output)
+        outputs, tangents = self._outputs_and_tangents(activate_output, len(flattened(self.weights + self.biases)))
         return np.tensordot(tangents, outputs - self.y)
 
-    def _outputs_and_tangents(self, activate_output: bool) -> tuple[Integers, Integers]:
+    def _outputs_and_tangents(self, activate_output: bool, parameters_moved: int) -> tuple[Integers, Integers]:
         """Forward-mode differentiation, which shares nothing with back-propagation: one tangent for each parameter."""
-        parameters = [*self.weights, *self.biases]
-        ends = np.cumsum([parameter.size for parameter in parameters])
-        directions = np.split(np.eye(ends[-1], dtype=np.int64), ends[:-1], axis=1)
+        ends = np.cumsum([parameter.size for parameter in self.weights + self.biases])
+        directions = np.split(np.eye(parameters_moved, ends[-1], dtype=np.int64), ends[:-1], axis=1)
         depth = len(self.weights)
         signal, tangents = self.x, 0 * self.x
         for s, (matrix, biases) in enumerate(zip(self.weights, self.biases, strict=True)):
-            matrix_tangents, bias_tangents = directions[s].reshape(-1, *matrix.shape), directions[depth + s][:, None]
-            tangents = tangents @ matrix.T + signal @ matrix_tangents.mT + bias_tangents
+            matrix_tangents = directions[s].reshape(parameters_moved, *matrix.shape)
+            tangents = tangents @ matrix.T + signal @ matrix_tangents.mT + directions[depth + s][:, None]
             activation = self.activation if activate_output or s + 1 < depth else "identity"
             signal, slopes = _VALUE_AND_SLOPE[activation](signal @ matrix.T + biases)
             tangents *= np.asarray(slopes)
@@ -81,6 +81,11 @@ def integer_networks(activation: str, depths: range = range(1, 6)) -> st.SearchS
         return integer_network(rng, activation, rng.integers(1, 4, rng.choice(depths) + 1).tolist(), samples=4)
 
     return generators().map(drawn)
+
+
+def in_one_row(found: LossGradient) -> NDArray[np.float64]:
+    """What the float code found, in the order of `IntegerNetwork.loss_gradient`."""
+    return flattened([found.loss, *found.weight_gradients, *found.bias_gradients])
 
 
 def flattened(arrays: Iterable[ArrayLike]) -> NDArray[np.float64]:

@@ -50,7 +50,7 @@ def degree_along_line(
     Along almost every line, this is the degree of the network. It comes from finite differences, with each float read
     as the exact number that it is, so units that cancel are seen to cancel. m^S may be at most 256.
     """
-    point, direction = _rationals([point, direction])
+    point, direction = _rationals(np.stack([point, direction]))
     matrices, vectors, sigma = list(map(_rationals, weights)), list(map(_rationals, biases)), _rationals(coefficients)
     check_shapes(matrices, vectors, point[None])
     if sigma.ndim != 1 or not sigma.size:
@@ -114,7 +114,7 @@ def _measured_and_expanded(rng: np.random.Generator) -> Instance:
     """The degree along a line, beside that of the expansion. Small integer weights often cancel."""
     widths = rng.integers(1, 4, rng.integers(2, 5)).tolist()
     weights, biases, _, (point, direction), _ = integer_network(rng, "identity", widths, samples=2)
-    coefficients, (_, along) = small_integers(rng, rng.integers(1, 5)).tolist(), ring("t", QQ)
+    coefficients, (_, along) = small_integers(rng, int(rng.integers(1, 5))).tolist(), ring("t", QQ)
     line = [along * int(slope) / 2 + int(start) for start, slope in zip(point, direction, strict=True)]
     return {
         computed: [

@@ -73,7 +73,7 @@ def _outputs(case: tuple[np.random.Generator, int]) -> Instance:
 
 def _rescaled(rng: np.random.Generator) -> Instance:
     """The parameters on the unit sphere, beside their exact values. The first neuron is constant."""
-    case = integer_network(rng, "relu", [rng.integers(1, MOST_INPUTS + 1), 5, 2], samples=1)
+    case = integer_network(rng, "relu", [int(rng.integers(1, MOST_INPUTS + 1)), 5, 2], samples=1)
     case.weights[0][0], case.weights[0][1:, 0] = 0, rng.choice([-1, 1, 3], 4)
     network = _shallow(case)
     unit = on_unit_sphere(network)
