@@ -1,0 +1,251 @@
+"""One hidden layer of any sigmoid comes within any ε of a continuous function on a compact set."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+from hypothesis import strategies as st
+from sympy import Abs, And, Derivative, Eq, Expr, Function, Rational, ceiling, cos, symbols
+
+from theorems import (
+    Benchmark,
+    Cited,
+    Claim,
+    Exists,
+    Figure,
+    ForAll,
+    ForEach,
+    ForRandom,
+    Induction,
+    Series,
+    inner,
+    norm,
+    vectors,
+)
+from theorems.approximation.construction import Target, cosine_approximation, replace_cosines, universal_network
+from theorems.approximation.interpolants import relu_interpolant
+from theorems.approximation.sigmoids import SIGMOIDS
+from theorems.approximation.staircase import BOUND, bottom, epsilon, error, h, modulus, oscillation, top
+from theorems.network import ShallowNetwork
+from theorems.network.activations import Floats
+from theorems.proof.drawing import generators
+from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
+from theorems.proof.sources import PRINCE, peyre
+from theorems.proof.steps import Instance
+
+__all__ = ["cosine_approximation", "relu_interpolant", "replace_cosines", "universal_network"]
+
+k = symbols("k", integer=True)
+a, b, c, s, t, curvature, f, g, network = symbols("a b c s t f'' f g f_theta", real=True)
+K, M, R, A, B, eta = symbols("K M R A B eta", nonnegative=True)
+v, x = vectors("v x")
+E, U, e, u = (Function(name) for name in ("E", "U", "e", "u"))
+
+INTERPOLATION_BOUND = h**2 * M / 8
+# Cauchy's remainder at a + t, where f″ is taken at some point of the piece [a, a + h].
+REMAINDER = curvature * t * (t - h) / 2
+_IN_THE_PIECE = [t >= 0, t <= h, Abs(curvature) <= M]
+
+_TARGETS: dict[str, tuple[Target, list[float], list[float], float]] = {
+    "|x − 1|": (lambda p: np.abs(p[:, 0] - 1), [-1], [2], 0.1),
+    "a bump that the first samples miss": (lambda p: np.maximum(1 - 8 * np.abs(p[:, 0] - 0.25), 0), [0], [1], 0.3),
+    "max(x₁, x₂)": (lambda p: p.max(axis=1), [0, -1], [1, 1], 0.4),
+    "(x₁x₂, x₁ − x₂)": (lambda p: np.column_stack([p.prod(axis=1), p[:, 0] - p[:, 1]]), [0, 0], [1, 1], 0.4),
+}
+
+
+def _quadratic_misses_the_cube_by(at: Expr) -> Expr:
+    return Abs(a + b * at + c * at**2 - at**3)
+
+
+def _cosines_of_a_cosine(rng: np.random.Generator) -> Instance:
+    """The sum built for 1 + Π cos(πk·x) on a random box, with two outputs, against what the fading keeps of it."""
+    inputs, degree = rng.integers(1, 3), int(rng.integers(1, 5))
+    low, sides, frequencies = (
+        rng.integers(-2, 3, inputs),
+        rng.integers(1, 4, inputs),
+        rng.integers(0, 2 * degree + 1, inputs),
+    )
+
+    def wave(points: Floats) -> Floats:
+        return np.outer(np.cos(np.pi * frequencies * (points - low) / sides).prod(axis=1), [1, -0.5])
+
+    points = low + sides * rng.random((3, inputs))
+    built = cosine_approximation(lambda points: 1 + wave(points), low, low + sides, degree)
+    kept = np.interp(frequencies, [degree, 2 * degree], [1, 0]).prod()
+    # Each amplitude is a mean of samples below 2, whose angles are below 256 and take a few roundings.
+    return {
+        computed: built(points),
+        exact: 1 + kept * wave(points),
+        allowance: (built.neurons + 2) * rounding_error(4096),
+    }
+
+
+def _random_cosines(rng: np.random.Generator) -> ShallowNetwork:
+    """Three cosines with two inputs and two outputs."""
+    return ShallowNetwork(*(rng.uniform(-1, 1, shape) for shape in ((3, 2), 3, (3, 2), 2)), np.cos)
+
+
+def _staircases_for_cosines(case: tuple[np.random.Generator, str]) -> Instance:
+    """The greatest error at 100 points of a random box, for three random cosines with two inputs and two outputs."""
+    rng, name = case
+    cosines, low, allowed = _random_cosines(rng), rng.uniform(-3, 3, 2), rng.uniform(0.01, 0.05)
+    high = low + rng.uniform(0.5, 2, 2)
+    built, points = replace_cosines(cosines, low, high, allowed, SIGMOIDS[name]), rng.uniform(low, high, (100, 2))
+    return {error: np.abs(built(points) - cosines(points)).max(), epsilon: allowed}
+
+
+def _budgets() -> Iterator[Instance]:
+    """The number and steepness of the logistic neurons for cos x − 4 cos 4x on [0, 1], at ε = 1/2, 1/8 and 1/64."""
+    cosines = ShallowNetwork([[1], [4]], [0, 0], [1, -4], 0, np.cos)
+    for allowed in (Rational(1, 2), Rational(1, 8), Rational(1, 64)):
+        built = replace_cosines(cosines, 0, 1, float(allowed))
+        # The least n₁ + n₂ with 1/n₁ + 4·4/n₂ = ε/3 has n₂ = 4n₁. The logistic tails are 2/(1 + exp(Kh)).
+        steps = ceiling(15 / allowed)
+        reach = next(2**power for power in range(9) if 2 * 5 * 2 / (1 + np.exp(2**power)) <= allowed / 3)
+        steepest = Fraction(built.inner_weights.max())
+        yield {computed: [built.neurons, steepest], exact: [5 * steps, reach * 4 * steps]}
+
+
+def _reached(case: tuple[str, str]) -> Instance:
+    """The greatest error of the built network at 300 fixed points of the box, with one or two inputs and outputs."""
+    target, name = case
+    function, low, high, allowed = _TARGETS[target]
+    points = low + np.subtract(high, low) * (np.outer(np.arange(300), np.sqrt([2, 3][: len(low)])) % 1)
+    built = universal_network(function, low, high, allowed, SIGMOIDS[name])
+    return {error: np.abs(built(points) - function(points)).max(), epsilon: allowed}
+
+
+def _interpolated(rng: np.random.Generator) -> Instance:
+    """The interpolant of (s², 1 − 3s²) on uneven dyadic knots, a quarter and half way along each piece."""
+    widths = 2.0 ** rng.integers(-3, 2, rng.integers(1, 6))
+    knots = np.append(0, widths.cumsum()) - 2
+    fractions = np.array([[0.25], [0.5]])
+    points = (knots[:-1] + fractions * widths).reshape(-1, 1)
+    built = relu_interpolant(knots, np.column_stack([knots**2, 1 - 3 * knots**2]))
+    return {
+        error: np.hstack([points**2, 1 - 3 * points**2]) - built(points),
+        curvature: [2, -6],
+        t: (fractions * widths).reshape(-1, 1),
+        h: np.tile(widths, 2)[:, None],
+    }
+
+
+def _two_stages(_: np.random.Generator) -> Iterator[Series]:
+    function, low, high, _allowed = _TARGETS["|x − 1|"]
+    points = np.linspace(low, high, 400)
+    cosines = cosine_approximation(function, low, high, 2)
+    built = replace_cosines(cosines, low, high, 0.8, SIGMOIDS["threshold"])
+    yield Series("f(x) = |x − 1|", points[:, 0], function(points), "bound")
+    yield Series(f"{cosines.neurons} cosines", points[:, 0], cosines(points))
+    yield Series(f"{built.neurons} threshold neurons", points[:, 0], built(points))
+
+
+claim = Claim(
+    id="universal-approximation",
+    title="One hidden layer approximates any continuous function on a compact set",
+    source=f"{peyre('16.2')}; {PRINCE}",
+    uses=["cosine-algebra", "staircase", "linear-regions", "polynomial-degree"],
+    statement=r"""Let $f$ be continuous on a compact set in $\mathbb{R}^d$, with values in $\mathbb{R}^{d'}$, and
+        let $\sigma$ be any sigmoid, continuous or not. For each $\epsilon > 0$ some network with one hidden layer is
+        within $\epsilon$ of $f$ uniformly, and so in $L^2(\rho)$ for every probability measure $\rho$ on the set.
+        With one input, the ReLU network that interpolates $f$ on a grid of mesh $h$ errs by at most
+        $h^2 \sup |f''| / 8$.""",
+    argument=r"""A sum $g$ of cosines is within $\epsilon/2$ of $f$. On a compact set each angle
+        $\langle v, x \rangle + b$ stays in an interval, where a staircase is within any $\eta$ of the cosine, and a step
+        in that angle is a neuron in $x$. The errors add up to at most $\eta \sum_k |u_k|$, which $\eta$ can make
+        $\epsilon/2$. The neurons do not depend on the amplitudes, so several outputs share them.
+        The ReLU interpolant is the chord on each piece, whose error is Cauchy's remainder.""",
+    not_checked=["That no rate of approximation holds for all continuous functions."],
+    steps=[
+        ForAll(
+            "On a ball, an angle stays within ‖v‖R of its phase", Abs(inner(v, x)) <= norm(v) * R, given=[norm(x) <= R]
+        ),
+        ForAll("The cosine's slope is at most 1, so its modulus is w(h) ≤ h", Abs(Derivative(cos(s), s)) <= 1),
+        ForAll(
+            "With δ = h, a fine and steep staircase is within η of the cosine",
+            BOUND <= eta,
+            given=[modulus <= 2 * h, oscillation <= 2, h <= eta / 3, 1 - top + bottom <= eta / 6],
+        ),
+        ForAll("A step in the angle is a neuron in x", Eq(K * (inner(v, x) + b - t), inner(K * v, x) + K * (b - t))),
+        Induction(
+            "Over any number of cosines, the errors e add up to at most η·U, where U sums the amplitudes |u|",
+            Abs(E(k)) <= eta * U(k),
+            on=k,
+            start=0,
+            given=[
+                *(Eq(E(0), 0), Eq(E(k + 1), E(k) + u(k) * e(k))),
+                *(Eq(U(0), 0), Eq(U(k + 1), U(k) + Abs(u(k)))),
+                Abs(e(k)) <= eta,
+            ],
+        ),
+        ForAll(
+            "With η = ε/(2U), the two stages stay within ε",
+            Abs(network - f) <= epsilon,
+            given=[Abs(g - f) <= epsilon / 2, Abs(network - g) <= eta * A, Eq(eta, epsilon / (2 * A)), A > 0],
+        ),
+        Cited("The integral is monotone: a function that is at most ε² has a mean of at most ε² under any ρ"),
+        Cited("Cauchy's remainder: a chord's error at a + t is f″(ξ)·t(t − h)/2 for some ξ in [a, a + h]"),
+        ForAll(
+            "That remainder is at most h²M/8 where |f″| ≤ M", Abs(REMAINDER) <= INTERPOLATION_BOUND, given=_IN_THE_PIECE
+        ),
+        ForRandom(
+            "The built ReLU interpolant of a parabola errs by exactly that remainder",
+            Eq(error, REMAINDER),
+            cases=generators(),
+            measure=_interpolated,
+            count=10,
+        ),
+        ForRandom(
+            "The first stage keeps low frequencies and fades the others",
+            WITHIN_ALLOWANCE,
+            cases=generators(),
+            measure=_cosines_of_a_cosine,
+            count=25,
+        ),
+        ForEach("The second stage spends its error as the argument does", Eq(computed, exact), _budgets),
+        ForRandom(
+            "It stays within that error for every kind of sigmoid",
+            error <= epsilon,
+            cases=st.tuples(generators(), st.sampled_from(list(SIGMOIDS))),
+            measure=_staircases_for_cosines,
+            count=15,
+        ),
+        ForRandom(
+            "Both stages together reach ε, with a discontinuous sigmoid, several inputs and several outputs too",
+            error <= epsilon,
+            cases=st.tuples(st.sampled_from(list(_TARGETS)), st.sampled_from(list(SIGMOIDS))),
+            measure=_reached,
+            examples=[(target, "threshold") for target in _TARGETS],
+            count=6,
+        ),
+    ],
+    false_variants=[
+        Exists(
+            "On all of ℝ some network, which is at most A + B|s|, stays within 1 of s²",
+            s**2 - 1 <= A + B * Abs(s),
+            given=[Eq(s, A + B + 2)],
+        ),
+        Exists(
+            "With σ(z) = z² some network, which is a quadratic, is within 1/5 of s³ on [−1, 1]",
+            And(*(_quadratic_misses_the_cube_by(Rational(half, 2)) <= Rational(1, 5) for half in (-2, -1, 1, 2))),
+        ),
+        ForAll(
+            "ReLU interpolation errs by at most h²M/9",
+            Abs(REMAINDER) <= INTERPOLATION_BOUND * 8 / 9,
+            given=_IN_THE_PIECE,
+        ),
+    ],
+    figures=[
+        Figure(
+            "Cosines, then staircases",
+            _two_stages,
+            x_label="x",
+            y_label="value",
+            caption="A few cosines follow the function, and a staircase of discontinuous neurons replaces each cosine.",
+        )
+    ],
+    benchmark=Benchmark(
+        "A network within 0.1 of max(x₁, x₂)", universal_network, lambda _: (*_TARGETS["max(x₁, x₂)"][:3], 0.1)
+    ),
+)
