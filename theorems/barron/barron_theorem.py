@@ -1,18 +1,57 @@
 """Barron's theorem: n sigmoid neurons and a constant come within 2R‖f‖_B/√n of f, in any dimension."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
+from hypothesis import strategies as st
 from numpy.typing import ArrayLike
+from sympy import (
+    Abs,
+    Add,
+    And,
+    Eq,
+    Expr,
+    Integral,
+    Rational,
+    cos,
+    sin,
+    sqrt,
+    symbols,
+)
 
+from theorems import (
+    Agrees,
+    Benchmark,
+    Claim,
+    Exists,
+    Expectation,
+    Figure,
+    ForAll,
+    ForRandom,
+    Series,
+    norm,
+    vectors,
+)
 from theorems.barron.arguments import counting, nonnegative, positive
-from theorems.barron.barron_dictionary import SHARPNESS, draw_neurons
-from theorems.barron.mean_field import mean_field
+from theorems.barron.barron_dictionary import OUTER_BOUND, SHARPNESS, B, R, draw_neurons, unit_step
+from theorems.barron.mean_field import centred_values, empirical_neurons, mean_field
 from theorems.barron.measures import FourierMeasure
+from theorems.barron.sampling_variance import SAMPLING_ERROR, SQUARED_BOUND, G, M, Q, epsilon, n
+from theorems.barron.targets import gaussian, plane_wave, t
 from theorems.network import ACTIVATIONS, ShallowNetwork
 from theorems.network.activations import Floats
+from theorems.proof.drawing import generators
+from theorems.proof.rounding import rounding_error
+from theorems.proof.sources import peyre
+from theorems.proof.steps import Instance
 
 __all__ = ["barron_bound", "barron_network"]
+
+c, s, u, sigma, epsilon_0, infimum = symbols("c s u sigma epsilon_0 infimum", real=True)
+error, chance, outer_sum, asked = symbols("error chance outer_sum asked", real=True)
+f, f_0, g_n, h = vectors("f f_0 g_n h")
+
+BOUND = OUTER_BOUND / sqrt(n)
 
 
 def barron_bound(seminorm: ArrayLike, radius: ArrayLike, n: ArrayLike) -> Floats:
@@ -40,3 +79,161 @@ def barron_network(
     if not 0 <= low < high <= 1:
         raise ValueError("the activation must be a sigmoid, which rises from 0 to 1")
     return mean_field(neurons, np.full_like(neurons.biases, 1 / n), activation, measure.at_origin)
+
+
+SIGMOIDS: dict[str, Callable[[Floats], Floats]] = {
+    "logistic": ACTIVATIONS["sigmoid"],
+    "arctangent": ACTIVATIONS["arctan"],
+    "unit step": unit_step,
+}
+
+# The test case: f = cos(2t + 1) along a line, with ρ uniform on three points of that line in the unit ball.
+WAVE = plane_wave(100)
+POSITIONS = [-1, Rational(1, 2), 1]
+SIZES = {R: 1, B: 2}
+ENOUGH_NEURONS = 100
+
+
+def _over_rho(function: Expr) -> Expr:
+    return Add(*(function.subs(t, position) for position in POSITIONS)) / len(POSITIONS)
+
+
+# A step counts at t when its threshold s, which is uniform in [−2, 2], lies between 0 and 2t.
+SECOND_MOMENT = OUTER_BOUND**2 * Abs(Integral(sin(s + 1) ** 2, (s, 0, 2 * t))) / 4
+EXACT_ERROR = SAMPLING_ERROR.subs(
+    {Q: _over_rho(SECOND_MOMENT), G: _over_rho((WAVE.formula - WAVE.formula.subs(t, 0)) ** 2)}
+)
+CONSTANT_ERROR = _over_rho((WAVE.formula - c) ** 2)
+
+
+def _wave_values() -> Floats:
+    return np.array([WAVE.formula.subs(t, position) for position in POSITIONS], dtype=np.float64)
+
+
+def _errors_of_pairs(rng: np.random.Generator, count: int) -> ArrayLike:
+    """The squared error of two neurons of a built network, for the cosine in dimension 4."""
+    wave = plane_wave(4)
+    network = barron_network(wave.measure(), 1, 2 * count, rng, activation=unit_step)
+    values = centred_values(empirical_neurons(network), unit_step, wave.points(*POSITIONS))
+    outputs = network(wave.points(0)) + values.reshape(count, 2, -1).mean(axis=1)
+    errors: Floats = np.mean((outputs - _wave_values()) ** 2, axis=1)
+    return errors
+
+
+def _mostly_meets_bound(sigmoid: str) -> Expectation:
+    def successes(rng: np.random.Generator, count: int) -> ArrayLike:
+        """Whether a network of 100 neurons meets the bound for the cosine in dimension 100."""
+        measure, points, values = WAVE.measure(), WAVE.points(*POSITIONS), _wave_values()
+        bound = float(BOUND.subs({n: ENOUGH_NEURONS, **SIZES}))
+        networks = (barron_network(measure, 1, ENOUGH_NEURONS, rng, activation=SIGMOIDS[sigmoid]) for _ in range(count))
+        return [np.mean((network(points) - values) ** 2) <= bound**2 for network in networks]
+
+    return Expectation(
+        f"There, most networks built with the {sigmoid} meet the bound",
+        chance > Rational(1, 2),
+        mean=chance,
+        draw=successes,
+        between=(0, 1),
+        draws=400,
+        resolution=0.25,
+    )
+
+
+def _float_weights(rng: np.random.Generator) -> Instance:
+    """The sum of the sizes of the outer weights, for up to 50 neurons and the cosine in dimension 100."""
+    count, radius = int(rng.integers(1, 51)), 2 ** rng.uniform(-3, 3)
+    network = barron_network(WAVE.measure(), radius, count, rng)
+    return {outer_sum: np.abs(network.outer_weights).sum(), n: network.neurons, asked: count, R: radius, B: SIZES[B]}
+
+
+def _gaussian_errors(rng: np.random.Generator) -> Iterator[Series]:
+    target, counts, positions = gaussian(100), 4 ** np.arange(2, 9), np.linspace(-2, 2, 9)
+    measure, points, values = target.measure(), target.points(*positions), np.exp(-(positions**2) / 2)
+    networks = (barron_network(measure, 2, count, rng) for count in counts.tolist())
+    yield Series("M/√n", counts, barron_bound(measure.seminorm, 2, counts), "bound")
+    yield Series("the best constant", counts, np.full(len(counts), values.std()))
+    yield Series("a drawn network", counts, [np.sqrt(np.mean((f(points) - values) ** 2)) for f in networks], "points")
+
+
+claim = Claim(
+    id="barron-theorem",
+    title="Barron's theorem: n neurons come within 2R‖f‖_B/√n in any dimension",
+    source=peyre("16.3.2"),
+    uses=["barron-dictionary", "sampling-variance", "mean-field"],
+    statement=r"""Let $\sigma$ be any sigmoid, $\rho$ a law on the ball of radius $R$ about the origin, and
+        $M = 2R\|f\|_B$. Over constants $c_0$ and networks $f_\theta$ of $n$ neurons with $\sum_k |u_k| \le M$,
+        $$\inf \|c_0 + f_\theta - f\|_{L^2(\rho)} \le \frac{M}{\sqrt{n}}.$$""",
+    argument=r"""The centred target $f - f(0)$ is within any $\epsilon$ of an average $h$ of centred neurons of size
+        at most $M$. Some mean $g_n$ of $n$ neurons sampled from $h$ is within $M/\sqrt{n}$ of $h$. Adding $f(0)$ and
+        collecting the centring terms in $c_0$ makes it a network, and $\epsilon$ is arbitrary. The bound is loose,
+        so the construction is tested on a case where no constant meets it, and against its exact mean error.""",
+    steps=[
+        ForAll(
+            "Sampling from an average near f − f(0) gives a network within M/√n + ε of f",
+            norm(f_0 + g_n - f) <= BOUND + epsilon,
+            given=[norm(g_n - h) ** 2 <= SQUARED_BOUND.subs(M, OUTER_BOUND), norm(h - (f - f_0)) <= epsilon],
+        ),
+        ForAll(
+            "An infimum above M/√n would exceed M/√n + ε for some ε",
+            And(epsilon_0 > 0, infimum > BOUND + epsilon_0),
+            given=[infimum > BOUND, Eq(epsilon_0, (infimum - BOUND) / 2)],
+        ),
+        Agrees(
+            "The float code computes the bound",
+            barron_bound,
+            BOUND,
+            over={B: st.floats(1e-9, 1e9), R: st.floats(1e-9, 1e9), n: st.integers(1, 10**12)},
+            within=rounding_error(3) * BOUND,
+            count=20,
+        ),
+        ForRandom(
+            "A built network has n neurons, whose outer weights sum to at most M up to rounding",
+            # The seminorm passes through two roundings for each of the 100 coordinates, and the sums through 2n more.
+            And(Eq(n, asked), outer_sum <= (1 + rounding_error(2 * n + 256)) * OUTER_BOUND),
+            cases=generators(),
+            measure=_float_weights,
+            count=15,
+        ),
+        Expectation(
+            "The mean squared error of built networks is the exact variance over n",
+            Eq(error, EXACT_ERROR),
+            mean=error,
+            draw=_errors_of_pairs,
+            between=(0, 36),
+            draws=200_000,
+            resolution=0.3,
+            where=lambda: {n: 2, **SIZES},
+        ),
+        ForAll(
+            "For cos(2t + 1) on three points of the unit ball, every constant violates the bound for 100 neurons",
+            CONSTANT_ERROR > BOUND.subs({n: ENOUGH_NEURONS, **SIZES}) ** 2,
+        ),
+        *map(_mostly_meets_bound, SIGMOIDS),
+    ],
+    false_variants=[
+        Exists(
+            "Without c₀, one neuron comes within the bound of 10 + cos t somewhere on the unit ball",
+            Abs(u * sigma - (10 + cos(t))) <= BOUND.subs({R: 1, B: 1, n: 1}),
+            given=[Abs(u) <= OUTER_BOUND.subs({R: 1, B: 1}), sigma >= 0, sigma <= 1, Abs(t) <= 1],
+        ),
+        ForAll("Sampling reaches M/n", EXACT_ERROR.subs(SIZES) <= (OUTER_BOUND.subs(SIZES) / n) ** 2),
+    ],
+    not_checked=["No rate of approximation holds for all continuous functions."],
+    figures=[
+        Figure(
+            "Networks for the Gaussian in dimension 100",
+            _gaussian_errors,
+            x_label="neurons n",
+            y_label="L² error",
+            caption="The law ρ is uniform on nine points of a diameter of the ball of radius 2. "
+            "The bound says more than a constant does only from about 16,000 neurons.",
+            log_x=True,
+            log_y=True,
+        )
+    ],
+    benchmark=Benchmark(
+        "10,000 neurons for the Gaussian in dimension 100",
+        barron_network,
+        lambda rng: (gaussian(100).measure(), 1, 10_000, rng),
+    ),
+)

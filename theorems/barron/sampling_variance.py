@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import product
-from math import prod
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -62,7 +61,7 @@ def mean_squared_error(probabilities: ArrayLike, atoms: ArrayLike, n: ArrayLike)
     if atoms.ndim != 2 or len(atoms) != len(probabilities) or not atoms.size:
         raise ValueError(f"the atoms must have the shape ({len(probabilities)}, N), not {atoms.shape}")
     # Centred first, because E‖φ‖² − ‖g‖² cancels when the atoms nearly coincide.
-    spread: Floats = np.mean(probabilities @ (atoms - probabilities @ atoms) ** 2)
+    spread = float(np.mean(probabilities @ (atoms - probabilities @ atoms) ** 2))
     return spread / counting("n", n)
 
 
@@ -101,7 +100,7 @@ def _independent_draws() -> Iterator[Instance]:
     probabilities = _fractions(LAW)
     for draws in range(1, 5):
         tuples = product(range(len(LAW)), repeat=draws)
-        yield _averaged([(prod(probabilities[list(drawn)]), drawn) for drawn in tuples], draws)
+        yield _averaged([(probabilities[list(drawn)].prod(), drawn) for drawn in tuples], draws)
 
 
 def _repeated_draws() -> Iterator[Instance]:
@@ -113,12 +112,13 @@ def _repeated_draws() -> Iterator[Instance]:
 def _squared_errors(rng: np.random.Generator, count: int, draws: int = 3) -> Floats:
     """‖g_n − g‖² for the mean of 3 sampled atoms."""
     indices = sample_neurons(LAW, count * draws, rng).reshape(count, draws)
-    return np.mean((ATOMS[indices].mean(axis=1) - LAW @ ATOMS) ** 2, axis=1)  # type: ignore[no-any-return]
+    errors: Floats = np.mean((ATOMS[indices].mean(axis=1) - LAW @ ATOMS) ** 2, axis=1)
+    return errors
 
 
 def _hits(rng: np.random.Generator, count: int) -> ArrayLike:
     """Whether a sampled index is 0."""
-    return sample_neurons(LAW, count, rng) == 0
+    return np.equal(sample_neurons(LAW, count, rng), 0)
 
 
 def _resampled(seed: int) -> Instance:
@@ -146,7 +146,7 @@ def _error_against_bound(rng: np.random.Generator) -> Iterator[Series]:
     counts = 2 ** np.arange(10)
     yield Series("M²/n", counts, 1 / counts, "bound")
     yield Series("(E‖φ‖² − ‖g‖²)/n", counts, mean_squared_error(LAW, ATOMS, counts))
-    yield Series("measured", counts, [_squared_errors(rng, 400, draws).mean() for draws in counts], "points")
+    yield Series("measured", counts, [_squared_errors(rng, 400, draws).mean() for draws in counts.tolist()], "points")
 
 
 claim = Claim(

@@ -14,7 +14,7 @@ from theorems.network.activations import Floats
 from theorems.proof.rounding import SMALLEST_NORMAL, rounding_error
 from theorems.proof.sources import peyre
 from theorems.proof.steps import Instance
-from theorems.symbolic.fourier import radial_integral
+from theorems.symbolic.fourier import converges, radial_integral
 
 __all__ = ["SOBOLEV_CONSTANT", "THRESHOLD", "log_sobolev_constant", "sobolev_constant"]
 
@@ -163,8 +163,8 @@ claim = Claim(
         ),
     ],
     false_variants=[
-        ForAll("The integral is finite at s = d/2 + 1", _over_space(r**2 / WEIGHT, THRESHOLD) < oo),
-        ForAll("Any s above d/2 is enough", _over_space(r**2 / WEIGHT, d / 2 + epsilon) < oo),
+        ForAll("The integral is finite at s = d/2 + 1", converges(_over_space(r**2 / WEIGHT, THRESHOLD))),
+        ForAll("Any s above d/2 is enough", converges(_over_space(r**2 / WEIGHT, d / 2 + epsilon))),
         ForAll(
             "The constant can be lowered by a thousandth",
             EXTREMAL_SEMINORM <= Rational(999, 1000) * CONSTANT_ABOVE * EXTREMAL_NORM,
