@@ -47,3 +47,23 @@ def _subscript(written: str) -> str:
 
 def _index(word: str) -> str:
     return f"{{{_letter(word)}}}" if word in _LETTERS else word if len(word) <= 2 else text_as_latex(word)
+
+
+def integer_as_text(integer: int) -> str:
+    """The integer in full, or its length and last digits where Python would refuse or crawl."""
+    if abs(integer) < 10**MOST_DIGITS:
+        return str(integer)
+    length = round(integer.bit_length() * math.log10(2))
+    return f"{'-' * (integer < 0)}(an integer of about {length} digits that ends in {abs(integer) % 10**6:06})"
+
+
+def natural_as_latex(number: int) -> str:
+    """A long round number is a multiple of a power of ten or of two."""
+    digits = integer_as_text(number)
+    if not digits.isdigit():
+        return text_as_latex(digits)
+    tens, twos = len(digits) - len(digits.rstrip("0")), (number & -number).bit_length() - 1
+    for base, exponent, least in ((10, tens, 6), (2, twos, 20)):
+        if exponent >= least:
+            return rf"{number // base**exponent} \cdot {base}^{{{exponent}}}".removeprefix(r"1 \cdot ")
+    return digits
