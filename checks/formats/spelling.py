@@ -1,6 +1,9 @@
-"""The name of a symbol or a function as LaTeX. A name that follows no convention stays text."""
+"""Names and integers as LaTeX. A name that follows no convention stays text."""
 
+import math
 import re
+
+MOST_DIGITS = 1000
 
 _GREEK = (
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi rho sigma tau "
@@ -8,14 +11,14 @@ _GREEK = (
 )
 # There is no pi here: a symbol of that name must not pass for the constant.
 _LETTERS = {name: rf"\{name}" for name in _GREEK.split()} | {"lamda": r"\lambda", "Lamda": r"\Lambda"}
-_DECORATIONS = {"hat": r"\hat{%s}", "bar": r"\bar{%s}", "tilde": r"\tilde{%s}", "star": "%s^{*}", "prime": "%s'"}
+_DECORATIONS = {"hat": r"\hat{%s}", "bar": r"\bar{%s}", "tilde": r"\tilde{%s}", "star": "{%s^{*}}", "prime": "%s'"}
 
 _LETTER = rf"\\?(?:{'|'.join(_LETTERS)})|[A-Za-zΑ-Ωα-ορ-ωϑϕϵℓ]"
 _CONVENTIONAL = re.compile(
     rf"""(?P<letter>{_LETTER})
     (?:_(?P<decoration>{"|".join(_DECORATIONS)}))?
-    (?P<subscript>[0-9]+ | (?:_[A-Za-z0-9]+)+ | _\{{[A-Za-z0-9+,-]+\}})?
-    (?P<primes>'*)""",
+    (?P<subscript>[0-9]+ | (?:_[A-Za-z0-9]+)+ | _[+-] | _\{{[A-Za-z0-9+,-]+\}})?
+    (?P<primes>['′]*)""",
     re.VERBOSE,
 )
 _WORDS = re.compile("[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*")
@@ -25,7 +28,7 @@ def name_as_latex(name: str) -> str:
     """`theta_0` is θ₀, `f_hat` has a hat, `x_star` a star, and `mean_error` is two upright words."""
     if parts := _CONVENTIONAL.fullmatch(name):
         letter = _letter(parts["letter"])
-        latex = _DECORATIONS.get(parts["decoration"], "%s") % letter + parts["primes"]
+        latex = _DECORATIONS.get(parts["decoration"], "%s") % letter + "'" * len(parts["primes"])
         return f"{latex}_{{{_subscript(parts['subscript'])}}}" if parts["subscript"] else latex
     return text_as_latex(name.replace("_", " ") if _WORDS.fullmatch(name) else name)
 

@@ -23,7 +23,8 @@ _FORMULA = re.compile(
 )
 # A few lines of macros can expand to gigabytes.
 _DEFINITION = re.compile(r"\\(?:def|newcommand|renewcommand|newenvironment)(?![A-Za-z])")
-_RESPELLINGS = {"{aligned}": "{align*}", "{gathered}": "{matrix}", r"\int\limits": r"\int"}
+# The converter misreads each of these.
+_RESPELLINGS = {r"\mathrm{": r"\mathrm {", "{aligned}": "{align*}", "{gathered}": "{matrix}", r"\int\limits": r"\int"}
 _ESCAPE = re.compile(r"\\char([0-9]{2,3})(?:&#x000A0;)?|&#x([0-9A-Fa-f]{1,5});|\\([_%$#&{])")
 
 _LENGTH = r"-?[0-9]?(\.[0-9]+)?(em|ex|pt|px)?"

@@ -18,3 +18,8 @@ def readable_duration(seconds: float) -> str:
     """The time in the largest unit of which it holds one."""
     size, unit = next((scale for scale in _TIME_UNITS if seconds >= scale[0]), _TIME_UNITS[-1])
     return f"{readable_number(seconds / size)} {unit}"
+
+
+def counted(count: int, noun: str) -> str:
+    """The count with its noun: 1 step, 1,200 steps."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -11,7 +11,10 @@ _LOWERED = dict(zip("0123456789+−=()ijkmnst", "₀₁₂₃₄₅₆₇₈₉�
 _ACCENTS = {"^": "\u0302", "~": "\u0303", "¯": "\u0304", "―": "\u0305", "˙": "\u0307", "→": "\u20d7"}
 _SPACED = frozenset("+−±×=≠<>≤≥≈∼∈∉⊂⊆→↦⇒⇔⟹⟺⊙∘")
 _BEFORE_A_SIGN = _SPACED | frozenset("([{⟨,;")
-_ONE_TERM = re.compile(r"[0-9.]+|\D[\u0300-\u036f⁰¹²³⁴-⁹₀-₉ⁿᵢⱼₖₘₙₛₜ]*|\([^()]*\)|‖[^‖]*‖²?")
+_BRACKETED = r"\((?:[^()]|\([^()]*\))*\)"
+_ONE_TERM = re.compile(
+    rf"√?(?:[0-9.]+|\D|Γ?{_BRACKETED}|‖[^‖]*‖)[\u0300-\u036f{''.join([*_RAISED.values(), *_LOWERED.values()])}]*"
+)
 
 
 def plain_prose(prose: str) -> str:
@@ -48,7 +51,7 @@ def _row(row: Element, parts: list[str]) -> str:
             part = " "
         elif part in _SPACED and before not in _BEFORE_A_SIGN:
             part = f" {part} "
-        elif child.tag == "mfrac" and not (before in _BEFORE_A_SIGN and after[:1] in _SPACED | set("),.;")):
+        elif child.tag == "mfrac" and not (before in {*_BEFORE_A_SIGN, ""} and after[:1] in {*_SPACED, *"),.;"}):
             part = f"({part})"
         elif child.tag == "mtext" or (len(head) > 1 and head.isalpha()) or head in tuple("∑∏∫"):
             part = " " * (before not in _BEFORE_A_SIGN) + part + " " * (not after.startswith(("(", ")", ",")))

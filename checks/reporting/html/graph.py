@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
+from random import Random
 from statistics import fmean
 
 import numpy as np
@@ -13,12 +14,12 @@ from scipy.optimize import isotonic_regression
 
 from checks.results.verification import ClaimResult
 
-NODE_WIDTH, NODE_HEIGHT = 126, 36
+NODE_WIDTH, NODE_HEIGHT = 134, 36
 
 _COLUMN_PITCH = NODE_WIDTH + 44
 _NODE_ROOM, _LANE_ROOM = NODE_HEIGHT + 10, 10
 _FEWEST_COLUMNS_OF_LOOSE_CLAIMS = 2
-_SWEEPS = 8
+_ATTEMPTS, _SWEEPS = 30, 4
 
 # A claim's id and a column: its own for the claim's box, a later one for the lane that its arrows take through it.
 _Place = tuple[str, int]
@@ -58,7 +59,8 @@ def lay_out(claims: Sequence[ClaimResult]) -> Graph:
         for user in uses
         for used in uses[user]
     ]
-    heights = _heights(columns, routes)
+    attempts = (_heights(columns, Random(seed).sample(routes, len(routes))) for seed in range(_ATTEMPTS))
+    heights = min(attempts, key=lambda heights: sum(abs(heights[a] - heights[b]) for a, b in _links(routes)))
     positions = {name: (column, heights[name, column]) for name, column in columns.items() if (name, column) in heights}
     top = max(heights.values(), default=-_NODE_ROOM) + _NODE_ROOM * 3 // 2
     across = max(_FEWEST_COLUMNS_OF_LOOSE_CLAIMS, max(columns.values(), default=0) + 1)
@@ -98,10 +100,14 @@ def _lemmas_first(uses: dict[str, list[str]]) -> list[str]:
             uses[user].remove(used)
 
 
+def _links(routes: list[list[_Place]]) -> list[tuple[_Place, _Place]]:
+    return list(dict.fromkeys(link for route in routes for link in pairwise(route)))
+
+
 def _heights(columns: dict[str, int], routes: list[list[_Place]]) -> dict[_Place, int]:
     """Sweep to and fro, moving each box and lane towards the mean height of its neighbours."""
     neighbours = defaultdict(list)
-    for left, right in dict.fromkeys(pair for route in routes for pair in pairwise(route)):
+    for left, right in _links(routes):
         neighbours[left].append(right)
         neighbours[right].append(left)
     stacks = defaultdict(list)

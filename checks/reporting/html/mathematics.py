@@ -1,31 +1,33 @@
-"""Formulas and prose as MathML that browsers space as TeX would, and can break across lines."""
+"""Formulas and prose as MathML that can break across lines."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from itertools import accumulate, pairwise
 from xml.etree.ElementTree import Element, tostring
 
 from markupsafe import Markup
 
+from checks.reporting.html.spacing import RELATIONS, SIGNS, UNBROKEN_WIDTH, space_out, width
 from checks.reporting.latex import Mathematics, read_latex, split_prose
 from checks.reporting.terminal import printable
 from checks.results.verification import Formula
 
-# In characters. Anything narrower fits on a phone, and is never broken.
-UNBROKEN_WIDTH = 22
+_Break = Callable[[Element, Element, int], bool]
 
-_RELATIONS = frozenset("=≠<>≤≥≈∈⊂⊆→↦⇒⇔⟹⟺")
-_SIGNS = frozenset("+−±")
-_OPENERS = frozenset("([{⟨")
-_TIGHT = frozenset("|‖/∇∂∞.")
-_SCRIPTED = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
+# Whether a line may break between two items that are inside so many brackets. The best places come first.
+_BREAKS: tuple[_Break, ...] = (
+    lambda before, item, depth: before.get("width") in ("0.5em", "1em", "2em") and not depth,
+    lambda before, item, depth: item.text in RELATIONS and not depth,
+    lambda before, item, depth: _is_binary_sign(item) and not depth,
+    lambda before, item, depth: (_is_binary_sign(item) or before.text == ",") and depth <= 1,
+    lambda before, item, depth: _is_binary_sign(item) or item.text in RELATIONS or _ends_a_factor(before, item),
+)
 
 
 def formula_html(formula: Formula) -> Markup:
     """A checked expression, which a tooltip gives as SymPy's text."""
     mathml = _mathml(formula.latex, display=True) if formula.latex else None
-    return Markup('<span class="formula" title="{}">{}</span>').format(
-        printable(formula.text), mathml or _code(formula.text)
-    )
+    return Markup('<span title="{}">{}</span>').format(printable(formula.text), mathml or _code(formula.text))
 
 
 def prose_html(prose: str) -> Markup:
@@ -49,89 +51,38 @@ def _mathml(latex: str, *, display: bool) -> Markup | None:
     row = read_latex(latex, display=display)
     if row is None:
         return None
-    for element in list(row.iter()):
-        if element.tag in ("mrow", "mtd"):
-            _space(element)
-    return _broken(list(row), _BREAKS, display)
+    space_out(row)
+    depths = dict(zip(row, accumulate(map(_change_of_depth, row), initial=0), strict=False))
+    return _broken(list(row), depths, _BREAKS, display)
 
 
-def _head(element: Element) -> Element:
-    """The symbol that carries the scripts."""
-    return _head(element[0]) if element.tag in _SCRIPTED and len(element) else element
-
-
-def _space(row: Element) -> None:
-    """Say what TeX infers and a browser does not: which signs are unary, and where a word needs room."""
-    heads = list(map(_head, row))
-    spaced = []
-    for item, head, before in zip(row, heads, [None, *heads], strict=False):
-        follows_operator = (
-            before is None or before.tag == "mspace" or before.text in {*_RELATIONS, *_SIGNS, *_OPENERS, ","}
-        )
-        if head.tag == "mo" and head.text in _SIGNS | _RELATIONS:
-            head.set("form", "prefix" if follows_operator and head.text in _SIGNS else "infix")
-        elif head.tag == "mo" and (head.text in _TIGHT or _is_word(head)):
-            head.attrib.update(lspace="0", rspace="0")
-        if before is not None and not follows_operator and _needs_room(before, item):
-            spaced.append(Element("mspace", width=".17em"))
-        spaced.append(item)
-    row[:] = spaced
-
-
-def _is_word(element: Element) -> bool:
-    text = element.text or ""
-    return len(text) > 1 and text[0].isalpha()
-
-
-def _needs_room(before: Element, item: Element) -> bool:
-    first = next((leaf for leaf in item.iter() if leaf.text), item)
-    return _is_word(first) or (_is_word(before) and (first.tag != "mo" or first.text in ("|", "‖")))
-
-
-def _is_wide_space(item: Element) -> bool:
-    return item.tag == "mspace" and item.get("width") in ("1em", "2em")
-
-
-def _is_relation(item: Element) -> bool:
-    return item.get("form") == "infix" and item.text in _RELATIONS
-
-
-def _is_sign(item: Element) -> bool:
-    return item.get("form") == "infix" and item.text in _SIGNS
-
-
-def _is_factor(item: Element) -> bool:
-    return _head(item).tag != "mo" or _head(item).text in ("∑", "∫")
-
-
-# Where a line may break, best first.
-_BREAKS = (_is_wide_space, _is_relation, _is_sign)
-
-
-def _broken(items: list[Element], breaks: Sequence[Callable[[Element], bool]], display: bool) -> Markup:
+def _broken(items: list[Element], depths: dict[Element, int], breaks: Sequence[_Break], display: bool) -> Markup:
     """Browsers never break a `math` element, so a long formula is several, grouped to break at the best place."""
-    if sum(map(_width, items)) <= UNBROKEN_WIDTH or not breaks:
-        math = Element("math", displaystyle="true") if display else Element("math")
+    if not breaks or sum(map(width, items)) <= UNBROKEN_WIDTH:
+        math = Element("math", {"displaystyle": "true"} if display else {})
         math.extend(items)
         return Markup(tostring(math, encoding="unicode", short_empty_elements=False))
-    pieces = [_broken(piece, breaks[1:], display) for piece in _pieces(items, breaks[0])]
-    if len(pieces) == 1:
-        return pieces[0]
-    template = Markup('<span class="together">{}</span>' if display else "{}")
+    cuts = [place for place, (before, item) in enumerate(pairwise(items), 1) if breaks[0](before, item, depths[item])]
+    pieces = [_broken(items[start:end], depths, breaks[1:], display) for start, end in pairwise([0, *cuts, len(items)])]
+    template = Markup('<span class="together">{}</span>' if display and cuts else "{}")
     return Markup("<wbr>").join(template.format(piece) for piece in pieces)
 
 
-def _pieces(items: list[Element], opens_piece: Callable[[Element], bool]) -> Iterator[list[Element]]:
-    starts = [0, *(place for place, item in enumerate(items) if place and opens_piece(item))]
-    for start, end in zip(starts, [*starts[1:], len(items)], strict=True):
-        yield items[start:end]
+def _change_of_depth(item: Element) -> int:
+    brackets = [operator for operator in item.iter("mo") if operator.text not in SIGNS]
+    opening = sum(bracket.get("form") == "prefix" or bracket.text in tuple("([⟨") for bracket in brackets)
+    closing = sum(bracket.get("form") == "postfix" or bracket.text in tuple(")]⟩") for bracket in brackets)
+    return 0 if item.find("mtable") is not None else opening - closing
 
 
-def _width(element: Element) -> float:
-    """Roughly, in characters."""
-    widths = [_width(child) for child in element]
-    if element.tag in ("mfrac", "mtable", "munder", "mover", "munderover"):
-        return max(widths, default=0)
-    if element.tag in _SCRIPTED:
-        return sum(widths[:1]) + 0.7 * max(widths[1:], default=0)
-    return sum(widths) + len(element.text or "") + (element.get("form") == "infix")
+def _is_binary_sign(item: Element) -> bool:
+    return item.text in SIGNS and item.get("form") == "infix"
+
+
+def _ends_a_factor(before: Element, item: Element) -> bool:
+    """Whether a fraction or a bracket ends here, or a sum or an integral begins, with no punctuation to be left over."""
+    begins = any(operator.text in ("∑", "∫") for operator in item.findall("mo"))
+    ends = before.tag == "mfrac" or _change_of_depth(before) < 0
+    return (begins and _change_of_depth(before) <= 0) or (
+        ends and (item.text == "(" or item.tag in ("mi", "mfrac", "mrow"))
+    )

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from checks.reporting.html.mathematics import formula_html, prose_html
 from checks.reporting.html.plots import legend, plot_svg
-from checks.reporting.numbers import readable_duration, readable_number
+from checks.reporting.numbers import counted, readable_duration, readable_number
 from checks.reporting.terminal import printable
 from checks.results.figures import Plot
 
@@ -27,10 +27,6 @@ def _plot(plot: Plot) -> Markup:
     return Markup(render_page("plot.html", plot=plot, svg=plot_svg(plot), legend=legend(plot)))
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def _without_control_characters(value: object) -> object:
     return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
@@ -46,7 +42,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(
-        counted=_counted,
+        counted=counted,
         duration=readable_duration,
         formula=formula_html,
         number=readable_number,

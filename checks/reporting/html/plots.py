@@ -68,7 +68,7 @@ def _draw(plot: Plot, axes: Axes) -> None:
     if drawn_x:
         axes.set(xscale="log" if plot.log_x else "linear", yscale="log" if plot.log_y else "linear")
     if not plot.log_x:
-        axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=all(map(float.is_integer, drawn_x))))
+        axes.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=all(map(float.is_integer, drawn_x))))
 
 
 def _coordinates(values: tuple[float | None, ...], logarithmic: bool) -> NDArray[np.float64]:

@@ -37,7 +37,7 @@ def verification_page(verification: Verification) -> str:
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
         tones=_TONES,
         anchor=_anchor,
-        evidence_mix=_evidence_mix,
+        mixes=_evidence_mixes(claims),
     )
 
 
@@ -45,10 +45,13 @@ def _anchor(claim_id: str) -> str:
     return "claim-" + quote(claim_id, safe="", errors="backslashreplace")
 
 
-def _evidence_mix(claim: ClaimResult) -> dict[Evidence, int]:
-    """How many verified steps have each kind of evidence, strongest first."""
-    counts = Counter(step.evidence for step in claim.steps if step.status is Status.VERIFIED)
-    return {evidence: counts[evidence] for evidence in Evidence}
+def _evidence_mixes(claims: Sequence[ClaimResult]) -> dict[str, dict[Evidence, int]]:
+    """How many of each claim's verified steps have each kind of evidence that the run has, strongest first."""
+    counts = Counter(
+        (claim.id, step.evidence) for claim in claims for step in claim.steps if step.status is Status.VERIFIED
+    )
+    kinds = [evidence for evidence in Evidence if any(counts[claim.id, evidence] for claim in claims)]
+    return {claim.id: {evidence: counts[claim.id, evidence] for evidence in kinds} for claim in claims}
 
 
 def _headline(claims: Sequence[ClaimResult]) -> str:

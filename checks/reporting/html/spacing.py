@@ -1,0 +1,103 @@
+"""What TeX infers about a formula's spacing and sizes, and a browser must be told."""
+
+from xml.etree.ElementTree import Element
+
+RELATIONS = frozenset("=≠<>≤≥≈∈⊂⊆→↦⇒⇔⟹⟺")
+SIGNS = frozenset("+−±")
+
+# In characters. Anything narrower fits on a phone, and is never broken.
+UNBROKEN_WIDTH = 22
+
+_OPENERS = frozenset("([{⟨,")
+_TIGHT = frozenset("|‖/∇∂∞.")
+_LIMITS_UNDERNEATH = frozenset(("∑", "∏", "lim", "max", "min", "sup", "inf"))
+_STACKED = {"msub": "munder", "msubsup": "munderover"}
+_SCRIPTED = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
+_STRETCHY = "mo[@stretchy='true']"
+
+
+def space_out(formula: Element) -> None:
+    """Adjust the formula in place. What may be broken across lines becomes a child of its outermost row."""
+    for row in [element for element in formula.iter() if element.tag in ("mrow", "mtd")][::-1]:
+        if not any(map(_is_tall, row.iter())):
+            for bracket in row.findall(_STRETCHY):
+                bracket.set("stretchy", "false")
+        row[:] = [item for child in row for item in _opened(child)]
+    for element in list(formula.iter()):
+        if element.tag in ("mrow", "mtd"):
+            _space_row(element)
+        elif element.tag == "mi" and "Α" <= (element.text or "") <= "Ω":
+            element.set("mathvariant", "normal")
+        elif element.tag in _STACKED and _head(element).tag == "mo" and _head(element).text in _LIMITS_UNDERNEATH:
+            element.tag = _STACKED[element.tag]
+            _head(element).set("movablelimits", "true")
+
+
+def width(element: Element) -> float:
+    """Roughly, in characters."""
+    widths = list(map(width, element))
+    if element.tag in ("mfrac", "mtable", "munder", "mover", "munderover"):
+        return max(widths, default=0)
+    if element.tag in _SCRIPTED:
+        return sum(widths[:1]) + 0.7 * max(widths[1:], default=0)
+    return sum(widths) + len(element.text or "") + (element.text in RELATIONS | SIGNS)
+
+
+def _is_tall(element: Element) -> bool:
+    return element.tag in ("mfrac", "mtable") or element.text in ("∑", "∏", "∫")
+
+
+def _opened(group: Element) -> list[Element]:
+    """The items of a group, unless its brackets must stretch around them. A long group's brackets get a fixed size."""
+    is_long = width(group) > UNBROKEN_WIDTH and group.find(".//mtable") is None
+    if group.tag in ("msub", "msup") and len(group) and group[0].tag == "mrow" and is_long:
+        *items, group[0] = _opened(group[0]) or [group[0]]
+        return [*items, group]
+    brackets = group.findall("mo[@stretchy='true'][@fence]")
+    if group.tag != "mrow" or (brackets and not is_long):
+        return [group]
+    return [_enlarged(item) if item in brackets else item for item in group]
+
+
+def _enlarged(bracket: Element) -> Element:
+    bracket.attrib.update(minsize="2.4em", maxsize="2.4em")
+    return bracket
+
+
+def _head(element: Element) -> Element:
+    """The symbol that carries the scripts."""
+    return _head(element[0]) if element.tag in _SCRIPTED and len(element) else element
+
+
+def _space_row(row: Element) -> None:
+    heads = list(map(_head, row))
+    spaced = []
+    for item, head, before in zip(row, heads, [None, *heads], strict=False):
+        starts_term = before is None or _ends_in_space(before)
+        if head.tag == "mo" and head.text in SIGNS | RELATIONS:
+            head.set("form", "prefix" if starts_term and head.text in SIGNS else "infix")
+        elif head.tag == "mo" and (head.text in _TIGHT or _is_word(head)):
+            head.attrib.update(lspace="0", rspace="0")
+        if before is not None and not starts_term and _needs_room(before, item):
+            spaced.append(Element("mspace", width=".17em"))
+        spaced.append(item)
+    row[:] = spaced
+
+
+def _ends_in_space(head: Element) -> bool:
+    is_operator = head.text in RELATIONS | SIGNS | _OPENERS | {"·", "⋅", "×"}
+    return is_operator or head.tag == "mspace" or head.get("form") == "prefix"
+
+
+def _is_word(element: Element) -> bool:
+    text = element.text or ""
+    return len(text) > 1 and text[0].isalpha()
+
+
+def _needs_room(before: Element, item: Element) -> bool:
+    """As between x and sin, or sin and x, but not between sin and its bracket."""
+    first = next((leaf for leaf in item.iter() if leaf.text), None)
+    if first is None:
+        return False
+    opens_a_norm = first.text in ("|", "‖") and first.get("form") != "postfix"
+    return _is_word(first) or (_is_word(before) and (first.tag != "mo" or opens_a_norm))
