@@ -8,6 +8,7 @@ from sympy import (
     Basic,
     Derivative,
     Dummy,
+    E,
     Expr,
     Integral,
     Limit,
@@ -66,8 +67,8 @@ class Notation(LatexPrinter):  # type: ignore[misc]
         above, below = natural_as_latex(abs(number.p)), natural_as_latex(number.q)
         return "- " * (number.p < 0) + (above if number.q == 1 else rf"\frac{{{above}}}{{{below}}}")
 
-    def _print_Exp1(self, constant: Expr) -> str:
-        return r"\mathrm{e}"
+    def _print(self, part: object, **options: str) -> str:
+        return r"\mathrm{e}" if part is E else str(super()._print(part, **options))
 
     def parenthesize(self, item: Expr, level: int, is_neg: bool = False, strict: bool = False) -> str:
         if item.is_Integer and level >= PRECEDENCE["Pow"] and "^" in self._print(item):
@@ -170,8 +171,10 @@ def _stands_last(factor: Expr, factors: tuple[Expr, ...]) -> bool:
     """Whether the factor follows its coefficient, where SymPy would put it on top of a fraction or before a bracket."""
     if isinstance(factor, Vector):
         return any(other.is_Add for other in factors)
+    others = [other for other in factors if other != factor]
     is_large = isinstance(factor, Integral | Sum) or has_more_parts(factor, _MOST_PARTS_OF_A_NUMERATOR)
-    return is_large and not _is_divided(factor) and any(map(_is_divided, factors))
+    is_alone = not any(other.has(Integral, Sum) for other in others)
+    return is_large and is_alone and not _is_divided(factor) and any(map(_is_divided, others))
 
 
 def _is_divided(factor: Expr) -> bool:

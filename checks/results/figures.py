@@ -6,12 +6,16 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Curve:
-    """One series of points. A `y` of None is a gap."""
+    """One series of points. A coordinate of None, which is how JSON holds one that is not finite, is a gap."""
 
     label: str
-    x: tuple[float, ...]
+    x: tuple[float | None, ...]
     y: tuple[float | None, ...]
     style: Literal["line", "points", "bound"] = "line"
+
+    def __post_init__(self) -> None:
+        if len(self.x) != len(self.y):
+            raise ValueError(f'the series "{self.label}" has {len(self.x)} values of x and {len(self.y)} of y')
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,10 +7,12 @@ from xml.etree.ElementTree import Element, tostring
 
 from markupsafe import Markup
 
-from checks.reporting.html.spacing import RELATIONS, SIGNS, UNBROKEN_WIDTH, space_out, width
+from checks.reporting.html.spacing import RELATIONS, SIGNS, UNBROKEN_WIDTH, head, space_out, width
 from checks.reporting.latex import Mathematics, read_latex, split_prose
 from checks.reporting.terminal import printable
 from checks.results.verification import Formula
+
+_SIDES = dict.fromkeys("([{⟨", "prefix") | dict.fromkeys(")]}⟩", "postfix")
 
 _Break = Callable[[Element, Element, int], bool]
 
@@ -69,10 +71,10 @@ def _broken(items: list[Element], depths: dict[Element, int], breaks: Sequence[_
 
 
 def _change_of_depth(item: Element) -> int:
-    brackets = [operator for operator in item.iter("mo") if operator.text not in SIGNS]
-    opening = sum(bracket.get("form") == "prefix" or bracket.text in tuple("([⟨") for bracket in brackets)
-    closing = sum(bracket.get("form") == "postfix" or bracket.text in tuple(")]⟩") for bracket in brackets)
-    return 0 if item.find("mtable") is not None else opening - closing
+    """One for an opening bracket, and minus one for a closing bracket with or without a script."""
+    bracket = head(item)
+    side = bracket.get("form") if bracket.get("fence") == "true" else _SIDES.get(bracket.text or "")
+    return (side == "prefix") - (side == "postfix")
 
 
 def _is_binary_sign(item: Element) -> bool:
@@ -80,9 +82,6 @@ def _is_binary_sign(item: Element) -> bool:
 
 
 def _ends_a_factor(before: Element, item: Element) -> bool:
-    """Whether a fraction or a bracket ends here, or a sum or an integral begins, with no punctuation to be left over."""
-    begins = any(operator.text in ("∑", "∫") for operator in item.findall("mo"))
+    """Whether a fraction or a bracket ends here and another factor begins."""
     ends = before.tag == "mfrac" or _change_of_depth(before) < 0
-    return (begins and _change_of_depth(before) <= 0) or (
-        ends and (item.text == "(" or item.tag in ("mi", "mfrac", "mrow"))
-    )
+    return ends and (item.text == "(" or (item.tag != "mo" and _change_of_depth(item) >= 0))

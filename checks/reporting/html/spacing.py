@@ -28,9 +28,9 @@ def space_out(formula: Element) -> None:
             _space_row(element)
         elif element.tag == "mi" and "Α" <= (element.text or "") <= "Ω":
             element.set("mathvariant", "normal")
-        elif element.tag in _STACKED and _head(element).tag == "mo" and _head(element).text in _LIMITS_UNDERNEATH:
+        elif element.tag in _STACKED and head(element).tag == "mo" and head(element).text in _LIMITS_UNDERNEATH:
             element.tag = _STACKED[element.tag]
-            _head(element).set("movablelimits", "true")
+            head(element).set("movablelimits", "true")
 
 
 def width(element: Element) -> float:
@@ -49,44 +49,45 @@ def _is_tall(element: Element) -> bool:
 
 def _opened(group: Element) -> list[Element]:
     """The items of a group, unless its brackets must stretch around them. A long group's brackets get a fixed size."""
-    is_long = width(group) > UNBROKEN_WIDTH and group.find(".//mtable") is None
-    if group.tag in ("msub", "msup") and len(group) and group[0].tag == "mrow" and is_long:
-        *items, group[0] = _opened(group[0]) or [group[0]]
-        return [*items, group]
-    brackets = group.findall("mo[@stretchy='true'][@fence]")
-    if group.tag != "mrow" or (brackets and not is_long):
+    is_scripted = group.tag in ("msub", "msup") and len(group) > 0
+    row = group[0] if is_scripted else group
+    brackets = row.findall(_STRETCHY)
+    is_long = width(row) > UNBROKEN_WIDTH and row.find("mtable") is None
+    if row.tag != "mrow" or ((brackets or is_scripted) and not is_long):
         return [group]
-    return [_enlarged(item) if item in brackets else item for item in group]
+    for bracket in brackets:
+        bracket.attrib.update(minsize="2.4em", maxsize="2.4em")
+    if not is_scripted:
+        return list(row)
+    # The script stays with the closing bracket.
+    items, row[:] = row[:-1], row[-1:]
+    return [*items, group]
 
 
-def _enlarged(bracket: Element) -> Element:
-    bracket.attrib.update(minsize="2.4em", maxsize="2.4em")
-    return bracket
-
-
-def _head(element: Element) -> Element:
+def head(element: Element) -> Element:
     """The symbol that carries the scripts."""
-    return _head(element[0]) if element.tag in _SCRIPTED and len(element) else element
+    is_wrapper = len(element) == 1 if element.tag == "mrow" else element.tag in _SCRIPTED and len(element) > 0
+    return head(element[0]) if is_wrapper else element
 
 
 def _space_row(row: Element) -> None:
-    heads = list(map(_head, row))
+    symbols = list(map(head, row))
     spaced = []
-    for item, head, before in zip(row, heads, [None, *heads], strict=False):
+    for item, symbol, before in zip(row, symbols, [None, *symbols], strict=False):
         starts_term = before is None or _ends_in_space(before)
-        if head.tag == "mo" and head.text in SIGNS | RELATIONS:
-            head.set("form", "prefix" if starts_term and head.text in SIGNS else "infix")
-        elif head.tag == "mo" and (head.text in _TIGHT or _is_word(head)):
-            head.attrib.update(lspace="0", rspace="0")
+        if symbol.tag == "mo" and symbol.text in SIGNS | RELATIONS:
+            symbol.set("form", "prefix" if starts_term and symbol.text in SIGNS else "infix")
+        elif symbol.tag == "mo" and (symbol.text in _TIGHT or _is_word(symbol)):
+            symbol.attrib.update(lspace="0", rspace="0")
         if before is not None and not starts_term and _needs_room(before, item):
             spaced.append(Element("mspace", width=".17em"))
         spaced.append(item)
     row[:] = spaced
 
 
-def _ends_in_space(head: Element) -> bool:
-    is_operator = head.text in RELATIONS | SIGNS | _OPENERS | {"·", "⋅", "×"}
-    return is_operator or head.tag == "mspace" or head.get("form") == "prefix"
+def _ends_in_space(symbol: Element) -> bool:
+    is_operator = symbol.text in RELATIONS | SIGNS | _OPENERS | {"·", "⋅", "×"}
+    return is_operator or symbol.tag == "mspace" or symbol.get("form") == "prefix"
 
 
 def _is_word(element: Element) -> bool:

@@ -5,11 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from checks.formats.stored import read_results
+from checks.reporting.html.regions import regions_page
 from checks.reporting.html.verification import verification_page
+from checks.results.regions import RegionCount
 from checks.results.verification import Verification
 
 # For each command: a key that only its results have, their record, and their page.
-_COMMANDS: tuple[tuple[str, type[Any], Callable[[Any], str]], ...] = (("claims", Verification, verification_page),)
+_COMMANDS: tuple[tuple[str, type[Any], Callable[[Any], str]], ...] = (
+    ("claims", Verification, verification_page),
+    ("activation_regions", RegionCount, regions_page),
+)
 
 
 def stored_page(path: Path) -> str:
