@@ -8,6 +8,7 @@ from flint import nmod_mat
 
 from checks.errors import BadInput
 from theorems.network import ShallowNetwork
+from theorems.regions.arrangement import FEWEST_LINES_TO_VECTORISE
 from theorems.regions.hyperplanes import Normal, cone
 from theorems.regions.pencils import PRIME
 
@@ -17,10 +18,9 @@ MOST_INNER_WEIGHTS = 4_000_000
 _LARGE_PRIME = 2**61 - 1
 
 # Measured on one core, in nanoseconds. Integers keep the estimate from overflowing.
-_PAIR_OF_LINES = 50
-_ARRANGEMENT = 30_000
-_ENTRY = 1000
-_BITS_THAT_DOUBLE_AN_ENTRY = 300
+_PAIR_OF_LINES = 100
+_ARRANGEMENT = 20_000
+_VECTORISED_PLANE = 300_000
 
 _TIME_UNITS = (("years", 31_557_600), ("days", 86_400), ("hours", 3600), ("minutes", 60))
 
@@ -50,14 +50,23 @@ def estimated_nanoseconds(hyperplanes: list[Normal]) -> int:
         return 0
     # Every integer in the count is a determinant of the original ones.
     bits = dimension * int(np.median([max(map(abs, normal)).bit_length() for normal in hyperplanes]))
-    entry = _ENTRY * (_BITS_THAT_DOUBLE_AN_ENTRY + bits) ** 2 // (_BITS_THAT_DOUBLE_AN_ENTRY**2 * 4)
     restrictions = dimension - 3
     pairs = comb(others + dimension, dimension - 1)
     false_suspects = 2 * comb(others + dimension, dimension) // PRIME
     entries = 3 * false_suspects + sum(
         comb(others + depth, depth + 1) * (dimension - depth + 1) for depth in range(1, restrictions + 1)
     )
-    return _PAIR_OF_LINES * pairs + _ARRANGEMENT * comb(others + restrictions, restrictions) + entry * entries
+    return (
+        _PAIR_OF_LINES * pairs
+        + _ARRANGEMENT * comb(others + restrictions, restrictions)
+        + _VECTORISED_PLANE * comb(max(0, others - FEWEST_LINES_TO_VECTORISE) + restrictions, restrictions)
+        + _entry(bits) * entries
+    )
+
+
+def _entry(bits: int) -> int:
+    """Two products and a share of a greatest common divisor, for integers of that length."""
+    return 700 + bits + bits**2 // 4000
 
 
 def _ranks(hyperplanes: list[Normal]) -> tuple[int, int]:

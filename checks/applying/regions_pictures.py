@@ -18,6 +18,7 @@ MOST_OUTPUTS_DRAWN = 4
 MOST_LINES_DRAWN = 2000
 LINES_THAT_SET_THE_WINDOW = 100
 POINTS_ON_A_CURVE = 400
+WIDTHS_DRAWN = 40
 
 # Among more points than this, a few lie so far out that showing them would hide the rest.
 MOST_POINTS_ALL_SHOWN = 15
@@ -68,18 +69,21 @@ def plane(saved: SavedModel) -> Plane:
 
 
 def bound_plot(inputs: int, units: int, regions: int) -> Plot:
-    """The count beside the bound for each width up to the network's, in digits, since they can outgrow floats."""
-    widths = np.unique(np.linspace(0, units, min(units, POINTS_ON_A_CURVE // 10) + 1, dtype=int)).tolist()
-    digits = tuple(math.log10(region_bound(inputs, width)) for width in widths)
+    """The count beside the bound for each width up to the network's."""
+    widths = np.unique(np.linspace(0, units, min(units, WIDTHS_DRAWN) + 1, dtype=int)).tolist()
+    bounds = [region_bound(inputs, width) for width in widths]
+    is_huge = bounds[-1] > FARTHEST_POINT
+    height = math.log10 if is_huge else float
     return Plot(
         title="The count beside the bound",
         x_label="hidden units",
-        y_label="log₁₀ of the number of regions",
+        y_label="log₁₀ of the number of regions" if is_huge else "activation regions",
         curves=(
-            Curve("most regions possible", tuple(map(float, widths)), digits, "bound"),
-            Curve("this network", (float(units),), (math.log10(regions),), "points"),
+            Curve("most regions possible", tuple(map(float, widths)), tuple(map(height, bounds)), "bound"),
+            Curve("this network", (float(units),), (height(regions),), "points"),
         ),
-        caption="Units in general position attain the bound. Constant, repeated, parallel or concurrent ones do not.",
+        caption="Units in general position attain the bound. Constant, parallel or concurrent ones make fewer.",
+        log_y=inputs > 2 and not is_huge,
     )
 
 

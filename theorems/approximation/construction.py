@@ -15,6 +15,7 @@ Target: TypeAlias = Callable[[Floats], ArrayLike]
 """A function of points as rows, (N, d), with values (N,) or (N, d′)."""
 
 MOST_SAMPLES = 10**6
+MOST_EVALUATIONS = 2 * 10**8
 MOST_NEURONS = 10**7
 
 
@@ -32,6 +33,8 @@ def universal_network(
     while True:
         cosines = cosine_approximation(function, low, high, degree)
         points = low + (high - low) * _grid(np.linspace(0, 1, 6 * degree + 18), len(low))
+        if len(points) * cosines.neurons > MOST_EVALUATIONS:
+            raise ValueError(f"no degree below {degree} reaches that error: is the function continuous?")
         if np.abs(cosines(points) - function(points)).max() <= error / 2:
             return replace_cosines(cosines, low, high, error / 2, sigmoid)
         degree *= 2
@@ -91,10 +94,11 @@ def replace_cosines(
 
 def _saturation(sigmoid: Sigmoid, factor: float) -> float:
     """The least power of two, from 1 on, beyond which the sigmoid's tails times the factor are at most 1."""
-    for exponent in range(np.finfo(np.float64).nmant):
-        if abs(tails(sigmoid, 2.0**exponent)) * factor <= 1:
-            return 2.0**exponent
-    raise ValueError("a sigmoid must rise from 0 to 1, and this one does not come close enough to them")
+    reaches = 2.0 ** np.arange(np.finfo(np.float64).nmant)
+    is_enough = np.abs(tails(sigmoid, reaches)) * factor <= 1
+    if not is_enough[-1]:
+        raise ValueError("a sigmoid must rise from 0 to 1, and this one does not come close enough to them")
+    return float(reaches[is_enough].min())
 
 
 def _grid(coordinates: Floats, inputs: int) -> Floats:

@@ -152,8 +152,8 @@ claim = Claim(
         With one input, the ReLU network that interpolates $f$ on a grid of mesh $h$ errs by at most
         $h^2 \sup |f''| / 8$.""",
     argument=r"""A sum $g$ of cosines is within $\epsilon/2$ of $f$. On a compact set each angle
-        $\langle v, x \rangle + b$ stays in an interval, where a staircase is within any $\eta$ of the cosine, and a step
-        in that angle is a neuron in $x$. The errors add up to at most $\eta \sum_k |u_k|$, which $\eta$ can make
+        $\langle v, x \rangle + b$ stays in an interval, where a staircase is within any $\eta$ of the cosine, and a
+        step in that angle is a neuron in $x$. The errors add up to at most $\eta \sum_k |u_k|$, which $\eta$ can make
         $\epsilon/2$. The neurons do not depend on the amplitudes, so several outputs share them.
         The ReLU interpolant is the chord on each piece, whose error is Cauchy's remainder.""",
     not_checked=["That no rate of approximation holds for all continuous functions."],

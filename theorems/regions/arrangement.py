@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
+from operator import index
 
 from flint import fmpz_mat
 from numpy.typing import ArrayLike
@@ -19,6 +20,7 @@ def region_bound(inputs: int, units: int) -> int:
     """Σ_{j≤d} C(D, j): the most regions that D units can cut a space of d inputs into."""
     if inputs < 0 or units < 0:
         raise ValueError(f"the numbers of inputs and units cannot be negative, but they are {inputs} and {units}")
+    units = index(units)  # A NumPy integer would overflow.
     return sum(accumulate(range(inputs), lambda binomial, j: binomial * (units - j) // (j + 1), initial=1))
 
 
@@ -72,11 +74,11 @@ def _counts(others: list[Normal], dimension: int) -> Iterator[int]:
 
 def _restrictions(others: list[Normal]) -> Iterator[tuple[list[Normal], int]]:
     """On each hyperplane in turn, the traces of the coordinate hyperplanes and of those before it."""
-    for index, onto in enumerate(others):
+    for count, onto in enumerate(others):
         axis = pivot(onto)
         # Every coordinate hyperplane but this one leaves a coordinate hyperplane as its trace.
         eliminated = primitive([*onto[:axis], *onto[axis + 1 :]])
-        yield _oblique([eliminated, *traces(others[:index], onto)]), len(onto) - 1
+        yield _oblique([eliminated, *traces(others[:count], onto)]), len(onto) - 1
 
 
 def _oblique(normals: Iterable[Normal]) -> list[Normal]:

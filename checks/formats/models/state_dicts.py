@@ -107,14 +107,20 @@ def _matrices_and_biases(tensors: list[_Tensor]) -> tuple[list[_Tensor], list[_T
         matrices = [tensor for tensor in matrices if tensor.name.role != "bias" or 1 not in tensor.values.shape]
     keys = {matrix.key for matrix in matrices}
     biases = [tensor for tensor in tensors if tensor.key not in keys]
-    foreign = [tensor for tensor in biases if tensor.values.ndim > 2 or tensor.name.role not in ("bias", "unknown")]
-    if len(matrices) > 2:
-        raise too_deep(list(map(str, matrices)))
+    # Where the matrices are named as a framework names them, so are the biases.
+    is_conventional = any(matrix.name.role in ("out by in", "in by out") for matrix in matrices)
+    bias_roles = ("bias",) if is_conventional else ("bias", "unknown")
+    foreign = [
+        *(tensor for tensor in matrices if tensor.name.role == "foreign"),
+        *(tensor for tensor in biases if tensor.values.ndim > 2 or tensor.name.role not in bias_roles),
+    ]
     if foreign:
         raise BadInput(
-            f"it holds more than two dense layers' weights and biases: {listed(map(str, foreign))}. "
-            "A normalisation, a convolution or an activation with parameters cannot be counted from a state dict"
+            f"it holds more than dense layers' weights and biases: {listed(map(str, foreign))}. A normalisation, "
+            "a pruning mask, a convolution or an activation with parameters cannot be counted from a state dict"
         )
+    if len(matrices) > 2:
+        raise too_deep(list(map(str, matrices)))
     if len(matrices) < 2 or len(biases) > 2:
         raise BadInput(
             "a network with one hidden layer has two weight matrices and at most two biases, "

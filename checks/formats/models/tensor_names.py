@@ -4,14 +4,15 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-Role = Literal["bias", "out by in", "in by out", "weight", "statistic", "unknown"]
+Role = Literal["bias", "out by in", "in by out", "weight", "foreign", "unknown"]
 
 _ROLES: dict[str, Role] = {
     **dict.fromkeys(["b", "bias", "biases", "intercept", "intercepts", "offset"], "bias"),
     **dict.fromkeys(["weight"], "out by in"),
     **dict.fromkeys(["kernel", "coef", "coefs"], "in by out"),
     **dict.fromkeys(["w", "weights"], "weight"),
-    **dict.fromkeys(["mean", "mu", "std", "sigma", "var", "scale", "shift", "gamma", "min", "max"], "statistic"),
+    **dict.fromkeys(["mean", "mu", "std", "sigma", "var", "scale", "shift", "min", "max"], "foreign"),
+    **dict.fromkeys(["alpha", "gamma", "slope", "mask"], "foreign"),
 }
 _EARLY_WORDS = {"in", "inp", "input", "hid", "hidden", "first", "inner", "enc", "encoder", "embed", "body", "features"}
 _LATE_WORDS = {"out", "output", "head", "second", "last", "final", "outer", "dec", "decoder", "readout", "classifier"}
