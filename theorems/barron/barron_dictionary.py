@@ -33,6 +33,7 @@ from theorems import (
     norm,
     vectors,
 )
+from theorems.approximation.sigmoids import threshold
 from theorems.barron.arguments import counting, positive
 from theorems.barron.mean_field import Neurons, centred_values
 from theorems.barron.measures import FourierMeasure
@@ -72,11 +73,6 @@ def draw_neurons(
     return Neurons(outer_weights, sharpness / radius * waves.directions, -sharpness * thresholds)
 
 
-def unit_step(z: Floats) -> Floats:
-    """The sigmoid that jumps from 0 to 1 at zero."""
-    return np.heaviside(z, 1)
-
-
 def _indicator(condition: Boolean) -> Expr:
     return Piecewise((1, condition), (0, True))
 
@@ -93,7 +89,7 @@ def _neurons_give_target(target: Target, draws: int, resolution: float) -> Expec
         measure, point = target.measure(), target.points(POSITION)
         sizes = (len(range(count)[block]) for block in row_blocks(count, point.size))
         drawn = (draw_neurons(measure, float(RADIUS), size, rng) for size in sizes)
-        return np.concatenate([centred_values(neurons, unit_step, point).ravel() for neurons in drawn])
+        return np.concatenate([centred_values(neurons, threshold, point).ravel() for neurons in drawn])
 
     ceiling = float(OUTER_BOUND.subs({R: RADIUS, B: target.ceiling}))
     return Expectation(
@@ -125,7 +121,7 @@ def _partial_averages(rng: np.random.Generator) -> Iterator[Series]:
     yield Series("f − f(0)", positions, np.cos(2 * positions + 1) - np.cos(1), "bound")
     for count in (50, 5000):
         neurons = draw_neurons(plane_wave(1).measure(), float(RADIUS), count, rng)
-        yield Series(f"{count:,} steps", positions, centred_values(neurons, unit_step, positions[:, None]).mean(axis=0))
+        yield Series(f"{count:,} steps", positions, centred_values(neurons, threshold, positions[:, None]).mean(axis=0))
 
 
 claim = Claim(

@@ -1,6 +1,6 @@
 """Barron's theorem: n sigmoid neurons and a constant come within 2R‖f‖_B/√n of f, in any dimension."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 from hypothesis import strategies as st
@@ -32,8 +32,9 @@ from theorems import (
     norm,
     vectors,
 )
+from theorems.approximation.sigmoids import SIGMOIDS, Sigmoid, threshold
 from theorems.barron.arguments import counting, nonnegative, positive
-from theorems.barron.barron_dictionary import OUTER_BOUND, SHARPNESS, B, R, draw_neurons, unit_step
+from theorems.barron.barron_dictionary import OUTER_BOUND, SHARPNESS, B, R, draw_neurons
 from theorems.barron.mean_field import centred_values, empirical_neurons, mean_field
 from theorems.barron.measures import FourierMeasure
 from theorems.barron.sampling_variance import SAMPLING_ERROR, SQUARED_BOUND, G, M, Q, epsilon, n
@@ -65,7 +66,7 @@ def barron_network(
     n: int,
     rng: np.random.Generator,
     *,
-    activation: Callable[[Floats], ArrayLike] = ACTIVATIONS["sigmoid"],
+    activation: Sigmoid = ACTIVATIONS["sigmoid"],
     sharpness: float = SHARPNESS,
 ) -> ShallowNetwork:
     """A random network of n neurons that approximates f on the ball of that radius about the origin.
@@ -80,12 +81,6 @@ def barron_network(
         raise ValueError("the activation must be a sigmoid, which rises from 0 to 1")
     return mean_field(neurons, np.full_like(neurons.biases, 1 / n), activation, measure.at_origin)
 
-
-SIGMOIDS: dict[str, Callable[[Floats], Floats]] = {
-    "logistic": ACTIVATIONS["sigmoid"],
-    "arctangent": ACTIVATIONS["arctan"],
-    "unit step": unit_step,
-}
 
 # The test case: f = cos(2t + 1) along a line, with ρ uniform on three points of that line in the unit ball.
 WAVE = plane_wave(100)
@@ -113,8 +108,8 @@ def _wave_values() -> Floats:
 def _errors_of_pairs(rng: np.random.Generator, count: int) -> ArrayLike:
     """The squared error of two neurons of a built network, for the cosine in dimension 4."""
     wave = plane_wave(4)
-    network = barron_network(wave.measure(), 1, 2 * count, rng, activation=unit_step)
-    values = centred_values(empirical_neurons(network), unit_step, wave.points(*POSITIONS))
+    network = barron_network(wave.measure(), 1, 2 * count, rng, activation=threshold)
+    values = centred_values(empirical_neurons(network), threshold, wave.points(*POSITIONS))
     outputs = network(wave.points(0)) + values.reshape(count, 2, -1).mean(axis=1)
     errors: Floats = np.mean((outputs - _wave_values()) ** 2, axis=1)
     return errors
@@ -129,7 +124,7 @@ def _mostly_meets_bound(sigmoid: str) -> Expectation:
         return [np.mean((network(points) - values) ** 2) <= bound**2 for network in networks]
 
     return Expectation(
-        f"There, most networks built with the {sigmoid} meet the bound",
+        f"There, most networks built with the {sigmoid} sigmoid meet the bound",
         chance > Rational(1, 2),
         mean=chance,
         draw=successes,

@@ -2,15 +2,14 @@ import numpy as np
 import pytest
 from scipy.special import dawsn
 
-from theorems.barron.barron_dictionary import draw_neurons, unit_step
+from theorems.approximation.sigmoids import SIGMOIDS, threshold
+from theorems.barron.barron_dictionary import draw_neurons
 from theorems.barron.barron_theorem import barron_bound, barron_network
 from theorems.barron.mean_field import centred_values, mean_field
 from theorems.barron.measures import FourierMeasure, Waves, cosine_measure, gaussian_measure
 from theorems.network import ACTIVATIONS
 
 pytestmark = pytest.mark.filterwarnings("error")
-
-SIGMOIDS = [ACTIVATIONS["sigmoid"], ACTIVATIONS["arctan"], unit_step, lambda z: np.clip(z - 3, 0, 1)]
 
 
 @pytest.fixture
@@ -23,7 +22,7 @@ def on_sphere(rng, count, dimension):
     return points / np.linalg.norm(points, axis=1, keepdims=True)
 
 
-@pytest.mark.parametrize("sigmoid", SIGMOIDS)
+@pytest.mark.parametrize("sigmoid", SIGMOIDS.values(), ids=SIGMOIDS)
 def test_the_gaussian_in_dimension_100_meets_a_bound_that_no_constant_does(sigmoid, rng):
     points = on_sphere(rng, 50, 100) * np.linspace(0, 2, 50)[:, None]
     values = np.exp(-np.sum(points**2, axis=1) / 2)
@@ -37,7 +36,7 @@ def test_the_gaussian_in_dimension_100_meets_a_bound_that_no_constant_does(sigmo
 def test_neurons_for_the_gaussian_in_dimension_100_have_the_exact_second_moment(rng):
     measure, radius = gaussian_measure(100), 2
     neurons = draw_neurons(measure, radius, 100_000, rng)
-    squares = np.mean(centred_values(neurons, unit_step, radius * on_sphere(rng, 50, 100)) ** 2, axis=1)
+    squares = np.mean(centred_values(neurons, threshold, radius * on_sphere(rng, 50, 100)) ** 2, axis=1)
     # M·E|t/2 − sin(2t)/4|, for a normal t whose deviation is the radius.
     exact = 2 * radius * measure.seminorm * (radius / np.sqrt(2) - dawsn(np.sqrt(2) * radius) / 2) / np.sqrt(np.pi)
     assert abs(squares.mean() - exact) < 5 * squares.std() / np.sqrt(len(squares)) < 0.05 * exact
@@ -73,4 +72,4 @@ def test_senseless_sizes_are_refused(radius, n, sharpness, rng):
 
 def test_each_neuron_needs_a_probability(rng):
     with pytest.raises(ValueError, match="one probability"):
-        mean_field(draw_neurons(gaussian_measure(1), 1, 3, rng), [1], unit_step)
+        mean_field(draw_neurons(gaussian_measure(1), 1, 3, rng), [1], threshold)
