@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from theorems.approximation.interpolants import staircase_network
-from theorems.approximation.sigmoids import Sigmoid, tails
+from theorems.approximation.saturation import Sigmoid, tails
 from theorems.network import ACTIVATIONS, ShallowNetwork
 from theorems.network.activations import Floats
 

@@ -9,7 +9,7 @@ from sympy import Abs, Add, Eq, Expr, Function, Limit, Rational, oo, symbols
 
 from theorems import Benchmark, Cited, Claim, Figure, ForAll, ForRandom, Induction, Series
 from theorems.approximation.interpolants import staircase_network
-from theorems.approximation.sigmoids import SIGMOIDS, tails, threshold
+from theorems.approximation.saturation import SIGMOIDS, tails, threshold
 from theorems.network.activations import ACTIVATIONS, Floats, Z
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error

@@ -24,7 +24,7 @@ from theorems import (
 )
 from theorems.approximation.construction import Target, cosine_approximation, replace_cosines, universal_network
 from theorems.approximation.interpolants import relu_interpolant
-from theorems.approximation.sigmoids import SIGMOIDS
+from theorems.approximation.saturation import SIGMOIDS
 from theorems.approximation.staircase import BOUND, bottom, epsilon, error, h, modulus, oscillation, top
 from theorems.network import ShallowNetwork
 from theorems.network.activations import Floats

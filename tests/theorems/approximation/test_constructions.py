@@ -4,7 +4,7 @@ import pytest
 from theorems.approximation import relu_interpolant, staircase_network
 from theorems.approximation.construction import cosine_approximation, replace_cosines, universal_network
 from theorems.approximation.cosine_algebra import cosine_product, separating_cosine
-from theorems.approximation.sigmoids import SIGMOIDS
+from theorems.approximation.saturation import SIGMOIDS
 from theorems.network import ACTIVATIONS, ShallowNetwork
 
 COSINE = ShallowNetwork([[1]], [0], [1], 0, np.cos)
