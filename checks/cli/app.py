@@ -2,9 +2,12 @@
 
 import io
 import sys
+from importlib import import_module
+from pkgutil import iter_modules
 
 import typer
 
+from checks import cli
 from checks.cli.exits import ExitStatus
 from checks.errors import BadInput
 from checks.reporting.terminal import printable
@@ -16,6 +19,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+
+
+for found in iter_modules(cli.__path__):
+    if found.name != "app" and hasattr(module := import_module(f"checks.cli.{found.name}"), "command"):
+        app.command(found.name.replace("_", "-"))(module.command)
+
+
+@app.callback()
+def _group() -> None:
+    pass
 
 
 def run() -> None:

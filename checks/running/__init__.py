@@ -1,1 +1,4 @@
 """Processes and time limits."""
+
+STEP_SECONDS = 60.0
+"""The usual time limit of a step. It is well above the effort that the deciders themselves spend."""

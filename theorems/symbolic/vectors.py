@@ -1,8 +1,10 @@
 """Vectors of any real inner-product space. They add and scale; `inner` and `norm` make numbers of them."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sympy import Add, Basic, Expr, Mul, S, Symbol, symbols, sympify
+from sympy import Add, Basic, Expr, Mul, S, Symbol, sqrt, symbols, sympify
+from sympy.core.function import AppliedUndef
 
 
 class NotAVector(ValueError):
@@ -55,8 +57,8 @@ def norm(x: Expr) -> Expr:
 
 
 def is_vector(expression: Basic) -> bool:
-    """Whether a vector occurs in the expression outside every inner product and norm."""
-    if isinstance(expression, Inner | Norm):
+    """Whether a vector occurs in the expression outside every inner product, norm and undefined function."""
+    if isinstance(expression, Inner | Norm | AppliedUndef):
         return False
     return isinstance(expression, Vector) or any(map(is_vector, expression.args))
 
@@ -79,6 +81,17 @@ def coefficients(combination: Expr) -> dict[Vector, Expr]:
             scale = Mul(*(factor for factor in combination.args if not is_vector(factor)))
             return {vector: scale * factor for vector, factor in coefficients(directions[0]).items()}
     raise NotAVector(f"{combination} is not a vector: vectors come from vectors(...), and only add and scale")
+
+
+def in_coordinates(product: Inner | Norm, coordinates: Mapping[Vector, Sequence[Expr]]) -> Expr:
+    """An inner product or a norm, written out in orthonormal coordinates."""
+
+    def entries(combination: Expr) -> list[Expr]:
+        scaled = ([factor * x for x in coordinates[vector]] for vector, factor in coefficients(combination).items())
+        return [Add(*terms) for terms in zip(*scaled, strict=True)]
+
+    total = Add(*(x * y for x, y in zip(entries(product.args[0]), entries(product.args[-1]), strict=False)))
+    return total if isinstance(product, Inner) else sqrt(total)
 
 
 def _checked(combination: Expr) -> Expr:

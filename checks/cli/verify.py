@@ -1,0 +1,68 @@
+"""`shallowcheck verify`"""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from checks.cli.exits import ExitStatus
+from checks.cli.options import JsonFile, ReportFile, Seed, Timeout, require_distinct
+from checks.running import STEP_SECONDS
+
+Names = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[ID | FILE.py]...", help="Built-in claims, or files of your own. All built-in ones if none."
+    ),
+]
+Jobs = Annotated[
+    int | None, typer.Option(metavar="N", min=1, max=1024, help="Worker processes. One a core if not given.")
+]
+Steps = Annotated[bool, typer.Option("--steps", help="Show every step, not only those that went wrong.")]
+Benchmarks = Annotated[Path | None, typer.Option(metavar="FILE", help="Include timings from pytest-benchmark's JSON.")]
+
+
+def command(
+    names: Names = None,
+    jobs: Jobs = None,
+    timeout: Timeout = STEP_SECONDS,
+    seed: Seed = 0,
+    json: JsonFile = None,
+    report: ReportFile = None,
+    steps: Steps = False,
+    benchmarks: Benchmarks = None,
+) -> None:
+    """Verify claims: the theory of shallow networks, or your own lemmas."""
+    from checks.formats.benchmarks import read_benchmarks
+    from checks.formats.files import write_bytes, write_json
+    from checks.reporting.claims import print_verification
+    from checks.reporting.terminal import progress
+    from checks.running.pool import available_cores
+    from checks.verifying.selection import is_file_name, named
+    from checks.verifying.verifier import verify
+
+    names = names or []
+    require_distinct(json, report, benchmarks, *{Path(name).resolve() for name in names if is_file_name(name)})
+    addresses, timings = named(names), read_benchmarks(benchmarks) if benchmarks else ()
+    limit = ["--timeout", f"{timeout:g}"] if timeout != STEP_SECONDS else []
+    with progress("Verifying") as advance:
+        verification = verify(
+            addresses,
+            seed=seed,
+            jobs=jobs or available_cores(),
+            timeout=timeout,
+            figures=bool(json or report),
+            command=shlex.join(["shallowcheck", "verify", *names, "--seed", str(seed), *limit]),
+            benchmarks=timings,
+            progress=advance,
+        )
+    print_verification(verification, every_step=steps)
+    if json:
+        write_json(json, verification)
+    if report:
+        from checks.reporting.html.verification import verification_page
+
+        write_bytes(report, verification_page(verification).encode())
+    exits = {"verified": ExitStatus.HOLDS, "refuted": ExitStatus.FAILED, "undecided": ExitStatus.UNDECIDED}
+    raise typer.Exit(exits[verification.status])

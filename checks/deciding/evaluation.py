@@ -1,0 +1,322 @@
+"""The value of an expression and the truth of a condition at one point: in rationals if possible, else in Arb."""
+
+from collections.abc import Callable, Mapping
+from functools import reduce
+from math import prod
+from typing import Any, TypeAlias
+
+import sympy as sp
+from flint import arb, ctx, fmpq, fmpz, fmpz_poly
+from sympy import Expr
+from sympy.logic.boolalg import Boolean
+
+from checks.deciding import balls
+from checks.deciding.budget import attempt
+from checks.deciding.domain import requirement
+from checks.deciding.logic import ANY_SIGN, ZERO, AllOf, Condition, Sign, Signs, from_sympy
+from theorems.proof.statements import as_typed
+from theorems.symbolic.vectors import Inner, Norm, Vector, coefficients, in_coordinates
+
+Value: TypeAlias = Any
+"""An exact `fmpq`, or an `arb` ball."""
+
+Point: TypeAlias = Mapping[Expr, Any]
+"""A `Value` or a SymPy number for each symbol, and a tuple of SymPy numbers for each vector."""
+
+PRECISIONS = (192, 2048, 20_000)
+MOST_EXACT_BITS = 200_000
+MOST_TERMS = 20_000
+LARGEST_EXACT_ARGUMENT = 2000
+
+_FAST_GROWING = (sp.Pow, sp.exp, sp.gamma, sp.loggamma, sp.factorial, sp.binomial, sp.RisingFactorial, sp.harmonic)
+
+
+class Undefined(Exception):
+    """The expression certainly has no real value at the point."""
+
+
+class Unsure(Exception):
+    """The value could not be enclosed."""
+
+
+def _is_whole(value: Value) -> bool:
+    return isinstance(value, fmpq) and value.q == 1
+
+
+def _is_count(value: Value) -> bool:
+    return _is_whole(value) and 0 <= value <= LARGEST_EXACT_ARGUMENT
+
+
+def _sign_of(value: fmpq) -> int:
+    return int(value > 0) - int(value < 0)
+
+
+def _exact_power(base: fmpq, exponent: fmpq) -> fmpq | None:
+    if base in (0, 1, -1) and exponent.q == 1 and exponent > 0:
+        return base ** (2 - exponent.p % 2)
+    if base.height_bits() * abs(exponent.p) > MOST_EXACT_BITS or exponent.q > MOST_EXACT_BITS:
+        return None
+    if (base == 0 and exponent < 0) or (base < 0 and exponent.q > 1):
+        return None
+    degree = int(exponent.q)
+    root = base if degree == 1 else fmpq(base.p.root(degree), base.q.root(degree))
+    return root**exponent.p if root**degree == base else None
+
+
+_EXACT: dict[type, Callable[..., fmpq | None]] = {
+    sp.Add: lambda *terms: sum(terms, fmpq(0)),
+    sp.Mul: lambda *factors: prod(factors, start=fmpq(1)),
+    sp.Pow: _exact_power,
+    sp.Abs: abs,
+    sp.Max: lambda *values: max(values),
+    sp.Min: lambda *values: min(values),
+    sp.sign: lambda x: fmpq(_sign_of(x)),
+    sp.Heaviside: lambda x, at_zero: fmpq(int(x > 0)) if x else at_zero,
+    sp.KroneckerDelta: lambda i, j: fmpq(int(i == j)),
+    sp.floor: lambda x: fmpq(x.floor()),
+    sp.ceiling: lambda x: fmpq(x.ceil()),
+    sp.Mod: lambda x, modulus: x - modulus * (x / modulus).floor() if modulus else None,
+    sp.factorial: lambda n: fmpq(fmpz.fac_ui(int(n))) if _is_count(n) else None,
+    sp.gamma: lambda n: fmpq(fmpz.fac_ui(int(n) - 1)) if _is_count(n - 1) else None,
+    sp.harmonic: lambda n, order=1: fmpq.harmonic(int(n)) if _is_count(n) and order == 1 else None,
+    sp.binomial: lambda n, k: prod(((n - i) / (i + 1) for i in range(int(k))), start=fmpq(1)) if _is_count(k) else None,
+}
+
+
+def as_sympy(value: Any) -> Expr:
+    """An exact value as a SymPy number."""
+    if isinstance(value, arb):
+        raise Unsure
+    return sp.Rational(int(value.p), int(value.q)) if isinstance(value, fmpq) else value
+
+
+def unsimplified(statement: Boolean) -> Condition:
+    """The statement as a condition in which nothing has cancelled, so that it is undefined where the statement is."""
+
+    def relation(left: Expr, right: Expr, allowed: Signs) -> Sign:
+        return Sign(sp.Add(left, sp.Mul(-1, right, evaluate=False), evaluate=False), allowed)
+
+    return from_sympy(statement, relation)
+
+
+class Evaluation:
+    """Values at one point. If `thorough`, SymPy is asked whether a ball about zero is exactly zero."""
+
+    def __init__(self, point: Point, *, thorough: bool = False) -> None:
+        self.point = point
+        self.thorough = thorough
+        self.undefined_part: Expr | None = None
+        self.used_balls = False
+        self._values: dict[Expr, Value] = {}
+        self._exactness: dict[tuple[Expr, fmpq], bool] = {}
+
+    def settled(self, condition: Condition) -> bool | None:
+        """The truth of the condition, with as much precision as it takes."""
+        for bits in PRECISIONS:
+            self._values.clear()
+            with ctx.workprec(bits):
+                if (truth := self.truth(condition)) is not None:
+                    return truth
+        return None
+
+    def truth(self, condition: Condition) -> bool | None:
+        """Whether the condition is defined and true, or None if that is not settled."""
+        if isinstance(condition, Sign):
+            try:
+                return self._compares(condition)
+            except Undefined:
+                return False
+            except Unsure:
+                return None
+        decisive = not isinstance(condition, AllOf)
+        unsure = False
+        for part in condition.parts:
+            if (truth := self.truth(part)) is decisive:
+                return decisive
+            unsure |= truth is None
+        return None if unsure else not decisive
+
+    def _compares(self, sign: Sign) -> bool:
+        possible = self.signs(sign.expression)
+        if possible <= sign.allowed or not possible & sign.allowed:
+            return possible <= sign.allowed
+        raise Unsure
+
+    def signs(self, expression: Expr) -> Signs:
+        """The signs that the value may have."""
+        value = self.value(expression)
+        if isinstance(value, fmpq):
+            return frozenset({_sign_of(value)})
+        self.used_balls = True
+        possible = ANY_SIGN - {sign for sign, out in ((-1, value >= 0), (0, value != 0), (1, value <= 0)) if out}
+        return ZERO if possible > ZERO and self._is_exactly(expression, fmpq(0)) else possible
+
+    def value(self, expression: Expr) -> Value:
+        """Raises Undefined or Unsure if there is none to give."""
+        if (known := self._values.get(expression)) is None:
+            known = self._values[expression] = self._computed(expression)
+        return known
+
+    def exactly(self, expression: Expr) -> Expr:
+        """The value as a SymPy number."""
+        value = self.value(expression)
+        if isinstance(value, fmpq):
+            return as_sympy(value)
+        if expression in self.point:
+            return as_sympy(self.point[expression])
+        if not expression.args or isinstance(expression, sp.CRootOf):
+            return expression
+        if isinstance(expression, sp.Piecewise):
+            return self.exactly(self._chosen_piece(expression))
+        if isinstance(expression, Inner | Norm):
+            return self.exactly(self._in_coordinates(expression))
+        if expression.func not in _EXACT and expression.func not in balls.FUNCTIONS:
+            return self._operator_exactly(expression)
+        arguments = list(map(self.exactly, expression.args))
+        # SymPy would multiply out 2**(10**30), and could not be stopped.
+        if isinstance(expression, _FAST_GROWING) and not abs(self.value(expression.args[-1])) < LARGEST_EXACT_ARGUMENT:
+            raise Unsure
+        return expression.func(*arguments)
+
+    def _operator_exactly(self, expression: Expr) -> Expr:
+        raise Unsure
+
+    def _is_exactly(self, expression: Expr, number: fmpq) -> bool:
+        def is_zero() -> bool:
+            difference = self.exactly(expression) - as_sympy(number)
+            forms = (sp.expand, sp.simplify, lambda form: sp.simplify(form.rewrite(sp.exp)))
+            return difference == 0 or any(simplified(difference) == 0 for simplified in forms)
+
+        if self.thorough and (expression, number) not in self._exactness:
+            self._exactness[expression, number] = bool(attempt(0.5, is_zero))
+        return self.thorough and self._exactness[expression, number]
+
+    def _computed(self, expression: Expr) -> Value:
+        if expression.is_Rational:
+            return fmpq(expression.p, expression.q)
+        if (given := self.point.get(expression)) is not None:
+            return self.value(given) if isinstance(given, Expr) else given
+        if isinstance(expression, sp.Indexed):
+            entry = expression.base[tuple(map(self.exactly, expression.indices))]
+            return self.value(entry) if entry in self.point else self._operator(entry)
+        if expression.is_Atom or isinstance(expression, sp.CRootOf):
+            return self._constant(expression)
+        if isinstance(expression, sp.Piecewise):
+            return self.value(self._chosen_piece(expression))
+        if isinstance(expression, Inner | Norm):
+            return self.value(self._in_coordinates(expression))
+        if expression.func in _EXACT or expression.func in balls.FUNCTIONS:
+            return self._applied(expression)
+        if isinstance(expression, sp.Sum | sp.Product) and not expression.limits[-1].has(sp.oo, -sp.oo):
+            return self._term_by_term(expression)
+        return self._operator(expression)
+
+    def _operator(self, expression: Expr) -> Value:
+        raise Unsure
+
+    def _constant(self, atom: Expr) -> Value:
+        if atom.is_Float:
+            return self.value(as_typed(atom))
+        if atom in (sp.oo, -sp.oo):
+            return arb("inf") * int(sp.sign(atom))
+        if atom in (sp.zoo, sp.nan):
+            self.undefined_part = atom
+            raise Undefined
+        if atom in balls.CONSTANTS:
+            return balls.CONSTANTS[atom]()
+        if isinstance(atom, sp.CRootOf) and atom.is_real:
+            # SymPy numbers the real roots first, ascending, and Arb's have an imaginary part of exactly zero.
+            roots = fmpz_poly([int(factor) for factor in reversed(atom.poly.all_coeffs())]).complex_roots()
+            return sorted((root.real for root, _ in roots if root.imag == 0), key=arb.mid)[atom.index]
+        raise Unsure
+
+    def _arguments(self, expression: Expr) -> list[Value]:
+        values, unsure = [], False
+        for argument in expression.args:
+            # A later argument may be undefined, which settles more than an unsure one does.
+            try:
+                values.append(self.value(argument))
+            except Unsure:
+                unsure = True
+        if unsure:
+            raise Unsure
+        return values
+
+    def _applied(self, expression: Expr) -> Value:
+        arguments = self._arguments(expression)
+        if (value := _apply(expression.func, arguments)) is not None:
+            return value
+        sharpened = list(map(self._sharpened, expression.args, arguments))
+        if (value := _apply(expression.func, sharpened)) is not None:
+            return value
+        if self.truth(requirement(expression.func, expression.args)) is False:
+            self.undefined_part = expression
+            raise Undefined
+        raise Unsure
+
+    def _sharpened(self, expression: Expr, value: Value) -> Value:
+        """The integer that a ball stands for, if it does: poles, jumps and the edges of domains lie on integers."""
+        whole = value.unique_fmpz() if isinstance(value, arb) else None
+        if whole is not None and (value.is_exact() or self._is_exactly(expression, fmpq(whole))):
+            return fmpq(whole)
+        return value
+
+    def _chosen_piece(self, pieces: sp.Piecewise) -> Expr:
+        for piece, condition in pieces.args:
+            before = self.undefined_part
+            applies = self.truth(unsimplified(condition))
+            if applies is None or self.undefined_part is not before:
+                raise Unsure
+            if applies:
+                return piece
+        self.undefined_part = pieces
+        raise Undefined
+
+    def _in_coordinates(self, expression: Inner | Norm) -> Expr:
+        if not expression.atoms(Vector) <= self.point.keys():
+            raise Unsure
+        for side in expression.args:
+            # A factor must be defined even if its vector is zero.
+            for factor in coefficients(side).values():
+                self.value(factor)
+        return in_coordinates(expression, self.point)
+
+    def _term_by_term(self, expression: sp.Sum | sp.Product) -> Value:
+        *inner, (index, first, last) = expression.limits
+        term = expression.func(expression.function, *inner) if inner else expression.function
+        first, last = self.value(first), self.value(last)
+        # A range that runs backwards is empty to some authors, and negated by SymPy.
+        if not (_is_whole(first) and _is_whole(last) and first - 1 <= last):
+            raise Unsure
+        if last - first >= MOST_TERMS:
+            return self._operator(expression)
+        terms = []
+        for position in range(int(first), int(last) + 1):
+            there = type(self)({**self.point, index: fmpq(position)})
+            try:
+                terms.append(there.value(term))
+            finally:
+                self.undefined_part = there.undefined_part or self.undefined_part
+        if isinstance(expression, sp.Sum):
+            return sum(terms, fmpq(0))
+        return reduce(lambda total, factor: total * factor, terms, fmpq(1))
+
+
+def _apply(function: type, arguments: list[Value]) -> Value | None:
+    if function in _EXACT and all(isinstance(argument, fmpq) for argument in arguments):
+        if (value := _EXACT[function](*arguments)) is not None:
+            return value
+    elif function is sp.Mul and any(isinstance(factor, fmpq) and factor == 0 for factor in arguments):
+        return fmpq(0) if all(arb(factor).is_finite() for factor in arguments) else None
+    if function is sp.Pow:
+        ball = balls.power(arb(arguments[0]), arguments[1])
+    elif function in balls.FUNCTIONS:
+        ball = balls.FUNCTIONS[function](*map(arb, arguments))
+    else:
+        return None
+    if ball.is_finite():
+        # An exact ball stays exact only as a rational: exp(0) is 1.
+        whole = ball.unique_fmpz() if ball.is_exact() and abs(ball) < 2**64 else None
+        return ball if whole is None else fmpq(whole)
+    carries_an_infinity = function in (sp.Add, sp.Mul) and ball.is_exact() and not ball.is_nan()
+    return ball if carries_an_infinity else None

@@ -1,0 +1,77 @@
+"""From what a user names to the claims that must be checked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+
+from checks.errors import BadInput, did_you_mean
+from checks.verifying import catalogue
+from checks.verifying.loading import claims_in
+from theorems import Claim
+
+
+@dataclass(frozen=True)
+class Address:
+    """Where any process can find a claim: in a file or, if there is none, among the built-in ones."""
+
+    id: str
+    file: Path | None = None
+
+    @property
+    def claim(self) -> Claim:
+        if self.file:
+            return next(claim for claim in claims_in(self.file) if claim.id == self.id)
+        claim = catalogue.built_in(self.id)
+        if claim is None:
+            hint = did_you_mean(self.id, (claim.id for claim in catalogue.built_in_claims()))
+            raise BadInput(f"no claim has the id {self.id}.{hint or ' `shallowcheck list` shows them all.'}")
+        return claim
+
+    @property
+    def topic(self) -> str:
+        return self.file.name if self.file else catalogue.topic(self.claim)
+
+
+def is_file_name(name: str) -> bool:
+    return name.lower().endswith(".py") or len(Path(name).parts) > 1
+
+
+def named(names: Sequence[str]) -> list[Address]:
+    """The claims with these ids and in these files; all the built-in ones if there are no names."""
+    if not names:
+        return [Address(claim.id) for claim in catalogue.built_in_claims()]
+    files = {Path(name).resolve(): Path(name) for name in names if is_file_name(name)}
+    addresses = [Address(claim.id, file) for file in files.values() for claim in claims_in(file)]
+    addresses += [Address(Address(name).claim.id) for name in dict.fromkeys(names) if not is_file_name(name)]
+    by_id: dict[str, Address] = {}
+    for position, address in enumerate(addresses):
+        earlier = by_id.setdefault(address.id, address)
+        # One claim may be imported by a second file, but within one file each is listed once.
+        if address in addresses[:position] or earlier.claim != address.claim:
+            places = dict.fromkeys(str(each.file or "the built-in claims") for each in (earlier, address))
+            raise BadInput(f"the id {address.id} is repeated, in {' and '.join(places)}: each claim needs its own")
+    return list(by_id.values())
+
+
+def with_lemmas(addresses: Sequence[Address], known: Sequence[Address] = ()) -> list[Address]:
+    """The claims and all that they use: the built-in ones in the order of the chapter, then the user's own."""
+    own = {address.id: address for address in (*known, *addresses)}
+    chosen = list(addresses)
+    for address in chosen:
+        for used in address.claim.uses:
+            lemma = own.get(used, Address(used))
+            if used not in own and catalogue.built_in(used) is None:
+                hint = did_you_mean(used, [*own, *(claim.id for claim in catalogue.built_in_claims())])
+                raise BadInput(f"claim {address.id} uses {used}, but no claim has that id.{hint}")
+            if address.file is None and lemma.file and lemma.claim is not catalogue.built_in(used):
+                raise BadInput(f"the id {used} is repeated: {address.id} uses the built-in claim of that id")
+            chosen += [lemma] if lemma not in chosen else []
+    try:
+        TopologicalSorter({address.id: address.claim.uses for address in chosen}).prepare()
+    except CycleError as circle:
+        raise BadInput(f"claims use each other in a circle: {' → '.join(reversed(circle.args[1]))}") from None
+    built_in = sorted(
+        (each for each in chosen if not each.file), key=lambda each: catalogue.place_in_chapter(each.claim)
+    )
+    return built_in + [address for address in chosen if address.file]

@@ -1,0 +1,67 @@
+"""What a worker does: decide one step, or compute one figure."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Any, Literal
+
+import numpy as np
+
+from checks.deciding.steps import decide
+from checks.results.figures import Curve, Plot
+from checks.results.verification import StepResult
+from checks.verifying.describing import step_result
+from checks.verifying.selection import Address
+from theorems import Figure, Series
+
+Part = Literal["steps", "false_variants", "figures"]
+
+
+@dataclass(frozen=True)
+class Task:
+    address: Address
+    part: Part
+    position: int
+    seed: int
+
+    @property
+    def subject(self) -> Any:
+        return getattr(self.address.claim, self.part)[self.position]
+
+    @property
+    def own_seed(self) -> int:
+        """Independent between tasks, and of what else is in the run."""
+        return int.from_bytes(
+            sha256(repr((self.seed, self.address.id, self.part, self.position)).encode()).digest()[:8]
+        )
+
+
+def load(addresses: Iterable[Address]) -> None:
+    for address in addresses:
+        _ = address.claim
+
+
+def perform(task: Task) -> StepResult | Plot:
+    if task.part == "figures":
+        return plot(task.subject, task.subject.series(np.random.default_rng(task.own_seed)))
+    return step_result(task.subject, decide(task.subject, task.own_seed))
+
+
+def plot(figure: Figure, series: Iterable[Series], caption: str | None = None) -> Plot:
+    return Plot(
+        title=figure.title,
+        x_label=figure.x_label,
+        y_label=figure.y_label,
+        curves=tuple(map(_curve, series)),
+        caption=caption or figure.caption,
+        log_x=figure.log_x,
+        log_y=figure.log_y,
+    )
+
+
+def _curve(series: Series) -> Curve:
+    columns = np.broadcast_arrays(np.asarray(series.x, dtype=float), np.asarray(series.y, dtype=float))
+    points = [(x, y) for x, y in zip(*(column.ravel().tolist() for column in columns), strict=True) if math.isfinite(x)]
+    gaps = tuple(y if math.isfinite(y) else None for _, y in points)
+    return Curve(str(series.label), tuple(x for x, _ in points), gaps, series.style)

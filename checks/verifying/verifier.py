@@ -1,0 +1,91 @@
+"""Verifying claims, step by step, in worker processes."""
+
+import platform
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from functools import partial
+from graphlib import TopologicalSorter
+from importlib.metadata import version
+from typing import Any
+
+from checks.deciding.verdicts import undecided
+from checks.results.verification import ClaimResult, Status, Timing, Verification
+from checks.running.pool import Lost, Workers
+from checks.verifying.describing import claim_result, step_result
+from checks.verifying.selection import Address, with_lemmas
+from checks.verifying.tasks import Part, Task, load, perform, plot
+
+_PACKAGES = ("shallowcheck", "sympy", "z3-solver", "python-flint", "mpmath", "numpy", "scipy", "hypothesis")
+
+Progress = Callable[[int, int], None]
+
+
+class Verifier:
+    """Verifies each claim once, however often it is asked about or used."""
+
+    def __init__(self, addresses: Sequence[Address], *, seed: int, jobs: int, timeout: float, figures: bool) -> None:
+        self._addresses, self._seed = with_lemmas(addresses), seed
+        self._parts: tuple[Part, ...] = (
+            ("steps", "false_variants", "figures") if figures else ("steps", "false_variants")
+        )
+        count = sum(len(self._tasks(address, part)) for address in self._addresses for part in self._parts)
+        self._workers = Workers(min(jobs, count), timeout, partial(load, self._addresses))
+        self._results: dict[str, ClaimResult] = {}
+
+    def results(self, addresses: Sequence[Address], progress: Progress = lambda *_: None) -> list[ClaimResult]:
+        """Of these claims and all that they use."""
+        wanted = with_lemmas(addresses, self._addresses)
+        new = {address.id: address for address in wanted if address.id not in self._results}
+        tasks = [task for address in new.values() for part in self._parts for task in self._tasks(address, part)]
+        done: dict[Task, Any] = {}
+        progress(0, len(tasks))
+        for task, outcome in self._workers.results(perform, tasks):
+            done[task] = _in_place_of(task, outcome) if isinstance(outcome, Lost) else outcome
+            progress(len(done), len(tasks))
+        for claim_id in TopologicalSorter({name: address.claim.uses for name, address in new.items()}).static_order():
+            if address := new.get(claim_id):
+                steps, variants, *figures = (
+                    [done[task] for task in self._tasks(address, part)] for part in self._parts
+                )
+                lemmas = [self._results[used] for used in address.claim.uses]
+                self._results[claim_id] = claim_result(address, steps, variants, lemmas, *figures)
+        return [self._results[address.id] for address in wanted]
+
+    def _tasks(self, address: Address, part: Part) -> list[Task]:
+        return [Task(address, part, position, self._seed) for position in range(len(getattr(address.claim, part)))]
+
+    def close(self) -> None:
+        self._workers.close()
+
+
+def _in_place_of(task: Task, lost: Lost) -> object:
+    if task.part == "figures":
+        return plot(task.subject, [], f"This figure could not be computed. {lost.reason}")
+    return step_result(task.subject, undecided(lost.reason))
+
+
+def verify(
+    addresses: Sequence[Address],
+    *,
+    seed: int,
+    jobs: int,
+    timeout: float,
+    figures: bool,
+    command: str,
+    benchmarks: tuple[Timing, ...],
+    progress: Progress,
+) -> Verification:
+    with closing(Verifier(addresses, seed=seed, jobs=jobs, timeout=timeout, figures=figures)) as verifier:
+        claims = tuple(verifier.results(addresses, progress))
+    statuses = {claim.status for claim in claims}
+    return Verification(
+        status=next(status for status in (Status.REFUTED, Status.UNDECIDED, Status.VERIFIED) if status in statuses),
+        seed=seed,
+        command=command,
+        versions={"Python": platform.python_version()} | {package: version(package) for package in _PACKAGES},
+        false_alarm_rate=sum(
+            step.false_alarm_rate or 0.0 for claim in claims for step in claim.steps + claim.false_variants
+        ),
+        claims=claims,
+        benchmarks=benchmarks,
+    )
