@@ -33,7 +33,7 @@ from theorems import (
     norm,
     vectors,
 )
-from theorems.approximation.sigmoids import threshold
+from theorems.approximation.saturation import threshold
 from theorems.barron.arguments import counting, positive
 from theorems.barron.mean_field import Neurons, centred_values
 from theorems.barron.measures import FourierMeasure

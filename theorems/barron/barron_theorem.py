@@ -32,7 +32,7 @@ from theorems import (
     norm,
     vectors,
 )
-from theorems.approximation.sigmoids import SIGMOIDS, Sigmoid, threshold
+from theorems.approximation.saturation import SIGMOIDS, Sigmoid, threshold
 from theorems.barron.arguments import counting, nonnegative, positive
 from theorems.barron.barron_dictionary import OUTER_BOUND, SHARPNESS, B, R, draw_neurons
 from theorems.barron.mean_field import centred_values, empirical_neurons, mean_field

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import dawsn
 
-from theorems.approximation.sigmoids import SIGMOIDS, threshold
+from theorems.approximation.saturation import SIGMOIDS, threshold
 from theorems.barron.barron_dictionary import draw_neurons
 from theorems.barron.barron_theorem import barron_bound, barron_network
 from theorems.barron.mean_field import centred_values, mean_field
