@@ -25,5 +25,5 @@ def command(
     report = report or results.with_suffix(".html")
     require_distinct(results, writable(report))
     write_bytes(report, page.encode())
-    typer.echo(printable(f"Wrote {report}"), err=True)
+    typer.echo(printable(f"Wrote {report}"))
     raise typer.Exit(ExitStatus.HOLDS)

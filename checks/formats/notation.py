@@ -65,7 +65,7 @@ class Notation(LatexPrinter):  # type: ignore[misc]
 
     def _print_Rational(self, number: Rational) -> str:
         above, below = natural_as_latex(abs(number.p)), natural_as_latex(number.q)
-        return "- " * (number.p < 0) + (above if number.q == 1 else rf"\frac{{{above}}}{{{below}}}")
+        return ("- " if number.p < 0 else "") + (above if number.q == 1 else rf"\frac{{{above}}}{{{below}}}")
 
     def _print(self, part: object, **options: str) -> str:
         return r"\mathrm{e}" if part is E else str(super()._print(part, **options))

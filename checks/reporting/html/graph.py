@@ -81,9 +81,9 @@ def _columns(uses: dict[str, list[str]]) -> dict[str, int]:
     columns: dict[str, int] = {}
     for name in order:
         columns[name] = max((columns[used] + 1 for used in uses[name]), default=0)
-    later_columns = defaultdict(list)
+    later_columns: dict[str, list[int]] = defaultdict(list)
     for name in reversed(order):
-        if len(later_columns[name]) > len(uses[name]) or (later_columns[name] and not uses[name]):
+        if len(later_columns[name]) > len(uses[name]):
             columns[name] = min(later_columns[name]) - 1
         for used in uses[name]:
             later_columns[used].append(columns[name])

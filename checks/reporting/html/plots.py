@@ -58,7 +58,7 @@ def plot_svg(plot: Plot) -> Markup:
 
 
 def _draw(plot: Plot, axes: Axes) -> None:
-    drawn_x = []
+    drawn_x: list[float] = []
     for curve, pen in legend(plot):
         x, y = _coordinates(curve.x, plot.log_x), _coordinates(curve.y, plot.log_y)
         drawn_x.extend(x[np.isfinite(x + y)])

@@ -10,10 +10,10 @@ from checks.reporting.plain_math import plain_prose
 from checks.results.verification import Formula
 
 FRAGMENTS = [
-    *"{}^_&|()x+=<,'", r"\\", r"\frac", r"\sqrt", r"\left(", r"\right)", r"\sum", r"\hat", r"\mathbf", r"\quad", r"\binom",
+    *"{}^_&|()x+=<,'", r"\\", r"\frac", r"\sqrt", r"\left(", r"\right)", r"\sum", r"\hat", r"\mathbf", r"\quad",
     r"\begin{cases}", r"\end{cases}", r"\text{<img src=x>}", r"\href{https://example.org}", r"\style{color:red}",
     r"\class{bad}", r"\color{url(x)}", r"\unicode{x3c}", r"\text{&#x0003C;b>}", r"\hspace{9999em}",
-    r"\frac{aaaaaaaaaaaaaaaaaaaaaaaaa}{b}",
+    r"\binom", r"\frac{aaaaaaaaaaaaaaaaaaaaaaaaa}{b}",
 ]  # fmt: skip
 
 
