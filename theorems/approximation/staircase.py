@@ -20,8 +20,7 @@ __all__ = ["staircase_network", "threshold"]
 
 j = symbols("j", integer=True)
 s, knot, next_knot, target, error, rounding = symbols("s t_j t_{j+1} Q error rounding", real=True)
-far_left, near, far_right, entering, leaving = symbols("e_left e_near e_right sigma_a sigma_b", real=True)
-top, bottom = symbols("sigma_+ sigma_-", real=True)
+entering, leaving, top, bottom = symbols("sigma_a sigma_b sigma_+ sigma_-", real=True)
 modulus, oscillation, distance = symbols("w osc c", nonnegative=True)
 h, delta, K, epsilon = symbols("h delta K epsilon", positive=True)
 q, sigma, S, A = (Function(name) for name in ("q", "sigma", "S", "A"))
@@ -32,12 +31,9 @@ LOGISTIC = ACTIVATIONS["sigmoid"].formula
 
 # A(j) gathers the first j errors q(i) − Q, each with the weight σ(i) − σ(i+1).
 _WEIGHTED_ERRORS = [Eq(A(0), 0), Eq(A(j + 1), A(j) + (sigma(j) - sigma(j + 1)) * (q(j) - target))]
-_THREE_RUNS = [
-    Abs(far_left) <= oscillation * (1 - entering),
-    Abs(near) <= modulus * (entering - leaving),
-    Abs(far_right) <= oscillation * leaving,
-    *(entering <= 1, entering >= top, leaving >= 0, leaving <= bottom),
-]
+# The far left, near and far right runs of knots, where σ falls from 1 to σ_a, on to σ_b, and on to 0.
+_THREE_RUNS = oscillation * (1 - entering) + modulus * (entering - leaving) + oscillation * leaving
+_ENDS_OF_THE_RUNS = [entering <= 1, entering >= top, leaving >= 0, leaving <= bottom]
 
 
 def _logistic_staircase_of_the_identity(steps: int, steepness: Expr) -> Expr:
@@ -141,7 +137,7 @@ claim = Claim(
             Abs(knot - s) <= h + delta,
             given=[next_knot - knot <= h, next_knot >= s - delta, knot <= s + delta],
         ),
-        ForAll("The three runs add up to the bound", Abs(far_left + near + far_right) <= BOUND, given=_THREE_RUNS),
+        ForAll("The three runs add up to the bound", _THREE_RUNS <= BOUND, given=_ENDS_OF_THE_RUNS),
         Cited("The Heine–Cantor theorem: on a compact interval, the modulus of continuity tends to 0"),
         ForAll(
             "A fine grid, and then a steep sigmoid, bring the bound below any ε",
@@ -179,9 +175,7 @@ claim = Claim(
             Abs(_logistic_staircase_of_the_identity(10, 1) - s) <= Rational(1, 10),
             given=[s >= 0, s <= 1],
         ),
-        ForAll(
-            "Only the upper tail matters", Abs(far_left + near + far_right) <= BOUND.subs(bottom, 0), given=_THREE_RUNS
-        ),
+        ForAll("Only the upper tail matters", _THREE_RUNS <= BOUND.subs(bottom, 0), given=_ENDS_OF_THE_RUNS),
     ],
     figures=[
         Figure(

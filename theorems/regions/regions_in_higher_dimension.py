@@ -39,7 +39,7 @@ def _pascal(choose: Any, index: Expr) -> Expr:
 
 def _sum_of_binomials(units: Expr) -> list[Expr]:
     """B(d, D) as the running sum of the binomial coefficients C(D, j)."""
-    return [Eq(B(0, units), 1), Eq(B(d + 1, units), B(d, units) + C(units, d + 1))]
+    return [Eq(B(0, units), C(units, 0)), Eq(B(d + 1, units), B(d, units) + C(units, d + 1))]
 
 
 _BOUND_RECURRENCE = Eq(B(d + 1, D + 1), B(d + 1, D) + B(d, D))
@@ -165,7 +165,7 @@ claim = Claim(
             _BOUND_RECURRENCE,
             on=d,
             start=0,
-            given=[*_sum_of_binomials(D), *_sum_of_binomials(D + 1), _pascal(C, d), Eq(C(D, 0), 1)],
+            given=[*_sum_of_binomials(D), *_sum_of_binomials(D + 1), _pascal(C, d), Eq(C(D + 1, 0), C(D, 0))],
         ),
         Induction(
             "If the bound holds in dimension d, it holds in dimension d + 1 for any number of units",
