@@ -89,7 +89,7 @@ def _relu_in_place(z: Floats, slopes: Floats) -> None:
 
 @np.errstate(over="ignore")
 def _tanh_slope(z: Floats) -> Floats:
-    return np.power(np.cosh(z), -2)
+    return 1 / np.square(np.cosh(z))
 
 
 def _normal_distribution(z: Floats) -> Floats:

@@ -20,7 +20,7 @@ def _runs_from_zero_to_one(sigma: Expr) -> Expr:
 def _is_sigmoid(name: str, sigma: Expr, slope: Expr) -> list[ForAll]:
     return [
         ForAll(f"The slope of {name}", Eq(Derivative(sigma, Z), slope)),
-        ForAll(f"The slope of {name} is positive", slope > 0),
+        ForAll(f"The slope of {name} is positive", Derivative(sigma, Z) > 0),
         ForAll(f"The limits of {name} are 0 and 1", _runs_from_zero_to_one(sigma)),
     ]
 
