@@ -89,7 +89,8 @@ def _relu_in_place(z: Floats, slopes: Floats) -> None:
 
 @np.errstate(over="ignore")
 def _tanh_slope(z: Floats) -> Floats:
-    return 1 / np.square(np.cosh(z))
+    slope: Floats = np.cosh(z) ** -2
+    return slope
 
 
 def _normal_distribution(z: Floats) -> Floats:

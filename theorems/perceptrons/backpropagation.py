@@ -1,12 +1,11 @@
 """The reverse pass gives the gradient at any depth."""
 
-from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 from sympy import Derivative, Eq, Function, Sum, Symbol, symbols
 
-from theorems import Benchmark, Cited, Claim, ForAll, ForEach, ForRandom, Induction
+from theorems import Benchmark, Cited, Claim, ForAll, ForRandom, Induction
 from theorems.network.blocks import block_length
 from theorems.network.perceptron import forward, loss_gradient
 from theorems.perceptrons.integer_networks import (
@@ -43,7 +42,7 @@ A = any_matrix("A", n, N)
 S, s = symbols("S s", integer=True, nonnegative=True)
 pairing, share = Function("pairing"), Function("share")
 u, v, x, y = symbols("u v x y", real=True)
-tau = Symbol("tau", positive=True)
+tau, wrong = Symbol("tau", positive=True), Symbol("wrong")
 
 
 def _reverse(
@@ -84,11 +83,11 @@ def _both_modes(case: IntegerNetwork) -> Instance:
     }
 
 
-def _several_blocks() -> Iterator[Instance]:
-    """A 1-2-1 ReLU network of small integers, on one sample more than a block holds."""
-    case = integer_network(np.random.default_rng(0), "relu", [1, 2, 1], samples=block_length(2) + 1)
+def _several_blocks(rng: np.random.Generator) -> Instance:
+    """How many numbers differ for a 1-2-1 ReLU network of small integers, on one sample more than a block holds."""
+    case = integer_network(rng, "relu", [1, 2, 1], samples=block_length(2) + 1)
     both = _both_modes(case._replace(weights=[np.array([[1], [-2]]), np.array([[2, -1]])]))
-    yield {computed: int(np.count_nonzero(both[computed] != both[exact]))}
+    return {wrong: np.count_nonzero(both[computed] != both[exact])}
 
 
 def _stacked(cases: list[IntegerNetwork]) -> IntegerNetwork:
@@ -162,7 +161,13 @@ claim = Claim(
             measure=_both_modes,
             count=15,
         ),
-        ForEach("No number is wrong when the samples fill several blocks", Eq(computed, 0), _several_blocks),
+        ForRandom(
+            "It is exact over several blocks of samples",
+            Eq(wrong, 0),
+            cases=generators(),
+            measure=_several_blocks,
+            count=2,
+        ),
         ForRandom(
             "It is exact on many networks at once",
             Eq(computed, exact),

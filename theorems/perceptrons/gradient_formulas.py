@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from flint import arb, ctx
 from numpy.typing import ArrayLike
-from sympy import Eq, Rational, Symbol, symarray
+from sympy import Eq, Symbol, symarray
 
 from theorems import Benchmark, Cited, Claim, Figure, ForAll, ForEach, ForRandom, Series
 from theorems.network.activations import Activation, Floats
@@ -84,7 +84,9 @@ def _with_slopes(slopes: Callable[[AnyMatrix], AnyMatrix]) -> Callable[[], Itera
 
     def instances() -> Iterator[Instance]:
         """σ(z) = z² and every size 2, with E differentiated entry by entry."""
-        U, at, X, Y = (entrywise(Rational, matrix) for matrix in _problem(np.random.default_rng(0), 2, 2, 2, 2))
+        U, at, X, Y = np.array(
+            [[[1, -1], [2, 1]], [[1, 0], [1, -1]], [[1, 2], [1, -1]], [[0, 1], [3, 2]]], dtype=object
+        )
         V = symarray("v", at.shape)
         energy, point = loss(U, V, X, Y, np.square), dict(zip(V.flat, at.flat, strict=True))
         yield {

@@ -43,9 +43,11 @@ def _equal(left: IndexMatrix, right: IndexMatrix) -> Eq:
     return Eq(left.entry(row, ONE), right.entry(row, ONE))
 
 
-def _respects_combination(affine: Affine, x: AnyMatrix, y: AnyMatrix) -> Affine:
-    """f(px + qy), and p·f(x) + q·f(y)."""
-    return _applied(affine, x * p + y * q), _applied(affine, x) * p + _applied(affine, y) * q
+def _is_linear(first: Affine, second: Affine) -> Eq:
+    def f(point: IndexMatrix) -> AnyMatrix:
+        return _applied(second, _applied(first, point))
+
+    return _equal(f(x * p + y * q), f(x) * p + f(y) * q)
 
 
 def collapse_layers(weights: Sequence[ArrayLike], biases: Sequence[ArrayLike]) -> tuple[Floats, Floats]:
@@ -60,13 +62,6 @@ def _collapsed(case: IntegerNetwork) -> Instance:
     matrix, offset = collapse_layers(case.weights, case.biases)
     layer_by_layer = forward(case.weights, case.biases, case.activation, case.x)
     return {computed: np.stack([layer_by_layer, case.x @ matrix.T + offset]), exact: case.outputs()}
-
-
-def _two_scalar_layers() -> Eq:
-    first, second = (np.reshape(symbols(names, real=True), (2, 1, 1)) for names in ("w_0 b_0", "w_1 b_1"))
-    points = np.reshape(symbols("x y", real=True), (2, 1, 1))
-    left, right = _respects_combination(_composed(tuple(first), tuple(second)), *points)
-    return Eq(left.item(), right.item())
 
 
 claim = Claim(
@@ -86,16 +81,13 @@ claim = Claim(
             "A layer after an affine map is an affine map, in each row r",
             _equal(_applied((W, b), _applied((A, c), x)), _applied(_composed((A, c), (W, b)), x)),
         ),
-        ForAll(
-            "Without biases the map is linear",
-            _equal(*_respects_combination(_composed((A, c * 0), (W, b * 0)), x, y)),
-        ),
+        ForAll("Without biases the map is linear", _is_linear((A, c * 0), (W, b * 0))),
         ForRandom(
             "The float code finds the map", Eq(computed, exact), cases=integer_networks("identity"), measure=_collapsed
         ),
         *accuracy_steps("identity"),
     ],
-    false_variants=[ForAll("With biases it is linear too", _two_scalar_layers())],
+    false_variants=[ForAll("With biases it is linear too", _is_linear((A, c), (W, b)))],
     benchmark=Benchmark(
         "Collapsing five layers of width 256",
         collapse_layers,

@@ -86,9 +86,10 @@ def _expanded_degree(
     return max((sum(powers) for output in inputs for powers in output.monoms()), default=0)
 
 
-def _positive_network(rng: np.random.Generator, widths: Sequence[int]) -> tuple[list[Any], list[Any]]:
-    weights = [rng.integers(1, 10, (outgoing, incoming)) for incoming, outgoing in pairwise(widths)]
-    return weights, [small_integers(rng, width) for width in widths[1:]]
+def _positive_network(widths: Sequence[int]) -> tuple[list[Any], list[Any]]:
+    """Weights from 1 to 5, among which nothing cancels, and biases −1, 0, 1, …."""
+    weights = [np.resize([1, 2, 3, 4, 5], (outgoing, incoming)) for incoming, outgoing in pairwise(widths)]
+    return weights, [np.arange(width) - 1 for width in widths[1:]]
 
 
 def _small_networks() -> Iterator[Instance]:
@@ -96,9 +97,9 @@ def _small_networks() -> Iterator[Instance]:
 
     Each network comes with and without a further, linear layer.
     """
-    rng, (_, *inputs) = np.random.default_rng(0), ring("x y", QQ)
+    _, *inputs = ring("x y", QQ)
     for power, depth, width, activate_output in product([1, 2, 3], [1, 2, 3], [1, 3], [True, False]):
-        weights, biases = _positive_network(rng, [2] + [width] * (depth if activate_output else depth + 1))
+        weights, biases = _positive_network([2] + [width] * (depth if activate_output else depth + 1))
         expanded = _expanded_degree(weights, biases, [1] * (power + 1), inputs, activate_output)
         yield {m: power, S: depth, degree: expanded, "width": width}
 
@@ -125,10 +126,10 @@ def _measured_and_expanded(rng: np.random.Generator) -> Instance:
     }
 
 
-def _degrees_by_width(rng: np.random.Generator) -> Iterator[Series]:
+def _degrees_by_width(_: np.random.Generator) -> Iterator[Series]:
     widths = [1, 2, 4, 8, 16]
     for depth in (1, 2, 3):
-        networks = [_positive_network(rng, [1] + [width] * depth) for width in widths]
+        networks = [_positive_network([1] + [width] * depth) for width in widths]
         degrees = [degree_along_line(*network, [0, 1, 0, 1], [0], [1], activate_output=True) for network in networks]
         yield Series(f"measured, S = {depth}", widths, degrees, "points")
         yield Series(f"bound, S = {depth}", widths, [int(DEGREE_BOUND.subs({m: 3, S: depth}))] * len(widths), "bound")
@@ -223,13 +224,13 @@ claim = Claim(
             _degrees_by_width,
             x_label="width",
             y_label="degree",
-            caption="Random networks with σ(z) = z + z³, measured by finite differences, beside the bound 3^S.",
+            caption="Positive weights and σ(z) = z + z³. Degrees by finite differences, beside the bound 3^S.",
             log_x=True,
         )
     ],
     benchmark=Benchmark(
         "The degree of a 4-16-16-16-1 network with a cubic activation",
         degree_along_line,
-        lambda rng: (*_positive_network(rng, [4, 16, 16, 16, 1]), [0, 1, 0, 1], *rng.normal(size=(2, 4))),
+        lambda rng: (*_positive_network([4, 16, 16, 16, 1]), [0, 1, 0, 1], *rng.normal(size=(2, 4))),
     ),
 )

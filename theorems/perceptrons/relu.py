@@ -59,16 +59,20 @@ def _shallow(case: IntegerNetwork) -> ShallowNetwork:
     return ShallowNetwork(inner_weights, biases, outer_weights.T, offset, RELU)
 
 
-def _outputs(case: tuple[np.random.Generator, int]) -> Instance:
-    """A shallow network of small integers, with two outputs and with one, beside its value in integers."""
-    rng, neurons = case
-    exactly = integer_network(rng, "relu", [3, neurons, 2], samples=5)
-    network = _shallow(exactly)
-    first = replace(network, outer_weights=network.outer_weights[:, 0], offset=network.offset[0])
-    return {
-        computed: np.column_stack([network(exactly.x), first(exactly.x)]),
-        exact: exactly.outputs()[:, [0, 1, 0]],
-    }
+def _outputs(rng: np.random.Generator) -> Instance:
+    """Shallow networks of small integers, with two outputs and with one, beside their values in integers.
+
+    One has up to five neurons, and one so many that a block holds only two samples.
+    """
+    cases = [
+        integer_network(rng, "relu", [3, neurons, 2], samples=5)
+        for neurons in (int(rng.integers(6)), BLOCK_ENTRIES // 2)
+    ]
+    found = []
+    for case, network in zip(cases, map(_shallow, cases), strict=True):
+        first = replace(network, outer_weights=network.outer_weights[:, 0], offset=network.offset[0])
+        found.append(np.column_stack([network(case.x), first(case.x)]))
+    return {computed: found, exact: [case.outputs()[:, [0, 1, 0]] for case in cases]}
 
 
 def _rescaled(rng: np.random.Generator) -> Instance:
@@ -118,10 +122,9 @@ claim = Claim(
         ForRandom(
             "The float code evaluates a shallow network",
             Eq(computed, exact),
-            cases=generators().map(lambda rng: (rng, rng.integers(6))),
+            cases=generators(),
             measure=_outputs,
-            examples=[(np.random.default_rng(0), BLOCK_ENTRIES // 2)],
-            count=20,
+            count=5,
         ),
         ForRandom(
             "The float code normalises it",
