@@ -1,0 +1,95 @@
+"""`shallowcheck conform`."""
+
+import hashlib
+import shlex
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from checks.cli.exits import ExitStatus
+from checks.cli.options import JsonFile, ReportFile, Seed, Timeout, require_distinct, writable
+from checks.errors import BadInput
+
+_EXITS = {"passed": ExitStatus.HOLDS, "failed": ExitStatus.FAILED, "undecided": ExitStatus.UNDECIDED}
+_CASES, _TIMEOUT = 20, 20.0
+_DEFAULTS = {"--seed": 0, "--cases": _CASES, "--timeout": _TIMEOUT}
+
+
+def command(
+    adapter: Annotated[Path | None, typer.Argument(metavar="[ADAPTER.py]", help="A Python adapter.")] = None,
+    python: Annotated[str | None, typer.Option(metavar="PATH", help="The Python that runs the adapter.")] = None,
+    program: Annotated[
+        str | None, typer.Option("--command", metavar='"PROGRAM ARGS"', help="A program that speaks the protocol.")
+    ] = None,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="PATTERN", help="Run the checks whose ids have these parts. Repeatable.")
+    ] = None,
+    cases: Annotated[int, typer.Option(metavar="N", min=0, max=10**6, help="Random cases for each check.")] = _CASES,
+    expected_failures: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Checks that are known to fail, one to a line.")
+    ] = None,
+    saved_cases: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", callback=writable, help="Where failing cases are kept.  [default: in .shallowcheck/]"
+        ),
+    ] = None,
+    no_saved_cases: Annotated[
+        bool, typer.Option("--no-saved-cases", help="Neither try nor keep failing cases.")
+    ] = False,
+    seed: Seed = 0,
+    timeout: Timeout = _TIMEOUT,
+    json_file: JsonFile = None,
+    junit: Annotated[Path | None, typer.Option(metavar="FILE", callback=writable, help="Write JUnit XML.")] = None,
+    report: ReportFile = None,
+) -> None:
+    """Find the smallest input on which an implementation is wrong."""
+    from checks.conformance.examination import Examination, Settings
+    from checks.conformance.protocol.adapter import Adapter
+    from checks.conformance.protocol.target import choose_target
+    from checks.conformance.runs import run_checks
+    from checks.formats.files import write_bytes, write_json
+    from checks.reporting.conformance import conformance_text
+    from checks.reporting.junit import junit_xml
+    from checks.reporting.terminal import printable, progress
+
+    target = choose_target(adapter, python, program)
+    memory = None if no_saved_cases else saved_cases or _usual_memory(adapter, target.name)
+    require_distinct(adapter, expected_failures, memory, json_file, junit, report)
+    settings = Settings(
+        seed=seed, random_cases=cases, only=tuple(only or ()), expected_failures=expected_failures, saved_cases=memory
+    )
+    options = {"--python": python, "--command": program, "--seed": seed, "--cases": cases, "--timeout": timeout}
+    # Leaving by an exception ends the adapter's processes, which a plain signal would not.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    with Adapter(target, timeout) as running, progress("Judging") as advance:
+        examination = Examination(running, settings)
+        run = run_checks(examination, _command_line(adapter, options), advance)
+    typer.echo(conformance_text(run))
+    if json_file:
+        write_json(json_file, run)
+    if junit:
+        write_bytes(junit, junit_xml(run))
+    if report:
+        from checks.reporting.html.conformance import conformance_page
+
+        write_bytes(report, conformance_page(run).encode())
+    try:
+        examination.save_failing_cases()
+    except BadInput as error:
+        typer.echo(printable(f"warning: the failing cases are not saved: {error}"), err=True)
+    raise typer.Exit(_EXITS[run.status])
+
+
+def _usual_memory(adapter: Path | None, name: str) -> Path:
+    """A file for each adapter or command, in the current folder."""
+    digest = hashlib.sha256(ascii(name).encode()).hexdigest()[:8]
+    return Path(".shallowcheck", f"{adapter.stem[:100] if adapter else 'command'}-{digest}.json")
+
+
+def _command_line(adapter: Path | None, options: dict[str, object]) -> str:
+    given = [str(word) for name, value in options.items() if value != _DEFAULTS.get(name) for word in (name, value)]
+    return shlex.join(["shallowcheck", "conform", *([str(adapter)] if adapter else []), *given])

@@ -1,0 +1,155 @@
+"""Cases for the outputs, the gradient and the step of a network."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import product
+from math import isqrt
+
+from checks.conformance.case import Case
+from checks.conformance.cases import designs, shapes
+from checks.conformance.cases.designs import Design
+from checks.conformance.cases.drafts import Draft, draw, is_ordinary
+from checks.conformance.cases.plan import DEFAULT_RANDOM_CASES, Plan
+from checks.conformance.cases.shapes import DEEP, MAIN, SMALL_SHAPES, Shape, long_shape
+from checks.conformance.contract import AXES, ORDINARY_SIZE
+from checks.conformance.oracle.answers import expect
+
+_LAYOUTS = "contiguous", "fortran", "strided"
+_LONG_AXIS = "The last block of a loop over the {}."
+
+
+def designed_cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
+    """Small networks. In an extreme one, one thing is scaled by a power of two."""
+    if extreme:
+        for exponent in _ladder(plan):
+            yield from _extreme(plan, _magnifications(f"2^{exponent}", exponent, MAIN, DEEP))
+        return
+    first, *others = designs.ORDINARY_DESIGNS + (designs.STEP_DESIGNS if plan.function == "gradient_step" else ())
+    plain = [Design(f"shape-{shape.name}", trap, shape, _leave) for shape, trap in SMALL_SHAPES.items()]
+    yield from _ordinary(plan, [first, *plain, *others])
+    for layout in _LAYOUTS[1:]:
+        yield from _ordinary(
+            plan, [Design(layout, "Arrays that are not in row order in memory.", DEEP, _leave)], layout
+        )
+
+
+def long_cases(plan: Plan, sizes: Iterable[int] = shapes.BLOCK_SIZES) -> Iterator[Case]:
+    """Networks that are large along one axis. In float16 a long sum of random terms could be almost anything."""
+    for size, axis in product(sizes, AXES):
+        alterations = {"long": _leave}
+        if plan.dtype == "float16":
+            alterations = {"spotlit": partial(designs.spotlight, axis=axis), "whole": designs.integers}
+        for kind, alter in alterations.items():
+            yield from _ordinary(
+                plan, [Design(f"{kind}-{axis}-{size}", _LONG_AXIS.format(axis), long_shape(axis, size), alter)]
+            )
+
+
+def _ladder(plan: Plan) -> list[int]:
+    """Exponents beside those at which the exponential, the cube, the square and the number itself overflow."""
+    top = plan.precision.top_exponent
+    steps = 5, 6, 7, 8, 10, 11, 17, top // 4, top // 3 + 2, top // 2 - 6, top // 2 + 2, top - 12, top - 8
+    return sorted({step for step in steps if 5 <= step <= top - 7})
+
+
+def searching_cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
+    """Sweeps of the pre-activation, sizes that are seldom special, and random networks."""
+    if extreme:
+        yield from _extreme(plan, designs.sweeps(ORDINARY_SIZE, 2 * ORDINARY_SIZE))
+    else:
+        yield from _ordinary(plan, designs.sweeps(0, ORDINARY_SIZE - 1))
+        yield from long_cases(plan)
+        yield from _ordinary(
+            plan, [Design(f"shape-{shape.name}", "A rare size.", shape, _leave) for shape in _rare_shapes(plan)]
+        )
+    for index in range(plan.random_cases):
+        name = f"random-{index}"
+        rng, shape = plan.rng(f"choices-{index}-{extreme}"), _random_shape(plan, index)
+        if extreme:
+            exponent = int(rng.integers(4, 11 if index % 2 else plan.precision.top_exponent - 4))
+            choices = _magnifications(name, exponent, shape, shape)
+            yield from _extreme(plan, [choices[rng.integers(len(choices))]], _LAYOUTS[index % 3])
+        else:
+            alter = (
+                designs.ORDINARY_DESIGNS[rng.integers(len(designs.ORDINARY_DESIGNS))].alter if index % 2 else _rescale
+            )
+            yield from _ordinary(plan, [Design(name, "A random network.", shape, alter)], _LAYOUTS[index % 3])
+
+
+def plain_cases(plan: Plan) -> Iterator[Case]:
+    """Unremarkable networks."""
+    return _ordinary(plan, (Design(f"plain-{index}", "", MAIN, _leave) for index in range(20)))
+
+
+def _magnifications(name: str, exponent: int, shallow: Shape, deep: Shape) -> list[Design]:
+    return [
+        Design(
+            f"first-layer-{name}",
+            "Huge pre-activations in the first layer.",
+            shallow,
+            partial(designs.magnify_layer, layer=0, exponent=exponent),
+        ),
+        Design(
+            f"second-layer-{name}",
+            "Huge pre-activations in the second layer.",
+            deep,
+            partial(designs.magnify_layer, layer=1, exponent=exponent),
+        ),
+        Design(
+            f"inputs-{name}",
+            "Huge inputs, met by tiny weights.",
+            shallow,
+            partial(designs.magnify_inputs, exponent=exponent),
+        ),
+        Design(
+            f"targets-{name}",
+            "Huge residuals: clipping, or overflow.",
+            shallow,
+            partial(designs.magnify_targets, exponent=exponent),
+        ),
+    ]
+
+
+def _rare_shapes(plan: Plan) -> tuple[Shape, ...]:
+    """Such shapes are dealt out among the activations and dtypes, so that a run asks each of them once."""
+    hands = list(product(plan.declared.activations, plan.declared.dtypes))
+    # Single precision and better can judge a long sum, so float16 gets a share only if it stands alone.
+    hands = [hand for hand in hands if hand[1] != "float16"] or hands
+    if (plan.activation, plan.dtype) not in hands:
+        return ()
+    return shapes.RARE_SHAPES[hands.index((str(plan.activation), plan.dtype)) :: len(hands)]
+
+
+def _random_shape(plan: Plan, index: int) -> Shape:
+    """The usual budget stays with the small shapes. A larger one adds new shapes, ever more slowly."""
+    if index < DEFAULT_RANDOM_CASES:
+        return list(SMALL_SHAPES)[-1 - index % len(SMALL_SHAPES)]
+    return shapes.random_shape(Plan(function="", seed=plan.seed).rng(f"shape-{isqrt(index)}"))
+
+
+def _leave(draft: Draft) -> None:
+    pass
+
+
+def _rescale(draft: Draft) -> None:
+    for array in draft.arrays:
+        array *= 2.0 ** draft.rng.integers(-2, 3)
+
+
+def _draft(plan: Plan, design: Design) -> Draft:
+    draft = draw(plan, design.name, design.shape)
+    design.alter(draft)
+    return draft
+
+
+def _ordinary(plan: Plan, chosen: Iterable[Design], layout: str = "contiguous") -> Iterator[Case]:
+    for design in chosen:
+        if case := _draft(plan, design).ordinary_case(design.name, design.trap, layout):
+            yield case
+
+
+def _extreme(plan: Plan, chosen: Iterable[Design], layout: str = "contiguous") -> Iterator[Case]:
+    for design in chosen:
+        case = _draft(plan, design).case(design.name, design.trap, layout)
+        if expect(case) and not is_ordinary(case):
+            yield case

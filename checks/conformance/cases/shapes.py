@@ -1,0 +1,84 @@
+"""The shapes of the networks that are asked. They are few and shared, since some frameworks compile each anew."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from checks.conformance.contract import AXES, MOST_LAYERS, Declarations
+
+LARGEST_SIZE = 300
+_AFFORDABLE_WORK = 100_000
+
+
+@dataclass(frozen=True)
+class Shape:
+    """`widths` counts the inputs, then each layer's units."""
+
+    widths: tuple[int, ...]
+    samples: int
+
+    @property
+    def name(self) -> str:
+        return f"{'-'.join(map(str, self.widths))}x{self.samples}"
+
+    @property
+    def work(self) -> int:
+        return self.samples * sum(fan_in * fan_out for fan_in, fan_out in pairwise(self.widths))
+
+    def within(self, declared: Declarations) -> "Shape":
+        """The nearest shape that the adapter takes. Beside large pinned sizes, the free ones give way."""
+        shape = self._pinned(declared)
+        if shape.work <= max(_AFFORDABLE_WORK, 4 * MAIN._pinned(declared).work):
+            return shape
+        return MAIN._pinned(declared)
+
+    def _pinned(self, declared: Declarations) -> "Shape":
+        pins = declared.sizes
+        hidden = [pins.get("hidden", width) for width in self.widths[1:-1]][: (declared.max_layers or MOST_LAYERS) - 1]
+        widths = pins.get("inputs", self.widths[0]), *hidden, pins.get("outputs", self.widths[-1])
+        return Shape(widths, pins.get("samples", self.samples))
+
+
+CHAIN = Shape((1, 1, 1), 1)
+MAIN = Shape((3, 4, 2), 5)
+SQUARE = Shape((2, 2, 2), 2)
+DEEP = Shape((2, 4, 3, 2), 3)
+SMALL_SHAPES = {
+    CHAIN: "Every size is one.",
+    Shape((1, 1, 1), 2): "Sums and means over the samples differ; a column minus a vector compares all pairs.",
+    Shape((1, 3, 2), 1): "One sample and one input, where a squeeze drops an axis.",
+    SQUARE: "Every size is equal, so a transposition raises no error.",
+    Shape((2, 3, 1), 4): "One output, where a column is mistaken for a vector.",
+    Shape((3, 1, 3), 2): "One hidden unit.",
+    MAIN: "All sizes differ.",
+    DEEP: "Two hidden layers of different widths.",
+    Shape((3, 3, 3, 3), 3): "Square layers in a row, where a wrong layer index raises no error.",
+    Shape((2, 3, 2, 4, 1), 2): "Four layers.",
+    Shape((2, 3, 3, 3, 3, 2), 3): "Five layers.",
+}
+# 256 fills the usual blocks exactly, and 299 leaves a remainder in every block of 2 to 256 but 13 and 23.
+BLOCK_SIZES = 256, 299
+_SIZES_BESIDE_POWERS = 15, 16, 17, 31, 32, 33, 63, 64, 65, 100, 127, 128, 129, 255, 257, LARGEST_SIZE
+
+
+def long_shape(axis: str, size: int) -> Shape:
+    sizes = {"inputs": 2, "hidden": 3, "outputs": 2, "samples": 2, axis: size}
+    return Shape((sizes["inputs"], sizes["hidden"], sizes["outputs"]), sizes["samples"])
+
+
+RARE_SHAPES = (
+    *(Shape((size, size, size), size) for size in (4, 8)),
+    *(Shape((4 + turn, 4 + (turn + 3) % 10, 4 + (turn + 5) % 10), 4 + (turn + 8) % 10) for turn in range(10)),
+    *(long_shape(axis, size) for size in _SIZES_BESIDE_POWERS for axis in AXES),
+    Shape((2, 3, 257, 2), 2),
+    Shape((2, 65, 3, 2, 2), 2),
+)
+
+
+def random_shape(rng: np.random.Generator) -> Shape:
+    """Any depth, with one size in two drawn from the whole range."""
+    sizes = rng.integers(1, 7, rng.integers(4, MOST_LAYERS + 3))
+    if rng.random() < 0.5:
+        sizes[rng.integers(len(sizes))] = rng.integers(1, LARGEST_SIZE + 1)
+    return Shape(tuple(map(int, sizes[1:])), int(sizes[0]))

@@ -1,0 +1,1 @@
+"""From a case and an implementation's answer to right or wrong."""

@@ -1,0 +1,43 @@
+"""Putting one case to a running implementation."""
+
+from contextlib import suppress
+from enum import Enum, auto
+from typing import Any
+
+from checks.conformance.case import Case
+from checks.conformance.cases.history import earlier_call
+from checks.conformance.judging.faults import Fault, Judge
+from checks.conformance.protocol.adapter import Adapter
+from checks.conformance.protocol.messages import Refusal, Unsupported
+from checks.results.conformance import FaultKind
+from checks.running.conversation import Breakdown
+
+
+class Pass(Enum):
+    DECISIVE = auto()
+    LOOSE = auto()
+
+
+Outcome = Pass | Unsupported | Fault
+
+
+def attempt(judge: Judge, case: Case, adapter: Adapter) -> Outcome:
+    def ask(question: Case) -> Any:
+        if earlier := earlier_call(question, adapter.offer.functions):
+            with suppress(Unsupported, Refusal):
+                adapter.ask(earlier)
+        reply = adapter.ask(question)
+        if reply.side_effect:
+            raise Fault(FaultKind.SIDE_EFFECT, f"{question.function} {reply.side_effect}")
+        return reply.result
+
+    try:
+        return Pass.DECISIVE if judge(case, ask) else Pass.LOOSE
+    except (Fault, Unsupported) as outcome:
+        return outcome
+    except Refusal as error:
+        return Fault(FaultKind.ERROR, f"{case.function} raised an error: {error}")
+    except Breakdown as error:
+        return Fault(
+            FaultKind.BREAKDOWN, f"in {case.function}, the {'adapter' if adapter.target.adapter else 'program'} {error}"
+        )

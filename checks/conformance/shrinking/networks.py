@@ -1,0 +1,106 @@
+"""Shrinking a network to the fewest layers, units and samples."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from checks.conformance.case import Case
+from checks.conformance.cases.drafts import draw
+from checks.conformance.cases.plan import Plan
+from checks.conformance.cases.shapes import Shape
+from checks.conformance.contract import MOST_LAYERS
+from checks.conformance.oracle.answers import expect
+from checks.conformance.shrinking.search import Indices, Search, selections, smaller_sizes
+
+_SAMPLES = -1
+_REDRAWS = 3
+_SMALL = 4
+
+
+def shrink_network(search: Search) -> None:
+    """Cut parts out of the network. Where the fault needs values that a cut loses, draw a smaller network afresh."""
+    search.descend(_chains)
+    axes = _SAMPLES, *range(MOST_LAYERS + 1)
+    search.descend(_shallower, *(partial(_narrower, axes=(axis,)) for axis in axes), _narrower_together)
+    search.simplify("biases" if search.case.declared.use_biases else "", "y", "x", "weights")
+    if "step" in search.case.arguments:
+        any(search.case["step"] == step or search.take(search.case.having(step=step)) for step in (1.0, 0.5, 0.25))
+
+
+def _chains(case: Case) -> Iterator[Case]:
+    """The smallest network, set to the greatest or the least pre-activation of each layer."""
+    if (expected := expect(case)) and _shape(case).work > 2:
+        for z in expected.pre_activations:
+            for entry in (z.value.max(), z.value.min()):
+                for chain in _redrawn(case, Shape((1, 1, 1), 1), 1):
+                    first, last = np.zeros(chain["weights"][0].shape), chain["weights"][1] / max(1, abs(entry))
+                    first[:, 0] = entry
+                    zeros = [np.zeros(bias.shape) for bias in chain["biases"]]
+                    candidate = chain.having(weights=[first, last], biases=zeros, x=np.ones(chain["x"].shape))
+                    if _shape(candidate).work < _shape(case).work:
+                        yield candidate.mapped(case.precision.round)
+
+
+def _shallower(case: Case) -> Iterator[Case]:
+    """Without one hidden layer."""
+    widths = case.widths
+    for hidden in range(1, len(widths) - 1) if len(widths) > 3 else ():
+        weights, biases = list(case["weights"]), list(case["biases"])
+        del weights[hidden], biases[hidden - 1]
+        weights[hidden - 1] = np.resize(weights[hidden - 1], (widths[hidden + 1], widths[hidden - 1]))
+        yield case.having(weights=weights, biases=biases)
+        yield from _redrawn(case, Shape(widths[:hidden] + widths[hidden + 1 :], len(case["x"])), _REDRAWS)
+
+
+def _narrower(case: Case, axes: tuple[int, ...]) -> Iterator[Case]:
+    """With fewer positions along the axes, which are equally long. Axis s ≥ 0 is the width after s layers."""
+    sizes = _free_sizes(case)
+    size = sizes.get(axes[0], 1)
+    for kept in smaller_sizes(size):
+        for selection in selections(size, kept):
+            candidate = case
+            for axis in axes:
+                candidate = _keep(candidate, axis, selection)
+            yield candidate
+        yield from _redrawn(case, _shape(candidate), _REDRAWS if kept <= _SMALL else 1)
+
+
+def _narrower_together(case: Case) -> Iterator[Case]:
+    """A fault of square layers survives only if equal sizes shrink together."""
+    sizes = _free_sizes(case)
+    for size in sorted(set(sizes.values())):
+        equal = tuple(axis for axis in sizes if sizes[axis] == size)
+        if len(equal) > 1:
+            yield from _narrower(case, equal)
+
+
+def _free_sizes(case: Case) -> dict[int, int]:
+    names = ["inputs", *["hidden"] * (len(case.widths) - 2), "outputs", "samples"]
+    sizes = [*enumerate(case.widths), (_SAMPLES, len(case["x"]))]
+    return dict(size for name, size in zip(names, sizes, strict=True) if name not in case.declared.sizes)
+
+
+def _keep(case: Case, axis: int, kept: Indices) -> Case:
+    if axis == _SAMPLES:
+        return case.mapped(lambda array: array[kept], "x", "y")
+    weights, biases = list(case["weights"]), list(case["biases"])
+    if axis > 0:
+        weights[axis - 1], biases[axis - 1] = weights[axis - 1][kept], biases[axis - 1][kept]
+    if axis < len(weights):
+        weights[axis] = weights[axis][:, kept]
+    data = {0: "x", len(weights): "y"}.get(axis, "")
+    return case.having(weights=weights, biases=biases).mapped(lambda array: array[:, kept], data)
+
+
+def _shape(case: Case) -> Shape:
+    return Shape(case.widths, len(case["x"]))
+
+
+def _redrawn(case: Case, shape: Shape, count: int) -> Iterator[Case]:
+    plan = Plan(function=case.function, activation=case.activation, dtype=case.dtype, declared=case.declared)
+    for index in range(count):
+        fresh = draw(plan, f"smaller-{index}", shape).case()
+        if _shape(fresh).work < _shape(case).work:
+            yield replace(case, arguments=fresh.arguments)

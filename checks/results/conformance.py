@@ -1,0 +1,94 @@
+"""What `shallowcheck conform` found."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Literal
+
+
+class CheckStatus(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    UNSUPPORTED = "unsupported"
+    EXPECTED_FAILURE = "expected_failure"
+
+
+class FaultKind(StrEnum):
+    VALUE = "wrong_value"
+    NOT_FINITE = "not_finite"
+    SHAPE = "wrong_shape"
+    SIDE_EFFECT = "side_effect"
+    LAW = "wrong_law"
+    ERROR = "error"
+    BREAKDOWN = "breakdown"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Discrepancy:
+    """One wrong entry. The numbers are text, since they may be infinite or NaN."""
+
+    entry: str
+    got: str
+    should_be: str
+    error: str
+    allowed: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counterexample:
+    """The smallest failing case that was found. `summary` gives its size in words, and `code` asks it again."""
+
+    kind: FaultKind
+    message: str
+    discrepancy: Discrepancy | None = None
+    summary: str
+    arguments: dict[str, Any]
+    code: str
+    found_by: str
+    standard_error: str = ""
+
+
+@dataclass(frozen=True)
+class ErrorSample:
+    """The worst error of an activation near z, as a multiple of its allowance. None is an answer that is not finite."""
+
+    z: float
+    share: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckResult:
+    """`cases` counts those that could tell right from wrong. `note` says why any others were not judged."""
+
+    id: str
+    function: str
+    activation: str | None
+    dtype: str
+    status: CheckStatus
+    cases: int = 0
+    loose_cases: int = 0
+    unsupported_cases: int = 0
+    note: str = ""
+    abandoned: bool = False
+    unexpected_pass: bool = False
+    counterexample: Counterexample | None = None
+    diagnosis: str | None = None
+    profile: tuple[ErrorSample, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conformance:
+    """A whole run. `command` repeats it, and `false_alarm_rate` bounds that of all its statistical checks together."""
+
+    format: Literal[1] = 1
+    status: Literal["passed", "failed", "undecided"]
+    adapter: str
+    seed: int
+    command: str
+    versions: dict[str, str]
+    declarations: dict[str, Any]
+    false_alarm_rate: float
+    checks: tuple[CheckResult, ...]
+    not_tested: tuple[str, ...]
+
+    def having(self, status: CheckStatus) -> list[CheckResult]:
+        return [check for check in self.checks if check.status is status]
