@@ -23,7 +23,7 @@ app = typer.Typer(
 
 for found in iter_modules(cli.__path__):
     if found.name != "app" and hasattr(module := import_module(f"checks.cli.{found.name}"), "command"):
-        app.command(found.name.replace("_", "-"))(module.command)
+        app.command(found.name.replace("_", "-"), context_settings=getattr(module, "CONTEXT_SETTINGS", None))(module.command)
 
 
 @app.callback()

@@ -8,7 +8,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from types import FrameType
 from typing import TypeVar
@@ -28,7 +28,12 @@ class _Spent(BaseException):
 
 
 def attempt(seconds: float, work: Callable[[], Result]) -> Result | None:
-    """What the work returns, or None if it overruns or fails, as SymPy does in many ways on what is out of its reach."""
+    """What the work returns, or None if it overruns or fails, as SymPy does on what is out of its reach."""
+    if threading.current_thread() is not threading.main_thread():
+        # Only the main thread can be interrupted.
+        with suppress(Exception):
+            return work()
+        return None
     _start_watching()
     depth = len(_deadlines)
     try:
@@ -62,8 +67,8 @@ def _give_up(_: int, frame: FrameType | None) -> None:
     if _interrupters or not _overdue():
         return
     while frame is not None and frame.f_code is not attempt.__code__:
-        # An import cut short would stay broken, and an exception in a finaliser is only printed.
-        if frame.f_code.co_name in ("<module>", "__del__"):
+        # An import cut short would stay broken, and an exception in a garbage collection is only printed.
+        if frame.f_code.co_name in ("<module>", "__del__", "gc_callback"):
             return
         frame = frame.f_back
     raise _Spent

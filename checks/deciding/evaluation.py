@@ -23,7 +23,7 @@ Value: TypeAlias = Any
 Point: TypeAlias = Mapping[Expr, Any]
 """A `Value` or a SymPy number for each symbol, and a tuple of SymPy numbers for each vector."""
 
-PRECISIONS = (192, 2048, 20_000)
+PRECISIONS = (192, 1536, 8192)
 MOST_EXACT_BITS = 200_000
 MOST_TERMS = 20_000
 LARGEST_EXACT_ARGUMENT = 2000
@@ -112,12 +112,15 @@ class Evaluation:
 
     def settled(self, condition: Condition) -> bool | None:
         """The truth of the condition, with as much precision as it takes."""
-        for bits in PRECISIONS:
+        thorough = self.thorough
+        # SymPy is asked last, since more digits cost far less.
+        for bits, self.thorough in [*((bits, False) for bits in PRECISIONS), *[(PRECISIONS[0], True)] * thorough]:  # noqa: B020
             self._values.clear()
             with ctx.workprec(bits):
                 if (truth := self.truth(condition)) is not None:
-                    return truth
-        return None
+                    break
+        self.thorough = thorough
+        return truth
 
     def truth(self, condition: Condition) -> bool | None:
         """Whether the condition is defined and true, or None if that is not settled."""

@@ -22,6 +22,7 @@ Methods = frozenset[str]
 
 Z3, ARB = "z3", "enclosures in Arb"
 DEEPEST = 6
+SECONDS_FOR_Z3 = 0.25
 
 
 def _as_numbers(problem: Problem) -> algebra.Plans:
@@ -142,7 +143,7 @@ class Prover:
 def _direct(problem: Problem) -> Methods | None:
     if problem.goal == TRUE or problem.goal in problem.hypotheses or FALSE in problem.hypotheses:
         return frozenset()
-    if follows(problem.goal, problem.hypotheses):
+    if follows(problem.goal, problem.hypotheses, SECONDS_FOR_Z3):
         return frozenset({Z3})
     if not symbols_in(problem.goal):
         there = Replay({})

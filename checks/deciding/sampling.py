@@ -23,20 +23,23 @@ MOST_SIMPLE_POINTS = 40
 
 def admits(symbol: Symbol, value: Any) -> bool:
     """Whether the value meets every assumption of the symbol."""
-    return _admits(symbol, as_sympy(value))
-
-
-@lru_cache(maxsize=20_000)
-def _admits(symbol: Symbol, number: Expr) -> bool:
-    if number.is_Rational and any(getattr(symbol, f"is_{name}") for name in ("prime", "composite")) and number > 10**30:
-        return False
-    return bool(number.is_real) and all(getattr(number, f"is_{name}") is holds for name, holds in _assumptions(symbol))
+    if isinstance(value, fmpq) and not _is_about_primes(symbol):
+        # No other assumption tells a rational from the small one of the same sign and parity, and SymPy is slow.
+        size = fmpq(1, 2) if value.q != 1 else fmpq(4 + value.p % 2)
+        value = size * (int(value > 0) - int(value < 0))
+    return _admits(symbol, value)
 
 
 @lru_cache(maxsize=1024)
-def _assumptions(symbol: Symbol) -> list[tuple[str, bool]]:
-    of_any_real = Symbol("x", real=True).assumptions0
-    return [(name, holds) for name, holds in symbol.assumptions0.items() if name not in of_any_real]
+def _is_about_primes(symbol: Symbol) -> bool:
+    return bool(symbol.is_prime or symbol.is_composite) or not {"prime", "composite"}.isdisjoint(symbol._assumptions_orig)
+
+
+@lru_cache(maxsize=20_000)
+def _admits(symbol: Symbol, value: Any) -> bool:
+    number, of_any_real = as_sympy(value), Symbol("x", real=True).assumptions0
+    narrowing = {name: holds for name, holds in symbol.assumptions0.items() if name not in of_any_real}
+    return bool(number.is_real) and all(getattr(number, f"is_{name}") is holds for name, holds in narrowing.items())
 
 
 def approximately(value: Any) -> fmpq | None:

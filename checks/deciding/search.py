@@ -11,9 +11,10 @@ from flint import arb, ctx, fmpq
 from sympy import Symbol
 
 from checks.deciding.evaluation import PRECISIONS, Evaluation, Undefined, Unsure, as_sympy
-from checks.deciding.logic import NONZERO, ZERO, AllOf, Condition, Sign, all_of, signs_in
+from checks.deciding.logic import NONZERO, ZERO, AllOf, Condition, Sign, all_of, negation, signs_in
 from checks.deciding.problem import Problem
 from checks.deciding.sampling import MAGNITUDES, Sampler, admits, approximately
+from checks.deciding.smt import follows
 
 Point = dict[Symbol, Any]
 
@@ -50,6 +51,11 @@ def glance(problem: Problem, draws: int) -> Iterator[Point]:
 def looks_true(problem: Problem) -> bool:
     """False spares the effort of a proof. True is no evidence."""
     return next(glance(problem, 24), None) is None
+
+
+def is_ruled_out(hypotheses: Sequence[Condition], case: Condition) -> bool:
+    """Whether the case is proved not to arise."""
+    return looks_true(Problem(negation(case), tuple(hypotheses))) and follows(negation(case), hypotheses)
 
 
 def suspects(problem: Problem, draws: int) -> Iterator[Point]:
@@ -95,7 +101,7 @@ class _Hunt:
         for point in self._sampler.points(0 if single else draws):
             drawn.append(point)
             yield point
-        starts = [{}] if single else [*drawn[-2:], *sorted(drawn, key=self._margin)[:4]]
+        starts = [{}] if single else [*drawn[-2:], *sorted(drawn, key=self._margin)[:2]]
         for start in starts:
             for symbol in self._sampler.symbols:
                 yield from self._along(start, symbol)

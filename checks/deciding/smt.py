@@ -1,6 +1,7 @@
 """Proof by z3, of conditions in which everything but arithmetic is abstracted."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations
 
 import sympy as sp
@@ -27,9 +28,12 @@ from theorems.symbolic.vectors import Norm, is_vector
 
 def follows(goal: Condition, hypotheses: Sequence[Condition], seconds: float = 0.5) -> bool:
     """Whether z3 proves the goal from the hypotheses."""
-    if goal == TRUE or goal in hypotheses:
-        return True
-    return any(answer.possible is False for answer in answers([*hypotheses, negation(goal)], seconds))
+    return goal == TRUE or goal in hypotheses or _contradictory((*hypotheses, negation(goal)), seconds)
+
+
+@lru_cache(maxsize=4096)
+def _contradictory(conditions: tuple[Condition, ...], seconds: float) -> bool:
+    return any(answer.possible is False for answer in answers(conditions, seconds))
 
 
 def answers(conditions: Sequence[Condition], seconds: float) -> Iterator[Answer]:

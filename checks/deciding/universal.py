@@ -120,13 +120,14 @@ class _Question:
 
     def verdict(self) -> Verdict:
         parts = self.problem.parts()
-        if found := self.refutation(lambda problem: search.glance(problem, 30)):
+        # Arrays are slow to search, so for them a quick proof is tried first.
+        has_arrays = self.problem.expressions.has(sp.Indexed)
+        if not has_arrays and (found := self.refutation(lambda problem: search.glance(problem, 30))):
             return found
         prover = Prover()
         proofs = {part: prover.quickly(part) for part in parts}
-        if None in proofs.values():
-            if found := self.refutation(self.quick_suspects) or self.refutation(self.deep_suspects):
-                return found
+        if None in proofs.values() and (found := self.refutation(self.quick_suspects) or self.refutation(self.deep_suspects)):
+            return found
         if self._given and self.place_of_hypotheses() is None:
             if self._is_vacuous():
                 return undecided("Nothing satisfies the hypotheses, so the statement says nothing.")

@@ -1,6 +1,8 @@
 """The built-in claims. Each is the `claim` of a module that is named after it, in the package of its topic."""
 
 import re
+from collections.abc import Iterator
+from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -15,25 +17,34 @@ TOPICS = {
 }
 
 
-def _modules() -> dict[str, str]:
-    packages = (import_module(f"theorems.{topic}") for topic in TOPICS)
-    found = ((package, module) for package in packages for module in iter_modules(package.__path__))
-    return {module.name.replace("_", "-"): f"{package.__name__}.{module.name}" for package, module in found}
+def _modules() -> Iterator[tuple[str, str]]:
+    """The id that each module's claim would have, and the module's package."""
+    for package in TOPICS:
+        for module in iter_modules(import_module(f"theorems.{package}").__path__):
+            yield module.name.replace("_", "-"), package
+
+
+@cache
+def _found(claim_id: str) -> tuple[Claim, str] | None:
+    for package in (package for name, package in _modules() if name == claim_id):
+        if claim := getattr(import_module(f"theorems.{package}.{claim_id.replace('-', '_')}"), "claim", None):
+            return claim, package
+    return None
 
 
 def built_in(claim_id: str) -> Claim | None:
-    module = _modules().get(claim_id)
-    claim: Claim | None = getattr(import_module(module), "claim", None) if module else None
-    return claim
+    return found[0] if (found := _found(claim_id)) else None
 
 
 def built_in_claims() -> list[Claim]:
     """All of them, in the order of the chapter."""
-    return sorted(filter(None, map(built_in, _modules())), key=place_in_chapter)
+    return sorted(filter(None, map(built_in, dict(_modules()))), key=place_in_chapter)
 
 
 def _package(claim: Claim) -> str:
-    return _modules()[claim.id].split(".")[1]
+    found = _found(claim.id)
+    assert found is not None
+    return found[1]
 
 
 def topic(claim: Claim) -> str:

@@ -4,13 +4,15 @@ import ast
 import io
 import sys
 import traceback
-from contextlib import redirect_stdout
+from contextlib import AbstractContextManager, redirect_stdout
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from types import ModuleType
+from unittest.mock import patch
 
 from sympy import Basic
+from sympy.concrete.expr_with_limits import ExprWithLimits
 
 from checks.errors import BadInput
 from checks.formats.files import read_bytes
@@ -43,13 +45,18 @@ def _executed(path: Path) -> ModuleType:
     sys.path.append(str(place.parent))
     try:
         tree = ast.fix_missing_locations(_GuardEqualities().visit(ast.parse(source, place)))
-        with redirect_stdout(io.StringIO()):
+        with redirect_stdout(io.StringIO()), without_quadrature():
             exec(compile(tree, place, "exec"), vars(module))
     except (Exception, SystemExit) as error:
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(place)]
         line = lines[-1] if lines else getattr(error, "lineno", None)
         raise BadInput(f"{path}{f', line {line}' if line else ''}: {_explained(error)}") from error
     return module
+
+
+def without_quadrature() -> AbstractContextManager[object]:
+    """Keep SymPy from settling a comparison with an integral or a sum, as it is built, by numerics that can be wrong."""
+    return patch.object(ExprWithLimits, "is_number", False)
 
 
 def _explained(error: BaseException) -> str:

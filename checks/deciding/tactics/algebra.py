@@ -25,7 +25,7 @@ from checks.deciding.logic import (
     signs_in,
 )
 from checks.deciding.problem import Problem
-from checks.deciding.search import looks_true
+from checks.deciding.search import is_ruled_out, looks_true
 from checks.deciding.smt import follows
 from theorems.symbolic.sums import normal_form
 
@@ -88,7 +88,7 @@ def cases(problem: Problem) -> Plans:
             for where in (
                 has_sign(kink.switch, side) for side in ([NEGATIVE, POSITIVE] if signs == NONZERO else [signs])
             ):
-                if not follows(FALSE, [*problem.hypotheses, where]):
+                if not is_ruled_out(problem.hypotheses, where):
                     plan.append(problem.to_show(FALSE if branch.has(sp.zoo) else has_sign(branch, goal.allowed), where))
         yield plan
 

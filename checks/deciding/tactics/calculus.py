@@ -32,7 +32,7 @@ from checks.deciding.logic import (
     symbols_in,
 )
 from checks.deciding.problem import Problem
-from checks.deciding.search import looks_true
+from checks.deciding.search import is_ruled_out, looks_true
 from checks.deciding.smt import follows
 from checks.deciding.tactics.algebra import Plans
 
@@ -85,7 +85,7 @@ def anchors(problem: Problem, variable: Symbol) -> Iterator[Expr]:
 
 
 def _from_anchor(problem: Problem, goal: Sign, x: Symbol, anchor: Expr) -> Plans:
-    sides = [side for side in (1, -1) if not follows(FALSE, [*problem.hypotheses, below(side * anchor, side * x)])]
+    sides = [side for side in (1, -1) if not is_ruled_out(problem.hypotheses, below(side * anchor, side * x))]
     if not sides or not looks_true(problem.to_show(defined(anchor))):
         return
     slope, weak = smooth_derivative(goal.expression, x), goal.allowed | ZERO
