@@ -27,6 +27,7 @@ from theorems import (
     Expectation,
     Figure,
     ForAll,
+    ForEach,
     ForRandom,
     Series,
     inner,
@@ -78,9 +79,20 @@ def _indicator(condition: Boolean) -> Expr:
 
 
 CENTRED_STEP = _indicator(t >= s) - _indicator(s <= 0)
-WAVE_AS_STEPS = Eq(cos(t + theta) - cos(theta), -Integral(sin(s + theta) * CENTRED_STEP, (s, -a, a)))
+CENTRED_WAVE = cos(t + theta) - cos(theta)
+WAVE_AS_STEPS = Eq(CENTRED_WAVE, -Integral(sin(s + theta) * CENTRED_STEP, (s, -a, a)))
 OUTER_WEIGHT = -OUTER_BOUND * sin(s + theta)
 RADIUS = Rational(3, 2)
+
+
+def _inside() -> Iterator[Instance]:
+    """The phase 1, with a = 2 and t = −2 or 1."""
+    return ({a: 2, t: position, theta: 1} for position in (-2, 1))
+
+
+def _beyond() -> Iterator[Instance]:
+    """The phase 1, with a = 2 and t = 3."""
+    yield {a: 2, t: 3, theta: 1}
 
 
 def _neurons_give_target(target: Target, draws: int, resolution: float) -> Expectation:
@@ -146,7 +158,13 @@ claim = Claim(
             Abs(inner(xi, x)) <= R * norm(xi),
             given=[norm(x) <= R],
         ),
-        ForAll("There, a centred wave is a mixture of centred steps", WAVE_AS_STEPS, given=[Abs(t) <= a]),
+        ForAll(
+            "There, a centred step on [−a, a] selects the thresholds from 0 to t, with the sign of t",
+            Eq(_indicator(Abs(s) <= a) * CENTRED_STEP, _indicator((s > 0) & (s <= t)) - _indicator((s > t) & (s <= 0))),
+            given=[Abs(t) <= a],
+        ),
+        ForAll("The integral over those is the centred wave", Eq(CENTRED_WAVE, -Integral(sin(s + theta), (s, 0, t)))),
+        ForEach("So the centred wave is a mixture of centred steps", WAVE_AS_STEPS, _inside),
         ForAll(
             "The density of the draw times the outer weight is the weight in that mixture",
             Eq((r * F / B) / Integral(1, (s, -R * r, R * r)) * OUTER_WEIGHT, -F * sin(s + theta)),
@@ -171,9 +189,9 @@ claim = Claim(
             (Min(z + delta, 1) - Max(z - delta, -1)) / 2 <= delta,
         ),
         Cited("The mean of a bounded random vector of a Hilbert space lies in the closed convex hull of its values"),
-        _neurons_give_target(COSINES, draws=400_000, resolution=0.16),
-        _neurons_give_target(gaussian(2), draws=400_000, resolution=0.05),
-        _neurons_give_target(gaussian(100), draws=200_000, resolution=0.45),
+        _neurons_give_target(COSINES, draws=400_000, resolution=0.03),
+        _neurons_give_target(gaussian(2), draws=400_000, resolution=0.015),
+        _neurons_give_target(gaussian(100), draws=200_000, resolution=0.08),
         ForRandom(
             "The float code makes each neuron as sharp as it is asked to",
             WITHIN_ALLOWANCE,
@@ -183,7 +201,7 @@ claim = Claim(
         ),
     ],
     false_variants=[
-        ForAll("The identity holds beyond a", WAVE_AS_STEPS, given=[t > a]),
+        ForEach("The identity holds beyond a", WAVE_AS_STEPS, _beyond),
         ForAll(
             "Any ball of radius R will do: there too, f = ⟨ξ, x⟩ is at most M like every average of neurons",
             Abs(inner(xi, x)) <= OUTER_BOUND.subs(B, norm(xi)),

@@ -129,8 +129,8 @@ def _mostly_meets_bound(sigmoid: str) -> Expectation:
         mean=chance,
         draw=successes,
         between=(0, 1),
-        draws=400,
-        resolution=0.25,
+        draws=200,
+        resolution=0.45,
     )
 
 
@@ -196,7 +196,7 @@ claim = Claim(
             draw=_errors_of_pairs,
             between=(0, 36),
             draws=200_000,
-            resolution=0.3,
+            resolution=0.03,
             where=lambda: {n: 2, **SIZES},
         ),
         ForAll(

@@ -19,7 +19,7 @@ from theorems.symbolic.fourier import converges
 __all__ = ["ridge_measure"]
 
 a, c, theta, u, F = symbols("a c theta u F", real=True)
-r, delta, K = symbols("r delta K", positive=True)
+r, y, delta, K = symbols("r y delta K", positive=True)
 x, b, w, xi = vectors("x b w xi")
 
 # What the profile's wave a·cos(u·t + θ) adds to the seminorm of the ridge function, and to that of the profile.
@@ -27,6 +27,7 @@ RIDGE_SHARE = Abs(a) * norm(u * b)
 PROFILE_SHARE = Abs(a) * Abs(u)
 
 TRANSFORM_OF_SOFTPLUS_CURVATURE = r / (2 * sinh(pi * r))
+SOFTPLUS_INTEGRAND = 1 / (pi * (y**2 - 1))
 
 
 def ridge_measure(profile: FourierMeasure, weights: ArrayLike, shift: float, at_origin: float) -> FourierMeasure:
@@ -111,6 +112,13 @@ claim = Claim(
         ),
         Cited("For d ≥ 2 some nonzero vector is orthogonal to b, and a hyperplane has measure zero"),
         Cited("The Fourier pair 1/(4 cosh²(t/2)), which is softplus″, and u/(2 sinh πu)"),
+        ForAll(
+            "So y = exp(πr) turns the integrand for softplus at u = r into a rational function",
+            Eq(
+                TRANSFORM_OF_SOFTPLUS_CURVATURE / r,
+                SOFTPLUS_INTEGRAND.subs(y, exp(pi * r)) * Derivative(exp(pi * r), r),
+            ),
+        ),
         ForRandom(
             "The float code scales the seminorm by ‖b‖",
             WITHIN_ALLOWANCE,
@@ -123,8 +131,8 @@ claim = Claim(
     false_variants=[
         ForAll("The bound holds without ‖b‖", RIDGE_SHARE <= PROFILE_SHARE),
         ForAll(
-            "Smoothness is enough: the integral is finite near 0 for softplus",
-            converges(Integral(TRANSFORM_OF_SOFTPLUS_CURVATURE / r, (r, 0, 1))),
+            "Smoothness is enough: the integral is finite for softplus",
+            converges(Integral(SOFTPLUS_INTEGRAND, (y, 1, oo))),
         ),
     ],
     benchmark=Benchmark(

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike, NDArray
-from sympy import Abs, And, Eq, Expr, Function, KroneckerDelta, Rational, Sum, sqrt, symbols
+from sympy import Abs, And, Eq, Expr, Function, Rational, Sum, sqrt, symbols
 
 from theorems import (
     Benchmark,
@@ -40,6 +40,7 @@ error, bias, least, greatest, p, share, changed = symbols("error bias least grea
 u, outer_sum = Function("u"), Function("U")
 g, g_n, h = vectors("g g_n h")
 
+GRAM_ROW = Sum(G, (j, 1, i - 1)) + Q + Sum(G, (j, i + 1, n))  # Σ_j E⟨φ_i, φ_j⟩
 SAMPLING_ERROR = (Q - G) / n
 SQUARED_BOUND = M**2 / n
 
@@ -168,10 +169,7 @@ claim = Claim(
         ForAll("The mean of n draws is unbiased, point by point", Eq(Sum(p / n, (i, 1, n)), p)),
         ForAll(
             "The expected inner products sum to the exact error",
-            Eq(
-                Sum(G + (Q - G) * KroneckerDelta(i, j), (j, 1, n), (i, 1, n)) / n**2 - 2 * Sum(G, (i, 1, n)) / n + G,
-                SAMPLING_ERROR,
-            ),
+            Eq(Sum(GRAM_ROW, (i, 1, n)) / n**2 - 2 * Sum(G, (i, 1, n)) / n + G, SAMPLING_ERROR),
         ),
         ForAll("It is at most M²/n", SAMPLING_ERROR <= SQUARED_BOUND, given=[Q <= M**2]),
         Cited("The probabilistic method: a random variable is at most its mean for some outcome"),
@@ -210,7 +208,7 @@ claim = Claim(
             draw=_hits,
             between=(0, 1),
             draws=400_000,
-            resolution=0.006,
+            resolution=0.004,
         ),
         Expectation(
             "Its draws have the exact error",
@@ -219,7 +217,7 @@ claim = Claim(
             draw=_squared_errors,
             between=(0, 4),
             draws=400_000,
-            resolution=0.025,
+            resolution=0.004,
             where=lambda: {n: 3, **MOMENTS},
         ),
     ],

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike, NDArray
-from sympy import And, Eq, Expr, Integral, Rational, Symbol, exp, gamma, log, oo, pi, sqrt, symbols
+from sympy import And, Eq, Equivalent, Expr, Integral, Rational, Symbol, exp, gamma, log, oo, pi, sqrt, symbols
 
 from theorems import Agrees, Benchmark, Cited, Claim, Figure, ForAll, ForRandom, Series
 from theorems.barron.arguments import counting, finite
@@ -20,7 +20,7 @@ __all__ = ["SOBOLEV_CONSTANT", "THRESHOLD", "log_sobolev_constant", "sobolev_con
 
 d = Symbol("d", integer=True, positive=True)
 s, t = symbols("s t", real=True)
-r, epsilon, C, T = symbols("r epsilon C T", positive=True)
+r, epsilon, C = symbols("r epsilon C", positive=True)
 F, B, H = symbols("F B H", nonnegative=True)  # |f̂| at a frequency of length r, ‖f‖_B and the Sobolev norm of f
 infinite_values, infinite_logarithms, cases = symbols("infinite_values infinite_logarithms cases")
 
@@ -128,11 +128,9 @@ claim = Claim(
         ),
         ForAll("The transform r/(1 + r²)^s gives equality", Eq(EXTREMAL_SEMINORM, CONSTANT_ABOVE * EXTREMAL_NORM)),
         ForAll(
-            "At or below the threshold, the radial integrand is at least a multiple of 1/r",
-            r ** (d + 1) / WEIGHT >= 2**-THRESHOLD / r,
-            given=[s <= THRESHOLD, r >= 1],
+            "The integral converges above the threshold, and nowhere else",
+            Equivalent(converges(_over_space(r**2 / WEIGHT, s)), s > THRESHOLD),
         ),
-        ForAll("The integral of 1/r is a logarithm, so it is unbounded", Integral(1 / r, (r, 1, exp(T))) >= T),
         Agrees(
             "The float code computes the constant",
             sobolev_constant,

@@ -71,6 +71,6 @@ def waves_give_slope(target: Target) -> Expectation:
         draw=slopes,
         between=(-target.ceiling, target.ceiling),
         draws=200_000,
-        resolution=target.ceiling / 60,
+        resolution=target.ceiling / 150,
         where=lambda: {t: POSITION},
     )
