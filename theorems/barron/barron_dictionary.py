@@ -82,7 +82,7 @@ CENTRED_STEP = _indicator(t >= s) - _indicator(s <= 0)
 CENTRED_WAVE = cos(t + theta) - cos(theta)
 WAVE_AS_STEPS = Eq(CENTRED_WAVE, -Integral(sin(s + theta) * CENTRED_STEP, (s, -a, a)))
 OUTER_WEIGHT = -OUTER_BOUND * sin(s + theta)
-RADIUS = Rational(3, 2)
+RADIUS = 1.5
 
 
 def _inside() -> Iterator[Instance]:
@@ -100,7 +100,7 @@ def _neurons_give_target(target: Target, draws: int, resolution: float) -> Expec
         """A drawn neuron with the unit step, at one point of the ball of radius 3/2."""
         measure, point = target.measure(), target.points(POSITION)
         sizes = (len(range(count)[block]) for block in row_blocks(count, point.size))
-        drawn = (draw_neurons(measure, float(RADIUS), size, rng) for size in sizes)
+        drawn = (draw_neurons(measure, RADIUS, size, rng) for size in sizes)
         return np.concatenate([centred_values(neurons, threshold, point).ravel() for neurons in drawn])
 
     ceiling = float(OUTER_BOUND.subs({R: RADIUS, B: target.ceiling}))
@@ -129,11 +129,11 @@ def _float_sizes(rng: np.random.Generator) -> Instance:
 
 
 def _partial_averages(rng: np.random.Generator) -> Iterator[Series]:
-    positions = np.linspace(-float(RADIUS), float(RADIUS), 151)
-    yield Series("f − f(0)", positions, np.cos(2 * positions + 1) - np.cos(1), "bound")
+    wave, positions = plane_wave(1), np.linspace(-RADIUS, RADIUS, 151)
+    yield Series("f − f(0)", positions, wave.values(positions) - wave.values(0), "bound")
     for count in (50, 5000):
-        neurons = draw_neurons(plane_wave(1).measure(), float(RADIUS), count, rng)
-        yield Series(f"{count:,} steps", positions, centred_values(neurons, threshold, positions[:, None]).mean(axis=0))
+        values = centred_values(draw_neurons(wave.measure(), RADIUS, count, rng), threshold, wave.points(positions))
+        yield Series(f"{count:,} steps", positions, values.mean(axis=0))
 
 
 claim = Claim(

@@ -101,27 +101,28 @@ EXACT_ERROR = SAMPLING_ERROR.subs(
 CONSTANT_ERROR = _over_rho((WAVE.formula - c) ** 2)
 
 
-def _wave_values() -> Floats:
-    return np.array([WAVE.formula.subs(t, position) for position in POSITIONS], dtype=np.float64)
+def _distance(outputs: Floats, values: Floats) -> Floats:
+    """In L²(ρ), for a uniform law ρ on the points that the last axis runs over."""
+    distances: Floats = np.sqrt(np.mean((outputs - values) ** 2, axis=-1))
+    return distances
 
 
 def _errors_of_pairs(rng: np.random.Generator, count: int) -> ArrayLike:
     """The squared error of two neurons of a built network, for the cosine in dimension 4."""
     wave = plane_wave(4)
     network = barron_network(wave.measure(), 1, 2 * count, rng, activation=threshold)
-    values = centred_values(empirical_neurons(network), threshold, wave.points(*POSITIONS))
+    values = centred_values(empirical_neurons(network), threshold, wave.points(POSITIONS))
     outputs = network(wave.points(0)) + values.reshape(count, 2, -1).mean(axis=1)
-    errors: Floats = np.mean((outputs - _wave_values()) ** 2, axis=1)
-    return errors
+    return _distance(outputs, wave.values(POSITIONS)) ** 2
 
 
 def _mostly_meets_bound(sigmoid: str) -> Expectation:
     def successes(rng: np.random.Generator, count: int) -> ArrayLike:
         """Whether a network of 100 neurons meets the bound for the cosine in dimension 100."""
-        measure, points, values = WAVE.measure(), WAVE.points(*POSITIONS), _wave_values()
+        measure, points, values = WAVE.measure(), WAVE.points(POSITIONS), WAVE.values(POSITIONS)
         bound = float(BOUND.subs({n: ENOUGH_NEURONS, **SIZES}))
         networks = (barron_network(measure, 1, ENOUGH_NEURONS, rng, activation=SIGMOIDS[sigmoid]) for _ in range(count))
-        return [np.mean((network(points) - values) ** 2) <= bound**2 for network in networks]
+        return [_distance(network(points), values) <= bound for network in networks]
 
     return Expectation(
         f"There, most networks built with the {sigmoid} sigmoid meet the bound",
@@ -142,12 +143,12 @@ def _float_weights(rng: np.random.Generator) -> Instance:
 
 
 def _gaussian_errors(rng: np.random.Generator) -> Iterator[Series]:
-    target, counts, positions = gaussian(100), 4 ** np.arange(2, 9), np.linspace(-2, 2, 9)
-    measure, points, values = target.measure(), target.points(*positions), np.exp(-(positions**2) / 2)
+    target, counts, positions = gaussian(100), np.geomspace(16, 65_536, 7).round().astype(int), np.linspace(-2, 2, 9)
+    measure, points, values = target.measure(), target.points(positions), target.values(positions)
     networks = (barron_network(measure, 2, count, rng) for count in counts.tolist())
     yield Series("M/√n", counts, barron_bound(measure.seminorm, 2, counts), "bound")
     yield Series("the best constant", counts, np.full(len(counts), values.std()))
-    yield Series("a drawn network", counts, [np.sqrt(np.mean((f(points) - values) ** 2)) for f in networks], "points")
+    yield Series("a drawn network", counts, [_distance(f(points), values) for f in networks], "points")
 
 
 claim = Claim(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
-from sympy import And, Eq, Expr, Rational, Symbol, exp, gamma, pi, sqrt, symbols
+from sympy import And, Eq, Expr, Rational, Symbol, exp, gamma, lambdify, pi, sqrt, symbols
 from sympy.logic.boolalg import Boolean
 
 from theorems import Agrees, Benchmark, Cited, Claim, Figure, ForAll, ForEach, Series
@@ -23,6 +23,8 @@ r, m, m_next = symbols("r m m_{d+1}", positive=True)
 x, xi = symbols("x xi", real=True)
 
 MEAN_NORM = sqrt(2) * gamma((d + 1) / 2) / gamma(d / 2)
+LOWER_BOUND, UPPER_BOUND = d / sqrt(d + 1), sqrt(d)
+ROUGH_VALUE = sqrt(d - Rational(1, 2))
 
 
 def gaussian_barron_norm(dimension: ArrayLike) -> Floats:
@@ -37,7 +39,7 @@ def _moment(power: int) -> Expr:
 
 
 def _between_bounds(mean: Expr) -> Boolean:
-    return And(d / sqrt(d + 1) <= mean, mean <= sqrt(d))
+    return And(LOWER_BOUND <= mean, mean <= UPPER_BOUND)
 
 
 def _dimensions() -> Iterator[Instance]:
@@ -47,9 +49,9 @@ def _dimensions() -> Iterator[Instance]:
 
 def _mean_and_bounds(_: np.random.Generator) -> Iterator[Series]:
     dimensions = np.arange(1, 13)
-    yield Series("√d", dimensions, np.sqrt(dimensions), "bound")
+    yield Series("√d", dimensions, lambdify(d, UPPER_BOUND)(dimensions), "bound")
     yield Series("E‖Z‖", dimensions, gaussian_barron_norm(dimensions), "points")
-    yield Series("d/√(d+1)", dimensions, dimensions / np.sqrt(dimensions + 1), "bound")
+    yield Series("d/√(d+1)", dimensions, lambdify(d, LOWER_BOUND)(dimensions), "bound")
 
 
 claim = Claim(
@@ -79,7 +81,11 @@ claim = Claim(
             _between_bounds(m),
             given=[m**2 <= d, m_next**2 <= d + 1, Eq(m * m_next, d)],
         ),
-        ForEach("The ratio of gamma values obeys them", _between_bounds(MEAN_NORM), _dimensions),
+        ForEach(
+            "The ratio of gamma values obeys them, and just exceeds √(d − ½)",
+            And(_between_bounds(MEAN_NORM), ROUGH_VALUE < MEAN_NORM, MEAN_NORM**2 < ROUGH_VALUE**2 + 1 / d),
+            _dimensions,
+        ),
         Agrees(
             "The float code computes it",
             gaussian_barron_norm,
@@ -90,8 +96,8 @@ claim = Claim(
         ),
     ],
     false_variants=[
-        ForAll("The upper bound is attained", Eq(MEAN_NORM, sqrt(d))),
-        ForAll("The upper bound can be lowered to √(d − ½)", MEAN_NORM <= sqrt(d - Rational(1, 2))),
+        ForAll("The upper bound is attained", Eq(MEAN_NORM, UPPER_BOUND)),
+        ForAll("The upper bound can be lowered to √(d − ½)", MEAN_NORM <= ROUGH_VALUE),
     ],
     figures=[
         Figure(

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike, NDArray
-from sympy import Abs, And, Eq, Expr, Function, Rational, Sum, sqrt, symbols
+from sympy import Abs, And, Eq, Expr, Function, Rational, Sum, lambdify, sqrt, symbols
 
 from theorems import (
     Benchmark,
@@ -43,6 +43,7 @@ g, g_n, h = vectors("g g_n h")
 GRAM_ROW = Sum(G, (j, 1, i - 1)) + Q + Sum(G, (j, i + 1, n))  # Σ_j E⟨φ_i, φ_j⟩
 SAMPLING_ERROR = (Q - G) / n
 SQUARED_BOUND = M**2 / n
+BOUNDED_NEURONS = Q <= M**2
 
 _Outcomes: TypeAlias = list[tuple[Fraction, Sequence[int]]]
 
@@ -144,8 +145,8 @@ def _float_error(rng: np.random.Generator) -> Instance:
 
 
 def _error_against_bound(rng: np.random.Generator) -> Iterator[Series]:
-    counts = 2 ** np.arange(10)
-    yield Series("M²/n", counts, 1 / counts, "bound")
+    counts = np.geomspace(1, 1000, 10).round().astype(int)
+    yield Series("M²/n", counts, lambdify(n, SQUARED_BOUND.subs(MOMENTS))(counts), "bound")
     yield Series("(E‖φ‖² − ‖g‖²)/n", counts, mean_squared_error(LAW, ATOMS, counts))
     yield Series("measured", counts, [_squared_errors(rng, 400, draws).mean() for draws in counts.tolist()], "points")
 
@@ -171,7 +172,7 @@ claim = Claim(
             "The expected inner products sum to the exact error",
             Eq(Sum(GRAM_ROW, (i, 1, n)) / n**2 - 2 * Sum(G, (i, 1, n)) / n + G, SAMPLING_ERROR),
         ),
-        ForAll("It is at most M²/n", SAMPLING_ERROR <= SQUARED_BOUND, given=[Q <= M**2]),
+        ForAll("It is at most M²/n", SAMPLING_ERROR <= SQUARED_BOUND, given=[BOUNDED_NEURONS]),
         Cited("The probabilistic method: a random variable is at most its mean for some outcome"),
         Induction(
             "The first k outer weights u/n sum to at most kM/n in size",
@@ -222,7 +223,7 @@ claim = Claim(
         ),
     ],
     false_variants=[
-        ForAll("The error is at most M²/n²", SAMPLING_ERROR <= M**2 / n**2, given=[G <= Q, Q <= M**2]),
+        ForAll("The error is at most M²/n²", SAMPLING_ERROR <= SQUARED_BOUND / n, given=[G <= Q, BOUNDED_NEURONS]),
         ForEach("Every draw meets the bound", greatest <= SQUARED_BOUND, _independent_draws),
         ForEach("Dependent draws meet the bound", error <= SQUARED_BOUND, _repeated_draws),
     ],

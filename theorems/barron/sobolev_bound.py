@@ -29,6 +29,7 @@ SOBOLEV_CONSTANT = sqrt(pi ** (d / 2) * (d / 2) * gamma(s - THRESHOLD) / gamma(s
 
 SPHERE_AREA = 2 * pi ** (d / 2) / gamma(d / 2)
 WEIGHT = (1 + r**2) ** s
+INTEGRAND = r**2 / WEIGHT
 EXTREMAL = r / WEIGHT
 
 
@@ -71,18 +72,22 @@ def _over_space(profile: Expr, smoothness: Expr = THRESHOLD + epsilon) -> Expr:
 
 CONSTANT_ABOVE = SOBOLEV_CONSTANT.subs(s, THRESHOLD + epsilon)
 EXTREMAL_SEMINORM = _over_space(r * EXTREMAL)
-EXTREMAL_NORM = sqrt(_over_space(WEIGHT * EXTREMAL**2))
+EXTREMAL_BOUND = CONSTANT_ABOVE * sqrt(_over_space(WEIGHT * EXTREMAL**2))
+
+
+def _threshold(dimension: int) -> float:
+    return float(THRESHOLD.subs(d, dimension))
 
 
 def _convergent(dimensions: st.SearchStrategy[int]) -> st.SearchStrategy[tuple[int, float]]:
     margins = st.floats(-30, 30).map(lambda exponent: 2**exponent)
-    return st.builds(lambda dimension, margin: (dimension, dimension / 2 + 1 + margin), dimensions, margins)
+    return st.builds(lambda dimension, margin: (dimension, _threshold(dimension) + margin), dimensions, margins)
 
 
 def _count_infinite(case: tuple[int, float]) -> Instance:
     """How many results are +∞, at the threshold and at some distance below it."""
     dimension, shortfall = case
-    smoothness = dimension / 2 + 1 - np.array([0, shortfall])
+    smoothness = _threshold(dimension) - np.array([0, shortfall])
     return {
         infinite_values: int(np.isposinf(sobolev_constant(dimension, smoothness)).sum()),
         infinite_logarithms: int(np.isposinf(log_sobolev_constant(dimension, smoothness)).sum()),
@@ -92,7 +97,7 @@ def _count_infinite(case: tuple[int, float]) -> Instance:
 
 def _blow_up(_: np.random.Generator) -> Iterator[Series]:
     for dimension in (1, 2, 4):
-        smoothness = dimension / 2 + 1 + np.geomspace(0.005, 4 - dimension / 2, 80)
+        smoothness = _threshold(dimension) + np.geomspace(0.005, 2.5, 80)
         yield Series(f"d = {dimension}", smoothness, sobolev_constant(dimension, smoothness))
 
 
@@ -116,20 +121,20 @@ claim = Claim(
             "The sphere has the area that makes the Gaussian integral a product over coordinates",
             Eq(_over_space(exp(-(r**2))), Integral(exp(-(t**2)), (t, -oo, oo)) ** d),
         ),
-        ForAll("Above the threshold, the integral is C(d, s)²", Eq(_over_space(r**2 / WEIGHT), CONSTANT_ABOVE**2)),
+        ForAll("Above the threshold, the integral is C(d, s)²", Eq(_over_space(INTEGRAND), CONSTANT_ABOVE**2)),
         ForAll(
             "The integrands of C², B and H² combine into a square",
-            Eq(t**2 * r**2 / WEIGHT - 2 * t * r * F + WEIGHT * F**2, WEIGHT * (t * EXTREMAL - F) ** 2),
+            Eq(t**2 * INTEGRAND - 2 * t * r * F + WEIGHT * F**2, WEIGHT * (t * EXTREMAL - F) ** 2),
         ),
         ForAll(
             "So their integrals obey the Cauchy–Schwarz inequality",
             B <= C * H,
             given=[t**2 * C**2 - 2 * t * B + H**2 >= 0, Eq(t, B / C**2)],
         ),
-        ForAll("The transform r/(1 + r²)^s gives equality", Eq(EXTREMAL_SEMINORM, CONSTANT_ABOVE * EXTREMAL_NORM)),
+        ForAll("The transform r/(1 + r²)^s gives equality", Eq(EXTREMAL_SEMINORM, EXTREMAL_BOUND)),
         ForAll(
             "The integral converges above the threshold, and nowhere else",
-            Equivalent(converges(_over_space(r**2 / WEIGHT, s)), s > THRESHOLD),
+            Equivalent(converges(_over_space(INTEGRAND, s)), s > THRESHOLD),
         ),
         Agrees(
             "The float code computes the constant",
@@ -161,11 +166,11 @@ claim = Claim(
         ),
     ],
     false_variants=[
-        ForAll("The integral is finite at s = d/2 + 1", converges(_over_space(r**2 / WEIGHT, THRESHOLD))),
-        ForAll("Any s above d/2 is enough", converges(_over_space(r**2 / WEIGHT, d / 2 + epsilon))),
+        ForAll("The integral is finite at s = d/2 + 1", converges(_over_space(INTEGRAND, THRESHOLD))),
+        ForAll("Any s above d/2 is enough", converges(_over_space(INTEGRAND, THRESHOLD - 1 + epsilon))),
         ForAll(
             "The constant can be lowered by a thousandth",
-            EXTREMAL_SEMINORM <= Rational(999, 1000) * CONSTANT_ABOVE * EXTREMAL_NORM,
+            EXTREMAL_SEMINORM <= Rational(999, 1000) * EXTREMAL_BOUND,
         ),
     ],
     not_checked=["For whole s, the Sobolev norm is equivalent to the norm by weak derivatives of order up to s."],

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from sympy import Derivative, Eq, Expr, Rational, Symbol, cos, exp
+from numpy.typing import ArrayLike
+from sympy import Derivative, Eq, Expr, Rational, Symbol, cos, exp, lambdify
 
 from theorems import Expectation
 from theorems.barron.measures import FourierMeasure, cosine_measure, gaussian_measure
@@ -26,21 +27,29 @@ class Target:
     measure: Callable[[], FourierMeasure]
     ceiling: float
 
-    def points(self, *positions: Expr) -> Floats:
+    def points(self, positions: ArrayLike) -> Floats:
         """The points at these values of t, as rows."""
-        return np.outer(np.array(positions, dtype=np.float64), self.direction)
+        return np.outer(np.asarray(positions, dtype=np.float64), self.direction)
+
+    def values(self, positions: ArrayLike) -> Floats:
+        """f at those points."""
+        return np.asarray(lambdify(t, self.formula)(np.asarray(positions, dtype=np.float64)))
+
+
+def _diagonal(dimension: int) -> Floats:
+    return np.full(dimension, dimension**-0.5)
 
 
 def gaussian(dimension: int) -> Target:
     """exp(−‖x‖²/2), along the diagonal."""
-    diagonal = np.full(dimension, dimension**-0.5)
+    diagonal = _diagonal(dimension)
     name = f"the Gaussian in dimension {dimension}"
-    return Target(name, exp(-(t**2) / 2), diagonal, lambda: gaussian_measure(dimension), dimension**0.5)
+    return Target(name, exp(-(t**2) / 2), diagonal, lambda: gaussian_measure(dimension), np.sqrt(dimension))
 
 
 def plane_wave(dimension: int) -> Target:
     """cos(⟨ξ, x⟩ + 1) along ξ, which is the diagonal of length 2."""
-    diagonal = np.full(dimension, dimension**-0.5)
+    diagonal = _diagonal(dimension)
     name = f"a cosine in dimension {dimension}"
     return Target(name, cos(2 * t + 1), diagonal, lambda: cosine_measure([1], [2 * diagonal], [1]), 2)
 
