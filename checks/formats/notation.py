@@ -71,7 +71,7 @@ class Notation(LatexPrinter):  # type: ignore[misc]
         return r"\mathrm{e}" if part is E else str(super()._print(part, **options))
 
     def parenthesize(self, item: Expr, level: int, is_neg: bool = False, strict: bool = False) -> str:
-        if item.is_Integer and level >= PRECEDENCE["Pow"] and "^" in self._print(item):
+        if item.is_Integer and level >= PRECEDENCE["Pow"] and self._print(item).endswith("}"):
             return self._bracketed(item)
         return str(super().parenthesize(item, level, is_neg, strict))
 

@@ -3,6 +3,8 @@
 import math
 import re
 
+from latex2mathml.symbols_parser import convert_symbol
+
 MOST_DIGITS = 1000
 
 _GREEK = (
@@ -33,6 +35,18 @@ def name_as_latex(name: str) -> str:
     return text_as_latex(name.replace("_", " ") if _WORDS.fullmatch(name) else name)
 
 
+def name_as_text(name: str) -> str:
+    """The name with its Greek letters as Unicode, for a sentence that stands beside a formula: `θ_0`."""
+    if not _CONVENTIONAL.fullmatch(name):
+        return name
+    return re.sub(r"\\?[A-Za-z]+", lambda word: _greek(word[0]) or word[0], name)
+
+
+def _greek(word: str) -> str | None:
+    code = convert_symbol(_letter(word)) if word.removeprefix("\\") in _LETTERS else None
+    return code and chr(int(code, 16))
+
+
 def text_as_latex(text: str) -> str:
     """The text, letter for letter, inside a formula."""
     escaped = re.sub(r"[\\{}$&#^_%~]", lambda special: rf"\char{ord(special[0])} ", text)
@@ -61,7 +75,7 @@ def integer_as_text(integer: int) -> str:
 
 
 def natural_as_latex(number: int) -> str:
-    """A long round number is a multiple of a power of ten or of two."""
+    """A long number that is round, or is near a power of two as bounds on rounding are, is written with that power."""
     digits = integer_as_text(number)
     if not digits.isdigit():
         return text_as_latex(digits)
@@ -69,4 +83,7 @@ def natural_as_latex(number: int) -> str:
     for base, exponent, least in ((10, tens, 6), (2, twos, 20)):
         if exponent >= least:
             return rf"{number // base**exponent} \cdot {base}^{{{exponent}}}".removeprefix(r"1 \cdot ")
+    exponent = round(math.log2(number or 1))
+    if exponent >= 32 and abs(offset := number - 2**exponent) < 10_000:
+        return rf"\left(2^{{{exponent}}} {offset:+}\right)"
     return digits

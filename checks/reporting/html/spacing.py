@@ -18,6 +18,8 @@ _STRETCHY = "mo[@stretchy='true']"
 
 def space_out(formula: Element) -> None:
     """Adjust the formula in place. What may be broken across lines becomes a child of its outermost row."""
+    for element in list(formula.iter()):
+        _lower_primes(element)
     for row in [element for element in formula.iter() if element.tag in ("mrow", "mtd")][::-1]:
         if not any(map(_is_tall, row.iter())):
             for bracket in row.findall(_STRETCHY):
@@ -41,6 +43,15 @@ def width(element: Element) -> float:
     if element.tag in _SCRIPTED:
         return sum(widths[:1]) + 0.7 * max(widths[1:], default=0)
     return sum(widths) + len(element.text or "") + (element.text in RELATIONS | SIGNS)
+
+
+def _lower_primes(element: Element) -> None:
+    """The font's prime is raised already, so it stands beside its letter and not in a superscript."""
+    if element.tag in ("msup", "msubsup") and len(element) > 1 and set("".join(element[-1].itertext())) <= set("′″‴"):
+        primed = Element("mrow")
+        primed.extend([element[0], element[-1]])
+        element[:] = [primed, *element[1:-1]]
+        element.tag = "msub" if element.tag == "msubsup" else "mrow"
 
 
 def _is_tall(element: Element) -> bool:

@@ -11,7 +11,7 @@ from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import AutoLocator, FuncFormatter, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from checks.reporting.numbers import readable_number
 from checks.reporting.terminal import printable
@@ -60,9 +60,9 @@ def _write_powers_plainly(axis: Axis) -> None:
     """Matplotlib labels a logarithmic axis in LaTeX."""
     if axis.get_scale() in ("log", "symlog"):
         low, high = sorted(axis.get_view_interval())
-        within_a_decade = low > 0 and high / 10 < low
-        if within_a_decade:
-            axis.set_major_locator(AutoLocator())
+        if high / 100 < low:
+            # Powers of ten alone would be too few.
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         axis.set_major_formatter(FuncFormatter(lambda value, _: readable_number(value, digits=6)))
         axis.set_minor_formatter(NullFormatter())
 

@@ -29,6 +29,7 @@ from sympy import (
     symbols,
 )
 
+from checks.formats.spelling import name_as_text
 from checks.formats.typesetting import typeset
 from checks.reporting.latex import read_latex
 from theorems.symbolic.vectors import inner, norm, vectors
@@ -75,6 +76,7 @@ def written(expression):
         (Rational(-3, 10**12), r"-\frac310^12"),
         (Pow(3 * 10**6, x), r"(3\cdot10^6)^x"),
         (Integer(1000001), "1000001"),
+        (7 * x / (2**53 - 7), r"\frac7x(2^53-7)"),
     ],
 )
 def test_notation(expression, expected):
@@ -99,6 +101,16 @@ def test_notation(expression, expected):
 )
 def test_names(name, expected):
     assert typeset(Symbol(name)).latex == expected
+
+
+def test_greek_names_in_sentences():
+    assert list(map(name_as_text, ["theta_0", r"\lambda", "h_mu", "beta_max", "mean_beta"])) == [
+        "θ_0",
+        "λ",
+        "h_μ",
+        "β_max",
+        "mean_beta",
+    ]
 
 
 @given(st.text(r"\{}$&#^_%~<>;/ x1é", max_size=12))
