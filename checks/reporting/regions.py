@@ -1,5 +1,6 @@
 """A count of regions in words, for the terminal and the page."""
 
+from checks.reporting.numbers import counted
 from checks.reporting.terminal import console, printable
 from checks.results.regions import RegionCount
 
@@ -40,7 +41,3 @@ def joints_in_words(joints: tuple[float | None, ...], most: int) -> list[str]:
         gap = f"… {len(joints) - most:,} more …"
         return [*joints_in_words(joints[: most // 2], most), gap, *joints_in_words(joints[-most // 2 :], most)]
     return ["beyond the largest float" if joint is None else repr(joint) for joint in joints]
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -35,7 +35,7 @@ def universal_network(
         points = low + (high - low) * _grid(np.linspace(0, 1, 6 * degree + 18), len(low))
         if len(points) * cosines.neurons > MOST_EVALUATIONS:
             raise ValueError(f"no degree below {degree} reaches that error: is the function continuous?")
-        if np.abs(cosines(points) - function(points)).max() <= error / 2:
+        if np.abs(cosines(points) - np.asarray(function(points))).max() <= error / 2:
             return replace_cosines(cosines, low, high, error / 2, sigmoid)
         degree *= 2
 
@@ -50,7 +50,7 @@ def cosine_approximation(function: Target, low: ArrayLike, high: ArrayLike, degr
     if degree < 1:
         raise ValueError(f"the degree must be at least 1, not {degree}")
     inputs, period = len(low), 4 * degree
-    frequencies = _grid(np.fft.fftfreq(period, 1 / period).round(), inputs)
+    frequencies = _grid(np.fft.ifftshift(np.arange(-2.0 * degree, 2.0 * degree)), inputs)
     samples = np.asarray_chkfinite(function(low + (high - low) * np.abs(frequencies) / (2 * degree)))
     spectrum = np.fft.fftn(samples.reshape((period,) * inputs + samples.shape[1:]), axes=range(inputs), norm="forward")
     fading = np.minimum(2 - np.abs(frequencies) / degree, 1).prod(axis=1)

@@ -83,7 +83,8 @@ def _cosines_of_a_cosine(rng: np.random.Generator) -> Instance:
 
 def _random_cosines(rng: np.random.Generator) -> ShallowNetwork:
     """Three cosines with two inputs and two outputs."""
-    return ShallowNetwork(*(rng.uniform(-1, 1, shape) for shape in ((3, 2), 3, (3, 2), 2)), np.cos)
+    frequencies, phases, amplitudes, offset = (rng.uniform(-1, 1, shape) for shape in ((3, 2), 3, (3, 2), 2))
+    return ShallowNetwork(frequencies, phases, amplitudes, offset, np.cos)
 
 
 def _staircases_for_cosines(case: tuple[np.random.Generator, str]) -> Instance:
@@ -96,24 +97,36 @@ def _staircases_for_cosines(case: tuple[np.random.Generator, str]) -> Instance:
 
 
 def _budgets() -> Iterator[Instance]:
-    """The number and steepness of the logistic neurons for cos x − 4 cos 4x on [0, 1], at ε = 1/2, 1/8 and 1/64."""
+    """The number of logistic neurons for cos x − 4 cos 4x on [0, 1], and the last of them, at four errors ε."""
     cosines = ShallowNetwork([[1], [4]], [0, 0], [1, -4], 0, np.cos)
-    for allowed in (Rational(1, 2), Rational(1, 8), Rational(1, 64)):
+    for allowed in (Rational(1, 2), Rational(1, 8), Rational(3, 128), Rational(5, 256)):
         built = replace_cosines(cosines, 0, 1, float(allowed))
         # The least n₁ + n₂ with 1/n₁ + 4·4/n₂ = ε/3 has n₂ = 4n₁. The logistic tails are 2/(1 + exp(Kh)).
         steps = ceiling(15 / allowed)
         reach = next(2**power for power in range(9) if 2 * 5 * 2 / (1 + np.exp(2**power)) <= allowed / 3)
-        steepest = Fraction(built.inner_weights.max())
-        yield {computed: [built.neurons, steepest], exact: [5 * steps, reach * 4 * steps]}
+        last = Fraction(built.inner_weights[-1, 0]), Fraction(built.biases[-1])
+        yield {computed: [built.neurons, *last], exact: [5 * steps, reach * 4 * steps, -reach * 4 * steps]}
+
+
+def _degrees() -> Iterator[Instance]:
+    """The sizes for cos πkx on [−1, 0], whose first stage errs by the share of it that fades, for k = 1 and 3."""
+    for frequency, allowed, degree in [(1, 0.1, 1), (3, 1.1, 2), (3, 0.9, 4)]:
+        wave = ShallowNetwork([[np.pi * frequency]], [0], [1], 0, np.cos)
+        cosines = cosine_approximation(wave, -1, 0, degree)
+        yield {
+            computed: [cosines.neurons, universal_network(wave, -1, 0, allowed).neurons],
+            exact: [2 * degree - 1, replace_cosines(cosines, -1, 0, allowed / 2).neurons],
+        }
 
 
 def _reached(case: tuple[str, str]) -> Instance:
     """The greatest error of the built network at 300 fixed points of the box, with one or two inputs and outputs."""
     target, name = case
     function, low, high, allowed = _TARGETS[target]
-    points = low + np.subtract(high, low) * (np.outer(np.arange(300), np.sqrt([2, 3][: len(low)])) % 1)
+    fractions = np.outer(np.arange(300), np.sqrt([2, 3][: len(low)])) % 1
+    points = np.asarray(low + np.subtract(high, low) * fractions, dtype=np.float64)
     built = universal_network(function, low, high, allowed, SIGMOIDS[name])
-    return {error: np.abs(built(points) - function(points)).max(), epsilon: allowed}
+    return {error: np.abs(built(points) - np.asarray(function(points))).max(), epsilon: allowed}
 
 
 def _interpolated(rng: np.random.Generator) -> Instance:
@@ -211,6 +224,7 @@ claim = Claim(
             measure=_staircases_for_cosines,
             count=15,
         ),
+        ForEach("The degree doubles until the first stage is within ε/2", Eq(computed, exact), _degrees),
         ForRandom(
             "Both stages together reach ε, with a discontinuous sigmoid, several inputs and several outputs too",
             error <= epsilon,

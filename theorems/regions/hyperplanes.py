@@ -26,8 +26,8 @@ def cone(inner_weights: Floats, biases: Floats) -> list[Normal]:
     """
     rows = np.column_stack([biases, inner_weights])
     mantissas, exponents = dyadic(np.vstack([np.eye(1, rows.shape[1]), rows[rows.any(axis=1)]]))
-    integers = (row.astype(object) << (powers - powers.min()) for row, powers in zip(mantissas, exponents, strict=True))
-    return list(dict.fromkeys(primitive(row.tolist()) for row in integers))
+    integers = mantissas.astype(object) << (exponents - exponents.min(axis=1, keepdims=True))
+    return list(dict.fromkeys(map(primitive, integers.tolist())))
 
 
 def traces(normals: Iterable[Normal], onto: Normal) -> Iterator[Normal]:

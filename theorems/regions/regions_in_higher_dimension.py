@@ -1,12 +1,9 @@
 """With d inputs, D ReLU units make at most Σ_{j≤d} C(D, j) regions, and that many in general position."""
 
 from collections.abc import Iterator
-from fractions import Fraction
-from itertools import combinations
 from typing import Any
 
 import numpy as np
-from flint import fmpz_mat
 from hypothesis import strategies as st
 from sympy import And, Eq, Expr, Function, Sum, binomial, symbols
 
@@ -17,6 +14,7 @@ from theorems.proof.sources import PRINCE
 from theorems.proof.steps import Instance
 from theorems.regions.arrangement import count_activation_regions, region_bound
 from theorems.regions.pencils import PRIME
+from theorems.regions.slow_counts import count_by_euler, count_by_whitney
 
 __all__ = ["count_activation_regions", "region_bound"]
 
@@ -51,38 +49,11 @@ def _count(rows: Any) -> int:
     return count_activation_regions(rows[:, :-1], rows[:, -1])
 
 
-def _count_by_whitney(rows: list[list[float]]) -> int:
-    """Σ (−1)^(size − rank) over the sets of hyperplanes that have a point in common."""
-    scale = max(Fraction(entry).denominator for row in rows for entry in row)
-    hyperplanes = [[int(Fraction(entry) * scale) for entry in row] for row in rows if any(row[:-1])]
-    count = 1
-    for size in range(1, len(hyperplanes) + 1):
-        for chosen in combinations(hyperplanes, size):
-            rank = fmpz_mat([row[:-1] for row in chosen]).rank()
-            count += (-1) ** (size - rank) * (rank == fmpz_mat(chosen).rank())
-    return count
-
-
-def _count_by_euler(rows: list[list[int]]) -> int:
-    """One region, and for each new line one more than the distinct points at which it meets earlier lines."""
-    lines = {tuple(Fraction(entry, next(filter(None, row))) for entry in row): row for row in rows if any(row[:2])}
-    earlier: list[list[int]] = []
-    count = 1
-    for a, b, c in lines.values():
-        # The coordinate along the line, up to a factor, of each point in which it meets another.
-        along = {
-            Fraction(c * (a * p + b * q) - r * (a * a + b * b), a * q - b * p) for p, q, r in earlier if a * q != b * p
-        }
-        count += len(along) + 1
-        earlier.append([a, b, c])
-    return count
-
-
 def _degenerate(rng: np.random.Generator) -> Instance:
     """Up to seven units with up to four inputs, so alike that many are parallel, concurrent, repeated or constant."""
     inputs, units = rng.integers(2, 5), rng.integers(1, 8)
     rows = rng.choice([0, 0, 1, -1, 2, 0.1, 1 + 2**-52], (units, inputs + 1)) * 2.0 ** rng.integers(-9, 9, (units, 1))
-    return {computed: _count(rows), exact: _count_by_whitney(rows.tolist())}
+    return {computed: _count(rows), exact: count_by_whitney(rows.tolist())}
 
 
 def _crowded_plane(case: tuple[np.random.Generator, int]) -> Instance:
@@ -90,7 +61,7 @@ def _crowded_plane(case: tuple[np.random.Generator, int]) -> Instance:
     rng, shift = case
     rows = rng.integers(-2, 3, (30, 3)) + shift * (rng.random((30, 3)) < 0.15)
     rows[:2] = np.eye(2, 3)  # The code then works in these very coordinates.
-    return {computed: _count(rows), exact: _count_by_euler(rows.tolist())}
+    return {computed: _count(rows), exact: count_by_euler(rows.tolist())}
 
 
 def _on_the_moment_curve() -> Iterator[Instance]:

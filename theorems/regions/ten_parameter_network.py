@@ -82,7 +82,7 @@ def _value_and_slope(quarters: list[int]) -> Instance:
 def _fit(rng: np.random.Generator) -> Iterator[Series]:
     inputs = np.sort(rng.uniform(0, 2, 40))
     outputs = np.sin(np.pi * inputs) + rng.normal(0, 0.1, 40)
-    start = network_from_parameters(np.zeros(4), [[0, 1], [-0.5, 1], [-1.5, 1]])
+    start = network_from_parameters(np.zeros(4), [[0.0, 1.0], [-0.5, 1.0], [-1.5, 1.0]])
     points = np.linspace(0, 2, 41)
     yield Series("samples", inputs, outputs, "points")
     yield Series("least-squares fit", points, fit_output_layer(start, inputs[:, None], outputs)(points[:, None]))

@@ -76,7 +76,7 @@ class _Chain:
         raise BadInput(f"it applies {operation(node)} {where}: regions are counted for the activation ReLU only")
 
     def _keep(self, node: NodeProto) -> None:
-        if operation(node) == "Cast" and attribute(node, "to", None) not in _FLOAT_TYPES:
+        if operation(node) == "Cast" and attribute(node, "to", 0) not in _FLOAT_TYPES:
             raise BadInput("it casts its values to a type that is not a float, so it is not piecewise linear")
 
     def _reshape(self, node: NodeProto) -> None:

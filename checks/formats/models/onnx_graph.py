@@ -84,8 +84,11 @@ def operation(node: NodeProto) -> str:
 
 
 def attribute(node: NodeProto, name: str, default: Any) -> Any:
-    """The value of a node's attribute."""
-    return next((helper.get_attribute_value(found) for found in node.attribute if found.name == name), default)
+    """The value of a node's attribute, which must have the type of the default."""
+    value = next((helper.get_attribute_value(found) for found in node.attribute if found.name == name), default)
+    if not isinstance(value, type(default)):
+        raise BadInput(f"the attribute {name} of its {operation(node)} node has the wrong type")
+    return value
 
 
 def _parse(content: bytes) -> onnx.ModelProto:

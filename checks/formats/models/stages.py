@@ -65,6 +65,8 @@ class Stages:
         """Multiply by a number, or by one for each feature."""
         if len(self.matrices) != 1:
             self._rescale(factor, np.zeros(1))
+        elif self._passes_to_the_outputs(factor):
+            self.after = replace(self.after, scale=self.after.scale * factor)
         elif self.is_rectified:
             self.unit_factors = exact_product(self.unit_factors, _check_width(factor, len(self.biases)))
         else:
@@ -75,7 +77,7 @@ class Stages:
         """Divide by a number, or by one for each feature."""
         if not divisor.all():
             raise BadInput("it divides by zero")
-        if len(self.matrices) == 1:
+        if len(self.matrices) == 1 and not self._passes_to_the_outputs(divisor):
             # Only a power of two has a reciprocal that is exact.
             _require_exact(np.abs(np.frexp(divisor)[0]) == 0.5)
         self.multiply(1 / divisor)
@@ -88,6 +90,10 @@ class Stages:
         network = ShallowNetwork(inner, self.biases, outer.T, 0, ACTIVATIONS["relu"])
         is_rescaled = (self.before.scale != 1).any() or self.before.shift.any()
         return SavedModel(network, self.before, self.after, (*([_RESCALED] if is_rescaled else []), *notes))
+
+    def _passes_to_the_outputs(self, factor: Floats) -> bool:
+        """One positive factor on all rectified units, such as 1/√D, may as well come after the last layer."""
+        return self.is_rectified and len(factor) == 1 and factor[0] > 0
 
     def _rescale(self, factor: Floats, shift: Floats) -> None:
         current = self.after if self.matrices else self.before

@@ -8,7 +8,8 @@ from matplotlib.colors import to_rgba_array
 
 from checks.reporting.html.page import render_page
 from checks.reporting.html.svg import COLOURS, drawing
-from checks.reporting.regions import counted, facts, joints_in_words, size_in_words
+from checks.reporting.numbers import counted
+from checks.reporting.regions import facts, joints_in_words, size_in_words
 from checks.results.regions import Plane, RegionCount
 
 MOST_JOINTS_LISTED = 100

@@ -34,6 +34,11 @@ def test_a_root_is_reached_on_a_dense_grid(sigmoid):
     assert np.abs(network(points) - np.sqrt(first(points) + 1)).max() <= 0.2
 
 
+def test_a_bump_between_the_first_samples_is_not_missed():
+    network = universal_network(lambda p: np.maximum(1 - 8 * np.abs(first(p) - 0.25), 0), 0, 1, 0.2)
+    assert network([[0.25]]) >= 0.8
+
+
 def test_three_inputs_are_reached():
     points = np.random.default_rng(0).random((200, 3))
     network = universal_network(lambda p: p.prod(axis=1), [0, 0, 0], [1, 1, 1], 0.5)

@@ -81,6 +81,12 @@ def test_a_lone_vector_may_stand_on_the_right(load):
     assert_computes_the_same(saved, graph(PLAIN))
 
 
+def test_a_mean_over_the_units_leaves_the_weights_as_they_are(load):
+    saved = load(graph(f"{HIDDEN} r = Relu(z) h = Div(r, six) {OUTPUT}"))
+    assert saved.network.outer_weights.tolist() == TENSORS["U"].T.tolist()
+    assert (saved.after.scale.tolist(), saved.after.shift.tolist()) == ([1 / 6], TENSORS["c"].tolist())
+
+
 def test_local_functions_are_inlined(load):
     function = '<domain: "local", opset_import: ["": 18]> Rectify (p) => (q) { q = Relu(p) }'
     saved = load(graph(f"{HIDDEN} h = local.Rectify(z) {OUTPUT}", functions=function))
@@ -126,12 +132,13 @@ def test_external_data_is_found_beside_the_model_or_named(load, tmp_path):
         (f"{HIDDEN} n = BatchNormalization(z, b, b, b, b) h = Relu(n) {OUTPUT}", "Fold it"),
         (f"{HIDDEN} n = Add(z, tenths) h = Relu(n) {OUTPUT}", "without rounding"),
         (f"{HIDDEN} n = Mul(z, tenths) h = Relu(n) {OUTPUT}", "without rounding"),
-        (f"{HIDDEN} r = Relu(z) h = Div(r, six) {OUTPUT}", "without rounding"),
+        (f"{HIDDEN} r = Relu(z) h = Div(r, u) {OUTPUT}", "without rounding"),
         (f"{HIDDEN} i = Cast<to=7>(z) h = Relu(i) {OUTPUT}", "not a float"),
         (f"{HIDDEN} r = Relu(z) h = Transpose(r) {OUTPUT}", "mixes samples with features"),
         (f"z = Gemm(x, Wt, b_column) h = Relu(z) {OUTPUT}", "mixes samples with features"),
         (f"z = Gemm<transB=1>(W, x) r = Relu(z) h = Reshape(r, three) {OUTPUT}", "mixes samples with features"),
         (f"{HIDDEN} r = Relu(z) h = Reshape(r, rows) y = MatMul(h, Wt)", "takes 2 values"),
+        (f'z = Gemm<alpha="one">(x, Wt) h = Relu(z) {OUTPUT}', "wrong type"),
         (f"s = Mul(x, zero) z = MatMul(s, Wt) h = Relu(z) {OUTPUT}", "by zero"),
         (f"R = RandomNormalLike(Wt) z = MatMul(x, R) h = Relu(z) {OUTPUT}", "not a stored weight"),
     ],
