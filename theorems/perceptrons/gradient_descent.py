@@ -129,7 +129,7 @@ def _loss_after_one_step(rng: np.random.Generator) -> Iterator[Series]:
     rate, steps = (flattened(gradients[0] + gradients[1]) ** 2).sum(), np.linspace(0, 0.1, 51)
     after = [loss_gradient(*gradient_step(*case, step), case.activation, case.x, case.y).loss for step in steps]
     yield Series("after the step", steps, np.array(after))
-    yield Series("E − τ‖∇E‖²", [0, float(loss / rate)], [float(loss), 0], "bound")
+    yield Series("the tangent E − τ‖∇E‖²", [0, float(loss / rate)], [float(loss), 0])
 
 
 claim = Claim(

@@ -126,6 +126,12 @@ def _measured_and_expanded(rng: np.random.Generator) -> Instance:
     }
 
 
+def _extremes() -> Iterator[Instance]:
+    """Two units that cancel, since σ(z) = z + z² equals σ(−1 − z); and the highest degree that is measured."""
+    yield {computed: degree_along_line([[[1], [-1]], [[1, -1]]], [[1, -2], [0]], [0, 1, 1], [0], [1]), exact: 0}
+    yield {computed: degree_along_line([[[1]]] * 9, [[0]] * 9, [0, 0, 1, 0], [0], [1]), exact: HIGHEST_DEGREE}
+
+
 def _degrees_by_width(_: np.random.Generator) -> Iterator[Series]:
     widths = [1, 2, 4, 8, 16]
     for depth in (1, 2, 3):
@@ -212,6 +218,7 @@ claim = Claim(
             cases=generators(),
             measure=_measured_and_expanded,
         ),
+        ForEach("They do at the extremes too", Eq(computed, exact), _extremes),
         *accuracy_steps("square", largest=1.3e154),
     ],
     false_variants=[
