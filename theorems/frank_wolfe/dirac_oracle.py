@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
-from sympy import Eq, Function, IndexedBase, KroneckerDelta, Min, Or, Sum, symbols
+from sympy import Eq, Function, IndexedBase, KroneckerDelta, Min, Ne, Or, Sum, symbols
 
 from theorems import Benchmark, Cited, Claim, ForAll, ForEach, ForRandom, Induction
 from theorems.barron.arguments import finite
@@ -24,6 +24,11 @@ j, before, after = symbols("j n_before n_after", integer=True, nonnegative=True)
 g, nu, total_cost, total_mass, support = symbols("g nu C W n", cls=Function)
 cost = IndexedBase("g")
 
+# The masses p and 1 − p, on two atoms of costs a and b.
+MIXED_COST, LEAST_COST = p * a + (1 - p) * b, Min(a, b)
+IS_DIRAC = Or(Eq(p, 0), Eq(p, 1))
+IS_MINIMISER = [p >= 0, p <= 1, Eq(MIXED_COST, LEAST_COST)]
+
 
 def dirac_oracle(costs: ArrayLike) -> Floats:
     """Weights on the simplex that minimise ⟨costs, ·⟩ along the last axis: all on the first of the cheapest atoms."""
@@ -36,7 +41,7 @@ def _answers() -> Iterator[Instance]:
     for size in range(1, 5):
         table = list(product([-1, 0, 1], repeat=size))
         yield {
-            computed: rationals(dirac_oracle(table)),
+            computed: rationals(dirac_oracle([table])),
             exact: [[int(atom == row.index(min(row))) for atom in range(size)] for row in table],
         }
 
@@ -83,6 +88,7 @@ claim = Claim(
             "A Dirac mass costs what its atom does",
             Eq(Sum(KroneckerDelta(j, before) * cost[j], (j, 0, before + after)), cost[before]),
         ),
+        ForAll("Of two unequal atoms, only a Dirac mass is a minimiser", IS_DIRAC, given=[*IS_MINIMISER, Ne(a, b)]),
         Induction(
             "One atom at the start and one a step make at most k + 1",
             support(k) <= k + 1,
@@ -100,12 +106,8 @@ claim = Claim(
         ),
     ],
     false_variants=[
-        ForAll(
-            "Every minimiser is a Dirac mass",
-            Or(Eq(p, 0), Eq(p, 1)),
-            given=[p >= 0, p <= 1, Eq(p * a + (1 - p) * b, Min(a, b))],
-        ),
-        ForAll("Signed measures of mass 1 do no better", p * a + (1 - p) * b >= Min(a, b)),
+        ForAll("Every minimiser is a Dirac mass", IS_DIRAC, given=IS_MINIMISER),
+        ForAll("Signed measures of mass 1 do no better", MIXED_COST >= LEAST_COST),
     ],
     benchmark=Benchmark("256 costs on 4,096 atoms", dirac_oracle, lambda rng: (rng.normal(size=(256, 4096)),)),
 )

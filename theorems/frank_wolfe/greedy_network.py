@@ -11,7 +11,7 @@ from sympy import And, Eq, Min, sqrt, symbols
 from theorems import Agrees, Benchmark, Claim, Figure, ForAll, ForEach, ForRandom, Series, norm, vectors
 from theorems.barron.arguments import counting, finite, nonnegative
 from theorems.barron.barron_theorem import barron_network
-from theorems.barron.mean_field import Neurons, empirical_neurons, mean_field
+from theorems.barron.mean_field import Neurons, centred_values, empirical_neurons, mean_field
 from theorems.barron.measures import gaussian_measure
 from theorems.frank_wolfe.algorithm import frank_wolfe
 from theorems.frank_wolfe.exact_runs import SOLVED, D, LeastSquares, k, rationals
@@ -46,9 +46,7 @@ def greedy_network(dictionary: ShallowNetwork, points: ArrayLike, values: ArrayL
         raise ValueError(f"points must be (N, {dictionary.inputs}) and values (N,), not {points.shape}, {values.shape}")
     neurons, activation = empirical_neurons(dictionary), dictionary.activation
     (at_origin,) = dictionary(np.zeros((1, dictionary.inputs)))
-    hidden = activation(points @ neurons.inner_weights.T + neurons.biases)
-    atoms = neurons.outer_weights * np.subtract(hidden, activation(neurons.biases))
-    weights = frank_wolfe(atoms.T, values - at_origin, steps)
+    weights = frank_wolfe(centred_values(neurons, activation, points), values - at_origin, steps)
     used = np.flatnonzero(weights)
     return mean_field(Neurons(*(parameters[used] for parameters in neurons)), weights[used], activation, at_origin)
 
