@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
-from sympy import Abs, Eq, Expr, Function, IndexedBase, Integer, Sum, Symbol, symbols
+from sympy import Abs, Eq, Expr, IndexedBase, Integer, Sum, symbols
 
-from theorems import Benchmark, Cited, Claim, ForAll, ForEach, ForRandom, Induction, inner, norm, vectors
+from theorems import Benchmark, Cited, Claim, ForAll, ForEach, ForRandom, inner, norm, vectors
 from theorems.barron.arguments import finite
 from theorems.frank_wolfe.algorithm import least_squares_arguments
 from theorems.frank_wolfe.exact_runs import SOLVED, LeastSquares, rationals
@@ -22,10 +22,8 @@ __all__ = ["first_variation", "objective"]
 M, a, b = symbols("M a b", nonnegative=True)
 epsilon, distance = symbols("epsilon distance", real=True)
 i, j, K, N = symbols("i j K N", integer=True, positive=True)
-n = Symbol("n", integer=True)
 mean, change, g, neuron, plus, minus = vectors("Phi_mu Phi_eta g phi Phi_+ Phi_-")
 eta, phi, rho, residual = symbols("eta phi rho r", cls=IndexedBase)
-mu, nu, mu_mass, nu_mass, variation = symbols("mu nu m_mu m_nu V", cls=Function)
 
 LIPSCHITZ = M**2
 DIAMETER = Integer(2)
@@ -56,14 +54,8 @@ def _variation(point: Expr) -> Expr:
     return inner(neuron, point - g)
 
 
-def _lipschitz(title: str, constant: Expr) -> ForAll:
-    """ν − μ is a times one probability measure less b times another, and its total variation is a + b."""
-    moved = mean + a * plus - b * minus
-    return ForAll(
-        title,
-        Abs(_variation(moved) - _variation(mean)) <= constant * (a + b),
-        given=[norm(vector) <= M for vector in (neuron, plus, minus)],
-    )
+# From the Dirac mass at −φ to that at φ, which is a move of length 2.
+LARGEST_CHANGE = _variation(neuron) - _variation(-neuron)
 
 
 def _two_diracs() -> Iterator[Instance]:
@@ -127,27 +119,22 @@ claim = Claim(
             ),
         ),
         Cited("Fubini's theorem: the same exchange for general measures"),
-        Cited("The Jordan decomposition of a signed measure"),
+        Cited("The Hahn–Jordan decomposition of a signed measure"),
         Cited("Minkowski's integral inequality: the norm of a mean is at most the mean of the norms"),
-        _lipschitz("The first variation is M²-Lipschitz", LIPSCHITZ),
+        ForAll(
+            "If ν − μ has parts of mass a and b, the first variation moves by at most M²(a + b)",
+            Abs(_variation(mean + a * plus - b * minus) - _variation(mean)) <= LIPSCHITZ * (a + b),
+            given=[norm(vector) <= M for vector in (neuron, plus, minus)],
+        ),
         ForAll(
             "Dirac masses at φ and −φ attain that constant",
-            Eq(_variation(neuron) - _variation(-neuron), LIPSCHITZ * DIAMETER),
+            Eq(LARGEST_CHANGE, LIPSCHITZ * DIAMETER),
             given=[Eq(norm(neuron), M)],
         ),
-        Induction(
-            "Over any n cells, the variation of ν − μ is at most the sum of the two masses",
-            variation(n) <= mu_mass(n) + nu_mass(n),
-            on=n,
-            start=0,
-            given=[
-                *(Eq(total(0), 0) for total in (variation, mu_mass, nu_mass)),
-                Eq(variation(n + 1), variation(n) + Abs(nu(n) - mu(n))),
-                Eq(mu_mass(n + 1), mu_mass(n) + mu(n)),
-                Eq(nu_mass(n + 1), nu_mass(n) + nu(n)),
-                mu(n) >= 0,
-                nu(n) >= 0,
-            ],
+        ForAll(
+            "If ν has the mass a on the set where it exceeds μ, and μ has b, they are at most 2 apart",
+            Abs(a - b) + Abs((1 - a) - (1 - b)) <= DIAMETER,
+            given=[a <= 1, b <= 1],
         ),
         ForEach("Two Dirac masses attain the diameter", Eq(distance, DIAMETER), _two_diracs),
         ForEach("In rationals, the formula is the derivative", Eq(computed, exact), _differences),
@@ -159,7 +146,11 @@ claim = Claim(
         ),
     ],
     false_variants=[
-        _lipschitz("The first variation is M²/2-Lipschitz", LIPSCHITZ / 2),
+        ForAll(
+            "The first variation is M²/2-Lipschitz",
+            LARGEST_CHANGE <= LIPSCHITZ / 2 * DIAMETER,
+            given=[Eq(norm(neuron), M)],
+        ),
         ForEach("The diameter is 1", distance <= 1, _two_diracs),
     ],
     benchmark=Benchmark(
