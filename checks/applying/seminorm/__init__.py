@@ -1,0 +1,1 @@
+"""The Barron seminorm of a formula: enclosed from its Fourier measure, or shown to be infinite."""

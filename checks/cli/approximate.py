@@ -1,0 +1,71 @@
+"""`shallowcheck approximate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from checks.cli import formula_argument
+from checks.cli.exits import ExitStatus
+from checks.cli.formula_argument import FormulaText
+from checks.cli.options import JsonFile, ReportFile, Seed, require_distinct, writable
+from checks.errors import BadInput
+
+CONTEXT_SETTINGS = formula_argument.CONTEXT_SETTINGS
+
+
+def command(
+    formula: FormulaText,
+    out: Annotated[Path, typer.Option(metavar="NET.onnx", callback=writable, help="Where to save the network.")],
+    on: Annotated[
+        tuple[str, str] | None, typer.Option(metavar="LOW HIGH", help="The interval, such as -1 1 or 0 2*pi.")
+    ] = None,
+    error: Annotated[float | None, typer.Option(metavar="EPS", help="The largest error on the interval.")] = None,
+    activation: Annotated[
+        str | None, typer.Option(metavar="NAME", help="On an interval: relu (the default) or sigmoid.")
+    ] = None,
+    radius: Annotated[float | None, typer.Option(metavar="R", help="Radius of a ball about the origin.")] = None,
+    neurons: Annotated[int | None, typer.Option(metavar="N", help="The most neurons to use on the ball.")] = None,
+    method: Annotated[
+        str | None, typer.Option(metavar="NAME", help="On a ball: sampling (the default) or frank-wolfe.")
+    ] = None,
+    seed: Seed = 0,
+    json: JsonFile = None,
+    report: ReportFile = None,
+) -> None:
+    """Build a network for a formula, on an interval (--on, --error) or on a ball (--radius, --neurons)."""
+    from checks.formats.files import write_bytes, write_json
+    from checks.formats.onnx_writing import require_onnx, save_onnx
+    from checks.reporting.functions import print_approximation
+    from checks.reporting.terminal import progress
+
+    require_distinct(out, json, report)
+    require_onnx()
+    with progress("Building the network") as advance:
+        match on, error, activation, radius, neurons, method:
+            case (low, high), float(), _, None, None, None:
+                from checks.applying.approximation.intervals import approximate_on_interval
+
+                fitted = approximate_on_interval(
+                    formula, low, high, error, activation=activation or "relu", progress=advance
+                )
+            case None, None, None | "sigmoid", float(), int(), _:
+                from checks.applying.approximation.balls import approximate_on_ball
+
+                fitted = approximate_on_ball(
+                    formula, radius, neurons, method=method or "sampling", seed=seed, progress=advance
+                )
+            case _:
+                raise BadInput(
+                    "give either --on LOW HIGH --error EPS [--activation NAME], "
+                    "or --radius R --neurons N [--method NAME]"
+                )
+    save_onnx(fitted.network, out)
+    print_approximation(fitted.result, out)
+    if json:
+        write_json(json, fitted.result)
+    if report:
+        from checks.reporting.html.functions import approximation_page
+
+        write_bytes(report, approximation_page(fitted.result).encode())
+    raise typer.Exit(ExitStatus.UNDECIDED if fitted.result.error_bound is None else ExitStatus.HOLDS)

@@ -1,0 +1,24 @@
+"""The argument of the commands that take a formula."""
+
+from typing import Annotated
+
+import typer
+
+from checks.errors import BadInput
+
+# So that -x^2 is taken for the formula, and not for an option.
+CONTEXT_SETTINGS = {"ignore_unknown_options": True}
+
+
+def _not_an_option(formula: str) -> str:
+    if formula.startswith("--") and formula[2:].replace("-", "").isalpha() and formula != "--x":
+        raise BadInput(f"there is no option {formula}")
+    return formula
+
+
+FormulaText = Annotated[
+    str,
+    typer.Argument(
+        metavar="FORMULA", callback=_not_an_option, help="A function of x, or of x1, x2 and so on, in quotes."
+    ),
+]

@@ -1,0 +1,218 @@
+"""Formulas as SymPy expressions, built from an allow-list of syntax and within limits of size."""
+
+import ast
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import partial
+from inspect import signature
+from typing import NamedTuple
+
+import sympy as sp
+from sympy import Expr, Rational, S, Symbol
+
+from checks.errors import BadInput
+from checks.formats.formula_syntax import VARIABLE, parse
+
+DEEPEST_NESTING = 40
+MOST_VARIABLES = 1000
+LARGEST_EXPONENT = 10_000
+MOST_DIGITS = 2000
+LARGEST_NUMBER = 10**308
+
+
+@dataclass(frozen=True)
+class Function:
+    """A user's function, twice. SymPy has simplified `expression`, and may have lost a pole in doing so (x/x is 1).
+
+    `written` keeps every operation that was typed.
+    """
+
+    text: str
+    variables: tuple[Symbol, ...]
+    expression: Expr
+    written: Expr
+
+
+class _Part(NamedTuple):
+    expression: Expr
+    written: Expr
+
+
+def read_formula(text: str) -> Function:
+    """The function of x, or of x1…xd with d the highest index that occurs."""
+    tree = parse(text, _FUNCTIONS, _CONSTANTS)
+    variables = _variables({node.id for node in ast.walk(tree) if isinstance(node, ast.Name)})
+    return Function(" ".join(text.split()), variables, *_build(tree, DEEPEST_NESTING))
+
+
+def _variables(names: set[str]) -> tuple[Symbol, ...]:
+    indices = {int(match[1] or 0) for name in names if (match := VARIABLE.fullmatch(name))}
+    if indices <= {0}:
+        return (Symbol("x", real=True),)
+    if 0 in indices:
+        raise BadInput("the formula has both x and numbered variables; use x alone, or x1, x2 and so on")
+    if max(indices) > MOST_VARIABLES:
+        raise BadInput(f"the formula has x{max(indices)}, and the limit is {MOST_VARIABLES:,} variables")
+    return tuple(Symbol(f"x{index + 1}", real=True) for index in range(max(indices)))
+
+
+def _build(node: ast.expr, depth_left: int) -> _Part:
+    if not depth_left:
+        raise BadInput(f"the formula is nested more deeply than the limit of {DEEPEST_NESTING} levels")
+    build = partial(_build, depth_left=depth_left - 1)
+    match node:
+        case ast.Constant(str(digits)):
+            return _atom(_decimal(digits))
+        case ast.Name(name):
+            return _atom(_CONSTANTS.get(name) or Symbol(name, real=True))
+        case ast.UnaryOp(ast.UAdd(), operand):
+            return build(operand)
+        case ast.UnaryOp(ast.USub(), operand):
+            return _negative(build(operand))
+        case ast.BinOp(base, ast.Pow(), exponent):
+            return _power(build(base), build(exponent))
+        case ast.BinOp(op=ast.Add() | ast.Sub()):
+            return _apply(sp.Add, *_chain(node, ast.Add, ast.Sub, _negative, build))
+        case ast.BinOp(op=ast.Mult() | ast.Div()):
+            return _apply(sp.Mul, *_chain(node, ast.Mult, ast.Div, _reciprocal, build))
+        case ast.Call(ast.Name(name), arguments, []):
+            return _call(name, list(map(build, arguments)))
+        case ast.Tuple([_, *_]):
+            raise BadInput("the formula has a comma outside a function's arguments; write decimals with a point: 0.5")
+    raise BadInput("cannot read the formula: an operand is missing")
+
+
+def _chain(
+    node: ast.expr, plain: type, inverse: type, invert: Callable[[_Part], _Part], build: Callable[[ast.expr], _Part]
+) -> list[_Part]:
+    """The operands of a run such as a + b − c, which counts as one level however long it is."""
+    operands = []
+    while isinstance(node, ast.BinOp) and isinstance(node.op, (plain, inverse)):
+        operands.append(invert(build(node.right)) if isinstance(node.op, inverse) else build(node.right))
+        node = node.left
+    return [build(node), *reversed(operands)]
+
+
+def _call(name: str, arguments: list[_Part]) -> _Part:
+    try:
+        signature(_FUNCTIONS[name]).bind(*arguments)
+    except TypeError:
+        raise BadInput(f"{name} cannot take {len(arguments)} argument{'s' * (len(arguments) != 1)}") from None
+    return _FUNCTIONS[name](*arguments)
+
+
+def _decimal(digits: str) -> Rational:
+    """The decimal as typed, so that 0.1 is exactly a tenth."""
+    if len(digits) > MOST_DIGITS or len(digits.lower().partition("e")[2].lstrip("+-0")) > 3:
+        raise BadInput(f"the number {digits[:20]} is beyond the limits of size: 1e308 and {MOST_DIGITS:,} digits")
+    return _within_limits(Rational(*Decimal(digits).as_integer_ratio()))
+
+
+def _atom(value: Expr) -> _Part:
+    return _Part(value, value)
+
+
+def _apply(operation: type[Expr], *operands: _Part) -> _Part:
+    expressions, written = zip(*operands, strict=True)
+    as_written = operation(*written, evaluate=False)
+    try:
+        value = operation(*expressions)
+    except (ValueError, TypeError) as error:
+        raise BadInput(f"the function is undefined everywhere: {as_written} is not a real number") from error
+    if value.has(S.NaN, S.ComplexInfinity, S.Infinity, S.NegativeInfinity) or (
+        value.is_number and value.is_real is False
+    ):
+        raise BadInput(f"the function is undefined everywhere: {as_written} is not a real number")
+    is_plain_number = value.is_Rational and not as_written.free_symbols
+    return _Part(_within_limits(value), value if is_plain_number else as_written)
+
+
+def _within_limits(value: Expr) -> Expr:
+    if _digits(value) > MOST_DIGITS or (value.is_number and abs(value.evalf(5)) > LARGEST_NUMBER):
+        raise BadInput(f"a number in the formula is too large: the limits are 1e308 and {MOST_DIGITS:,} exact digits")
+    return value
+
+
+def _digits(value: Expr) -> int:
+    """About how many digits the longest numerator or denominator in it has."""
+    return int(max((max(abs(number.p), number.q).bit_length() for number in value.atoms(Rational)), default=0) * 0.3)
+
+
+def _require_small_exponent(exponent: Expr) -> None:
+    if abs(exponent.evalf(5)) > LARGEST_EXPONENT:
+        raise BadInput(f"an exponent in the formula is too large: the limit is {LARGEST_EXPONENT:,}")
+
+
+def _power(base: _Part, exponent: _Part) -> _Part:
+    if base.expression is S.Exp1:
+        return _exp(exponent)
+    if exponent.written.free_symbols:
+        return _exp(_apply(sp.Mul, exponent, _apply(sp.log, base)))
+    _require_small_exponent(exponent.expression)
+    return _apply(sp.Pow, base, exponent)
+
+
+def _exp(argument: _Part) -> _Part:
+    # SymPy turns exp(c·log b) into the power b^c, and works it out.
+    for term in sp.Add.make_args(argument.expression):
+        if term.is_number and term.has(sp.log):
+            _require_small_exponent(term)
+            _require_small_exponent(term.as_coeff_Mul()[0])
+    return _apply(sp.exp, argument)
+
+
+def _negative(part: _Part) -> _Part:
+    return _apply(sp.Mul, _atom(S.NegativeOne), part)
+
+
+def _reciprocal(part: _Part) -> _Part:
+    return _apply(sp.Pow, part, _atom(S.NegativeOne))
+
+
+def _quotient(numerator: _Part, denominator: _Part) -> _Part:
+    return _apply(sp.Mul, numerator, _reciprocal(denominator))
+
+
+def _one_plus(part: _Part) -> _Part:
+    return _apply(sp.Add, _atom(S.One), part)
+
+
+def _log(argument: _Part, base: _Part | None = None) -> _Part:
+    return _apply(sp.log, argument) if base is None else _quotient(_log(argument), _log(base))
+
+
+def _of_one(function: type[Expr]) -> Callable[[_Part], _Part]:
+    return lambda argument: _apply(function, argument)
+
+
+_CONSTANTS = {"pi": sp.pi, "Pi": sp.pi, "PI": sp.pi, "e": sp.E, "E": sp.E}
+
+_INVERSES = (sp.asin, sp.acos, sp.atan, sp.asinh, sp.acosh, sp.atanh)
+
+# All else is written in terms of a few functions, so that every pole is a negative power.
+_FUNCTIONS: dict[str, Callable[..., _Part]] = {
+    **{f.__name__.lower(): _of_one(f) for f in (sp.sin, sp.cos, sp.sinh, sp.cosh, sp.tanh, sp.erf, sp.Abs, *_INVERSES)},
+    **{f"arc{f.__name__[1:]}": _of_one(f) for f in _INVERSES},
+    "exp": _exp,
+    "log": _log,
+    "ln": _of_one(sp.log),
+    "log2": lambda u: _log(u, _atom(S(2))),
+    "log10": lambda u: _log(u, _atom(S(10))),
+    "pow": _power,
+    "sqrt": lambda u: _power(u, _atom(S.Half)),
+    "cbrt": lambda u: _apply(sp.Mul, _apply(sp.sign, u), _power(_apply(sp.Abs, u), _atom(Rational(1, 3)))),
+    "tan": lambda u: _quotient(_apply(sp.sin, u), _apply(sp.cos, u)),
+    "cot": lambda u: _quotient(_apply(sp.cos, u), _apply(sp.sin, u)),
+    "sec": lambda u: _reciprocal(_apply(sp.cos, u)),
+    "csc": lambda u: _reciprocal(_apply(sp.sin, u)),
+    "sech": lambda u: _reciprocal(_apply(sp.cosh, u)),
+    "csch": lambda u: _reciprocal(_apply(sp.sinh, u)),
+    "coth": lambda u: _reciprocal(_apply(sp.tanh, u)),
+    "erfc": lambda u: _one_plus(_negative(_apply(sp.erf, u))),
+    "max": lambda first, second, *others: _apply(sp.Max, first, second, *others),
+    "min": lambda first, second, *others: _apply(sp.Min, first, second, *others),
+    "relu": lambda u: _apply(sp.Max, u, _atom(S.Zero)),
+    "softplus": lambda u: _log(_one_plus(_exp(u))),
+    **dict.fromkeys(("sigmoid", "logistic"), lambda u: _reciprocal(_one_plus(_exp(_negative(u))))),
+}
