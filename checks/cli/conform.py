@@ -1,7 +1,6 @@
 """`shallowcheck conform`."""
 
 import hashlib
-import shlex
 import signal
 import sys
 from pathlib import Path
@@ -11,11 +10,10 @@ import typer
 
 from checks.cli.exits import ExitStatus
 from checks.cli.options import JsonFile, ReportFile, Seed, Timeout, require_distinct, writable
+from checks.conformance import CALL_SECONDS, RANDOM_CASES
 from checks.errors import BadInput
 
 _EXITS = {"passed": ExitStatus.HOLDS, "failed": ExitStatus.FAILED, "undecided": ExitStatus.UNDECIDED}
-_CASES, _TIMEOUT = 20, 20.0
-_DEFAULTS = {"--seed": 0, "--cases": _CASES, "--timeout": _TIMEOUT}
 
 
 def command(
@@ -27,7 +25,9 @@ def command(
     only: Annotated[
         list[str] | None, typer.Option(metavar="PATTERN", help="Run the checks whose ids have these parts. Repeatable.")
     ] = None,
-    cases: Annotated[int, typer.Option(metavar="N", min=0, max=10**6, help="Random cases for each check.")] = _CASES,
+    cases: Annotated[
+        int, typer.Option(metavar="N", min=0, max=10**6, help="Random cases for each check.")
+    ] = RANDOM_CASES,
     expected_failures: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Checks that are known to fail, one to a line.")
     ] = None,
@@ -41,7 +41,7 @@ def command(
         bool, typer.Option("--no-saved-cases", help="Neither try nor keep failing cases.")
     ] = False,
     seed: Seed = 0,
-    timeout: Timeout = _TIMEOUT,
+    timeout: Timeout = CALL_SECONDS,
     json_file: JsonFile = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", callback=writable, help="Write JUnit XML.")] = None,
     report: ReportFile = None,
@@ -62,12 +62,11 @@ def command(
     settings = Settings(
         seed=seed, random_cases=cases, only=tuple(only or ()), expected_failures=expected_failures, saved_cases=memory
     )
-    options = {"--python": python, "--command": program, "--seed": seed, "--cases": cases, "--timeout": timeout}
     # Leaving by an exception ends the adapter's processes, which a plain signal would not.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     with Adapter(target, timeout) as running, progress("Judging") as advance:
         examination = Examination(running, settings)
-        run = run_checks(examination, _command_line(adapter, options), advance)
+        run = run_checks(examination, advance)
     typer.echo(conformance_text(run))
     if json_file:
         write_json(json_file, run)
@@ -88,8 +87,3 @@ def _usual_memory(adapter: Path | None, name: str) -> Path:
     """A file for each adapter or command, in the current folder."""
     digest = hashlib.sha256(ascii(name).encode()).hexdigest()[:8]
     return Path(".shallowcheck", f"{adapter.stem[:100] if adapter else 'command'}-{digest}.json")
-
-
-def _command_line(adapter: Path | None, options: dict[str, object]) -> str:
-    given = [str(word) for name, value in options.items() if value != _DEFAULTS.get(name) for word in (name, value)]
-    return shlex.join(["shallowcheck", "conform", *([str(adapter)] if adapter else []), *given])

@@ -1,9 +1,9 @@
 """The checks that an adapter's offer calls for, and their permanent ids."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
-from functools import partial
+from functools import lru_cache, partial
 from itertools import product
 from typing import NamedTuple, Protocol
 
@@ -32,24 +32,25 @@ class CaseMaker(Protocol):
 
 
 class Family(NamedTuple):
-    function: str
+    """How one function is checked. `judges` has one for each first part of an id, and they share their cases."""
+
     maker: CaseMaker
-    judge: Judge
     shrink: Callable[[Search], None]
+    judges: dict[str, Judge]
 
 
 FAMILIES = {
-    "activation": Family("activation", entrywise, judge_values, others.shrink_entrywise),
-    "activation-derivative": Family("activation_derivative", entrywise, judge_values, others.shrink_entrywise),
-    "forward": Family("forward", networks, judge_values, shrink_network),
-    "loss": Family("loss_gradient", networks, judge_loss, shrink_network),
-    "loss-gradient": Family("loss_gradient", networks, judge_gradient, shrink_network),
-    "gradient-step": Family("gradient_step", networks, judge_values, shrink_network),
-    "joints": Family("joints", joints, judge_values, others.shrink_joints),
-    "gaussian-barron-norm": Family("gaussian_barron_norm", constants, judge_values, others.shrink_constant),
-    "sobolev-constant": Family("sobolev_constant", constants, judge_values, others.shrink_constant),
-    "frank-wolfe": Family("frank_wolfe", frank_wolfe, judge_frank_wolfe, others.shrink_frank_wolfe),
+    "activation": Family(entrywise, others.shrink_entrywise, {"activation": judge_values}),
+    "activation_derivative": Family(entrywise, others.shrink_entrywise, {"activation-derivative": judge_values}),
+    "forward": Family(networks, shrink_network, {"forward": judge_values}),
+    "loss_gradient": Family(networks, shrink_network, {"loss": judge_loss, "loss-gradient": judge_gradient}),
+    "gradient_step": Family(networks, shrink_network, {"gradient-step": judge_values}),
+    "joints": Family(joints, others.shrink_joints, {"joints": judge_values}),
+    "gaussian_barron_norm": Family(constants, others.shrink_constant, {"gaussian-barron-norm": judge_values}),
+    "sobolev_constant": Family(constants, others.shrink_constant, {"sobolev-constant": judge_values}),
+    "frank_wolfe": Family(frank_wolfe, others.shrink_frank_wolfe, {"frank-wolfe": judge_frank_wolfe}),
 }
+_MOST_RANDOM_CASES_HELD = 100
 _SAMPLING_CHECKS = {
     "support": (sampling.support_cases, judge_support),
     "law": (sampling.law_cases, judge_law),
@@ -64,7 +65,7 @@ class Check:
 
     id: str
     plan: Plan
-    cases: Callable[[], Iterator[Case]]
+    cases: Callable[[], Iterable[Case]]
     judge: Judge
     shrink: Callable[[Search], None]
     plain_cases: Callable[[], Iterator[Case]] | None = None
@@ -74,11 +75,12 @@ class Check:
 def list_checks(offer: Offer, seed: int, random_cases: int) -> list[Check]:
     base = Plan(function="sample_neurons", declared=offer.declared, seed=seed, random_cases=random_cases)
     checks = [
-        _check(name, family, plan, offer.functions, extreme=extreme)
-        for name, family in FAMILIES.items()
-        if family.function in offer.functions
-        for plan in plans(replace(base, function=family.function))
+        check
+        for function in FAMILIES
+        if function in offer.functions
+        for plan in plans(replace(base, function=function))
         for extreme in (False, True)
+        for check in _checks(plan, offer.functions, extreme=extreme)
     ]
     if base.function in offer.functions:
         for name, (cases, judge) in _SAMPLING_CHECKS.items():
@@ -121,13 +123,25 @@ def _parts(text: str) -> list[str]:
     return [part.strip() for part in text.lower().replace("_", "-").split("/") if part.strip()]
 
 
-def _check(name: str, family: Family, plan: Plan, functions: Collection[str], *, extreme: bool) -> Check:
-    def cases() -> Iterator[Case]:
-        yield from family.maker.designed_cases(plan, extreme=extreme)
-        if not extreme:
-            yield from with_histories(family.maker.plain_cases(plan), functions)
-        yield from family.maker.searching_cases(plan, extreme=extreme)
+def _checks(plan: Plan, functions: Collection[str], *, extreme: bool) -> Iterator[Check]:
+    maker, shrink, judges = FAMILIES[plan.function]
 
-    plain = partial(family.maker.plain_cases, plan)
+    def made() -> Iterator[Case]:
+        yield from maker.designed_cases(plan, extreme=extreme)
+        if not extreme:
+            yield from with_histories(maker.plain_cases(plan), functions)
+        yield from maker.searching_cases(plan, extreme=extreme)
+
+    is_shared = len(judges) > 1 and plan.random_cases <= _MOST_RANDOM_CASES_HELD
+    cases = partial(_held, made) if is_shared else made
     profile = partial(entrywise.profile_case, plan, extreme=extreme) if plan.function in ENTRYWISE_FUNCTIONS else None
-    return Check(check_id(name, plan, extreme=extreme), plan, cases, family.judge, family.shrink, plain, profile)
+    for name, judge in judges.items():
+        yield Check(
+            check_id(name, plan, extreme=extreme), plan, cases, judge, shrink, partial(maker.plain_cases, plan), profile
+        )
+
+
+@lru_cache(maxsize=1)
+def _held(make: Callable[[], Iterable[Case]]) -> tuple[Case, ...]:
+    """Making a case and its right answer costs more than asking it, so the next check takes them as they are."""
+    return tuple(make())

@@ -1,5 +1,6 @@
 """Running an adapter's checks, one at a time."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
+from checks.conformance import CALL_SECONDS, RANDOM_CASES
 from checks.conformance.case import Case
-from checks.conformance.cases.plan import DEFAULT_RANDOM_CASES
 from checks.conformance.catalogue import Check, list_checks, matching
 from checks.conformance.counterexamples import counterexample
 from checks.conformance.investigation import Investigator
@@ -34,7 +35,7 @@ _PROFILE_SAMPLES = 40
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     seed: int = 0
-    random_cases: int = DEFAULT_RANDOM_CASES
+    random_cases: int = RANDOM_CASES
     only: tuple[str, ...] = ()
     expected_failures: Path | None = None
     saved_cases: Path | None = None
@@ -56,6 +57,17 @@ class Examination:
         self._recalled = {check.id: list(self._recall(check)) for check in self.checks}
         self._failing: dict[str, Case] = {}
         self._investigator = Investigator(adapter)
+
+    @property
+    def command(self) -> str:
+        """The command line that asks the same cases again."""
+        options = (
+            ("--seed", self.settings.seed, 0),
+            ("--cases", self.settings.random_cases, RANDOM_CASES),
+            ("--timeout", self.adapter.timeout, CALL_SECONDS),
+        )
+        given = [word for option, value, usual in options if value != usual for word in (option, str(value))]
+        return shlex.join(["shallowcheck", "conform", *self.adapter.target.words, *given])
 
     def run(self, check: Check) -> CheckResult:
         result = self._judge(check)

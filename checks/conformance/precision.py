@@ -35,7 +35,7 @@ class Precision:
 
     def round(self, values: ArrayLike) -> Floats:
         with np.errstate(over="ignore"):
-            return np.asarray(values, dtype=np.float64).astype(self.name).astype(np.float64)
+            return np.array(values, dtype=self.name).astype(np.float64, copy=False)
 
     def beside(self, values: ArrayLike, direction: float) -> Floats:
         """The next numbers of this format towards the direction."""

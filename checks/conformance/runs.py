@@ -6,7 +6,7 @@ from dataclasses import asdict
 from importlib.metadata import version
 from typing import Literal
 
-from checks.conformance.contract import ACTIVATION_NAMES, ARGUMENTS, DECLARATION_NAMES, NETWORK_FUNCTIONS
+from checks.conformance.contract import ACTIVATION_NAMES, ARGUMENTS, NETWORK_FUNCTIONS
 from checks.conformance.examination import Examination
 from checks.conformance.judging.sampling import FALSE_ALARMS_PER_RUN
 from checks.conformance.precision import PRECISIONS
@@ -16,10 +16,7 @@ from checks.results.conformance import CheckResult, CheckStatus, Conformance
 _PACKAGES = "shallowcheck", "numpy", "python-flint"
 
 
-def run_checks(
-    examination: Examination, command: str, advance: Callable[[int, int], None] = lambda done, total: None
-) -> Conformance:
-    """`command` is recorded as the way to repeat the run."""
+def run_checks(examination: Examination, advance: Callable[[int, int], None] = lambda done, total: None) -> Conformance:
     results: list[CheckResult] = []
     for check in examination.checks:
         advance(len(results), len(examination.checks))
@@ -29,7 +26,7 @@ def run_checks(
         status=_status(results),
         adapter=examination.adapter.target.name,
         seed=examination.settings.seed,
-        command=command,
+        command=examination.command,
         versions={"Python": platform.python_version()} | {package: version(package) for package in _PACKAGES},
         declarations=asdict(offer.declared),
         false_alarm_rate=FALSE_ALARMS_PER_RUN * any(result.function == "sample_neurons" for result in results),
@@ -60,7 +57,7 @@ def _not_offered(offer: Offer) -> Iterator[str]:
         missing["dtypes"] = [name for name in PRECISIONS if name not in declared.dtypes]
     yield from (f"{kind}: {', '.join(names)}" for kind, names in missing.items() if names)
     for valid, found in offer.lookalikes.items():
-        yield f"{found}, which is not a {'declaration' if valid in DECLARATION_NAMES else 'function'} of the contract. Did you mean {valid}?"
+        yield f"{found}, which is not in the contract. Did you mean {valid}?"
     if set(offer.functions) & set(NETWORK_FUNCTIONS):
         if not declared.use_biases:
             yield "biases"

@@ -44,7 +44,7 @@ def designed_cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
 
 
 def searching_cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
-    for index in range(4 * plan.random_cases):
+    for index in range(8 * plan.random_cases):
         rng = plan.rng(f"random-{index}-{extreme}")
         if plan.function == "gaussian_barron_norm":
             case = _case(plan, "A random dimension.", int(LARGEST_DIMENSION ** rng.random()))

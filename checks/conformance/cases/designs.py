@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from checks.conformance.cases.drafts import Draft
+from checks.conformance.cases.drafts import Draft, wake_end_units
 from checks.conformance.cases.shapes import CHAIN, DEEP, MAIN, SQUARE, Shape, long_shape
 from checks.conformance.oracle.answers import expect
 from checks.conformance.precision import Floats
@@ -27,7 +27,10 @@ def integers(draft: Draft) -> None:
     for array in draft.arrays:
         array[...] = draft.rng.choice([-2, -1, 1, 2] if array.size < 64 else [-1, 1], array.shape)
     draft.biases[0] /= 4
+    for bias in draft.biases:
+        bias *= draft.plan.declared.use_biases
     draft.step = 0.5
+    wake_end_units(draft)
 
 
 def spotlight(draft: Draft, axis: str) -> None:
@@ -53,9 +56,16 @@ def sweep(draft: Draft, axis: str, low: float, high: float) -> None:
 
 
 def magnify_layer(draft: Draft, layer: int, exponent: int) -> None:
-    """Scale one layer's pre-activations, and the next layer's weights back."""
-    layer = min(layer, len(draft.weights) - 1)
-    draft.scale_layer(layer, 2.0**exponent)
+    """Scale one layer's pre-activations, and the next layer's weights back.
+
+    The weights stay small enough to square, since a library may do so for a penalty that is then multiplied by zero.
+    The biases, and in the first layer the inputs, carry the rest.
+    """
+    share = min(exponent, max(3, draft.plan.precision.top_exponent // 2 - 7))
+    draft.weights[layer] *= 2.0**share
+    draft.biases[layer] *= 2.0**exponent
+    if layer == 0:
+        draft.x *= 2.0 ** (exponent - share)
     if layer + 1 < len(draft.weights):
         draft.weights[layer + 1] /= _growth(draft, 2.0**exponent)
 

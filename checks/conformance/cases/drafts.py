@@ -71,7 +71,7 @@ def draw(plan: Plan, name: str, shape: Shape) -> Draft:
     biases = [entries(rows) / 2 * plan.declared.use_biases for rows in shape.widths[1:]]
     x, y = entries(shape.samples, shape.widths[0]), entries(shape.samples, shape.widths[-1])
     draft = Draft(plan, rng, weights, biases, x, y, step=rng.uniform(0.05, 1.5))
-    _wake_end_units(draft)
+    wake_end_units(draft)
     return draft
 
 
@@ -80,11 +80,11 @@ def is_ordinary(case: Case) -> bool:
     expected = expect(case)
     if expected is None:
         return False
-    sizes = [*map(np.abs, case.arrays()), *(z.size for z in expected.pre_activations)]
-    return all(size.max() <= ORDINARY_SIZE for size in sizes)
+    numbers = np.concatenate([*case.arrays(), *(z.size for z in expected.pre_activations)], axis=None)
+    return bool(np.abs(numbers).max() <= ORDINARY_SIZE)
 
 
-def _wake_end_units(draft: Draft) -> None:
+def wake_end_units(draft: Draft) -> None:
     """Turn each layer's first and last units towards the last sample, so that a ReLU hides no fault at an end."""
     signal = draft.x[-1]
     activated = len(draft.weights) - (not draft.plan.declared.activate_output)

@@ -51,9 +51,9 @@ def _extreme_cases(plan: Plan) -> Iterator[Case]:
     top = plan.precision.largest
     start = float(plan.precision.beside(ORDINARY_SIZE, np.inf))
     yield _case(
-        plan, "above-twenty", "A switch to the asymptote that comes too soon.", _signed([start, *range(21, 52)])
+        plan, "above-twenty", "A switch to the asymptote that comes too soon.", _signed([start, *range(21, 52, 2)])
     )
-    yield _case(plan, "hundreds", "The exponential overflows.", _signed(np.arange(52.0, 820, 6)))
+    yield _case(plan, "hundreds", "The exponential overflows.", _signed(np.arange(52.0, 820, 24)))
     yield _case(plan, "huge", "Every large magnitude: squares and cubes overflow.", _magnitudes(plan, below=False))
     yield _case(
         plan,
@@ -122,8 +122,8 @@ def _uniform(plan: Plan, name: str, length: int) -> Floats:
 
 
 def _magnitudes(plan: Plan, *, below: bool) -> Floats:
-    """Some sixty-four magnitudes, evenly spread in exponent from one end of the range."""
+    """Some thirty-two magnitudes, evenly spread in exponent from one end of the range."""
     precision = plan.precision
     first, last = (-1, 3 - precision.top_exponent - precision.bits) if below else (5, precision.top_exponent - 1)
-    exponents = np.unique(first + (last - first) * np.arange(64) // 63)
+    exponents = np.unique(first + (last - first) * np.arange(32) // 31)
     return _signed(np.ldexp(1.25, exponents[::-1] if below else exponents))

@@ -45,7 +45,7 @@ def designed_cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
 
 def searching_cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
     small = [(2, 2), (3, 3), (4, 2), (5, 7), (8, 4), (12, 12)]
-    shapes = [small[index % len(small)] for index in range(plan.random_cases)] + list(_LONG_SHAPES)
+    shapes = [small[index % len(small)] for index in range(2 * plan.random_cases)] + list(_LONG_SHAPES)
     for index, shape in enumerate(shapes):
         rng = plan.rng(f"random-{index}-{extreme}")
         atoms = rng.uniform(-1, 1, shape)

@@ -52,7 +52,7 @@ def designed_cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
 
 def searching_cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
     """Small whole numbers make many units coincide and cancel, and exactly so."""
-    widths = [2, 3, 5, 8] * plan.random_cases + [16, 17, 33, 64, 65, 129, 256, 299]
+    widths = [2, 3, 4, 5, 8, 11] * plan.random_cases + [16, 17, 33, 64, 65, 129, 256, 299]
     for index, width in enumerate(widths):
         rng = plan.rng(f"random-{index}-{extreme}")
         units = rng.integers(-3, 4, (width, 3)) if index % 3 and width < 256 else rng.uniform(-3, 3, (width, 3))

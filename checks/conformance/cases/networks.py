@@ -5,24 +5,25 @@ from functools import partial
 from itertools import product
 from math import isqrt
 
+from checks.conformance import RANDOM_CASES
 from checks.conformance.case import Case
 from checks.conformance.cases import designs, shapes
 from checks.conformance.cases.designs import Design
 from checks.conformance.cases.drafts import Draft, draw, is_ordinary
-from checks.conformance.cases.plan import DEFAULT_RANDOM_CASES, Plan
+from checks.conformance.cases.plan import Plan
 from checks.conformance.cases.shapes import DEEP, MAIN, SMALL_SHAPES, Shape, long_shape
 from checks.conformance.contract import AXES, ORDINARY_SIZE
 from checks.conformance.oracle.answers import expect
 
 _LAYOUTS = "contiguous", "fortran", "strided"
-_LONG_AXIS = "The last block of a loop over the {}."
 
 
 def designed_cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
     """Small networks. In an extreme one, one thing is scaled by a power of two."""
     if extreme:
-        for exponent in _ladder(plan):
-            yield from _extreme(plan, _magnifications(f"2^{exponent}", exponent, MAIN, DEEP))
+        for rung, exponent in enumerate(_ladder(plan)):
+            first_layer, *others = _magnifications(f"2^{exponent}", exponent, MAIN, DEEP)
+            yield from _extreme(plan, [first_layer, others[rung % len(others)]])
         return
     first, *others = designs.ORDINARY_DESIGNS + (designs.STEP_DESIGNS if plan.function == "gradient_step" else ())
     plain = [Design(f"shape-{shape.name}", trap, shape, _leave) for shape, trap in SMALL_SHAPES.items()]
@@ -33,16 +34,12 @@ def designed_cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
         )
 
 
-def long_cases(plan: Plan, sizes: Iterable[int] = shapes.BLOCK_SIZES) -> Iterator[Case]:
-    """Networks that are large along one axis. In float16 a long sum of random terms could be almost anything."""
-    for size, axis in product(sizes, AXES):
-        alterations = {"long": _leave}
-        if plan.dtype == "float16":
-            alterations = {"spotlit": partial(designs.spotlight, axis=axis), "whole": designs.integers}
-        for kind, alter in alterations.items():
-            yield from _ordinary(
-                plan, [Design(f"{kind}-{axis}-{size}", _LONG_AXIS.format(axis), long_shape(axis, size), alter)]
-            )
+def long_cases(plan: Plan, sizes: Iterable[int], kinds: Iterable[str]) -> Iterator[Case]:
+    """Networks that are large along one axis."""
+    for size, axis, kind in product(sizes, AXES, kinds):
+        alter = {"long": _leave, "spotlit": partial(designs.spotlight, axis=axis), "whole": designs.integers}[kind]
+        trap = f"The last block of a loop over the {axis}."
+        yield from _ordinary(plan, [Design(f"{kind}-{axis}-{size}", trap, long_shape(axis, size), alter)])
 
 
 def _ladder(plan: Plan) -> list[int]:
@@ -58,7 +55,8 @@ def searching_cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
         yield from _extreme(plan, designs.sweeps(ORDINARY_SIZE, 2 * ORDINARY_SIZE))
     else:
         yield from _ordinary(plan, designs.sweeps(0, ORDINARY_SIZE - 1))
-        yield from long_cases(plan)
+        # In float16, a long sum of random terms could be almost anything.
+        yield from long_cases(plan, shapes.BLOCK_SIZES, ("spotlit", "whole") if plan.dtype == "float16" else ("long",))
         yield from _ordinary(
             plan, [Design(f"shape-{shape.name}", "A rare size.", shape, _leave) for shape in _rare_shapes(plan)]
         )
@@ -122,7 +120,7 @@ def _rare_shapes(plan: Plan) -> tuple[Shape, ...]:
 
 def _random_shape(plan: Plan, index: int) -> Shape:
     """The usual budget stays with the small shapes. A larger one adds new shapes, ever more slowly."""
-    if index < DEFAULT_RANDOM_CASES:
+    if index < RANDOM_CASES:
         return list(SMALL_SHAPES)[-1 - index % len(SMALL_SHAPES)]
     return shapes.random_shape(Plan(function="", seed=plan.seed).rng(f"shape-{isqrt(index)}"))
 

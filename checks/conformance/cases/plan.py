@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from checks.conformance import RANDOM_CASES
 from checks.conformance.case import Case
 from checks.conformance.contract import Declarations
 from checks.conformance.precision import PRECISIONS, Precision
-
-DEFAULT_RANDOM_CASES = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,7 +19,7 @@ class Plan:
     dtype: str = "float64"
     declared: Declarations = field(default_factory=Declarations)
     seed: int = 0
-    random_cases: int = DEFAULT_RANDOM_CASES
+    random_cases: int = RANDOM_CASES
 
     @property
     def precision(self) -> Precision:

@@ -78,7 +78,7 @@ def _lower_precision(observations: Sequence[Observation]) -> str | None:
         if lower.bits < observations[0].case.precision.bits:
             counts = [_shortened_entries(observation, lower) for observation in observations]
             if None not in counts and sum(filter(None, counts)) >= _ENOUGH_ENTRIES:
-                return f"lower precision inside: the results are {lower.name} numbers, and as accurate as {lower.name} allows"
+                return f"lower precision inside: the results are {lower.name} numbers, right to that precision"
     return None
 
 

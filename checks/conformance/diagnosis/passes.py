@@ -17,7 +17,8 @@ from checks.conformance.oracle.plain import Recipe, evaluate
 from checks.conformance.precision import PRECISIONS, Floats, Precision
 
 _WRONG_LEAKS = 0.1, 0.2, 0.3, 0.02, 0.001
-_ASYMPTOTE_THRESHOLDS = 10, 15, 20, 30
+# Highest first, since what is true above a low threshold is true above the others too.
+_ASYMPTOTE_THRESHOLDS = 30, 20, 15, 10
 
 
 def explanations(case: Case) -> Iterator[Explanation]:
@@ -130,7 +131,7 @@ def _flip_if_square(matrix: Floats) -> Floats:
 
 def _forward_mistakes(case: Case) -> Iterator[Explanation]:
     activated = case.declared.activate_output
-    cause = f"the activation {'does not follow' if activated else 'follows'} the last layer, but activate_output = {activated}"
+    cause = f"the last layer is {'not ' * activated}activated, but activate_output = {activated}"
     yield mistake(cause, _declaring(activate_output=not activated))
     yield mistake("square weight matrices are read transposed", lambda case: case.mapped(_flip_if_square, "weights"))
     yield mistake("the biases are ignored, but use_biases = True", lambda case: case.mapped(np.zeros_like, "biases"))

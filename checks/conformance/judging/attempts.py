@@ -4,6 +4,8 @@ from contextlib import suppress
 from enum import Enum, auto
 from typing import Any
 
+import numpy as np
+
 from checks.conformance.case import Case
 from checks.conformance.cases.history import earlier_call
 from checks.conformance.judging.faults import Fault, Judge
@@ -32,7 +34,8 @@ def attempt(judge: Judge, case: Case, adapter: Adapter) -> Outcome:
         return reply.result
 
     try:
-        return Pass.DECISIVE if judge(case, ask) else Pass.LOOSE
+        with np.errstate(all="ignore"):
+            return Pass.DECISIVE if judge(case, ask) else Pass.LOOSE
     except (Fault, Unsupported) as outcome:
         return outcome
     except Refusal as error:

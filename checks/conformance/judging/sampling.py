@@ -149,8 +149,7 @@ def _judge_tallies(tallies: Iterator[Tally]) -> bool:
 
 
 def _relative_entropy(counts: NDArray[np.float64], means: NDArray[np.float64]) -> NDArray[np.float64]:
-    with np.errstate(all="ignore"):
-        return np.where(counts > 0, counts * np.log(counts / means), 0)
+    return np.where(counts > 0, counts * np.log(counts / means), 0)
 
 
 def _unlikely(event: str, hits: int, trials: int, probability: float, threshold: float) -> Fault:

@@ -30,13 +30,10 @@ def judge_values(case: Case, ask: Ask, concerns: Callable[[str], bool] = lambda 
     for name, ball in parts.items():
         if answer[name].shape != ball.value.shape:
             raise Fault(FaultKind.SHAPE, _shape_message(case, name, answer[name], ball.value), answer)
-    wrong = {
-        name: shares
-        for name, ball in parts.items()
-        if np.any((shares := error_shares(answer[name], ball, case.precision)) > 1)
-    }
-    if wrong:
-        raise _worst(case, expected, answer, wrong)
+    if not all((np.abs(answer[name] - value) <= radius).all() for name, (value, radius) in parts.items()):
+        shares = {name: error_shares(answer[name], ball, case.precision) for name, ball in parts.items()}
+        if any((share > 1).any() for share in shares.values()):
+            raise _worst(case, expected, answer, shares)
     return expected.vague.isdisjoint(parts)
 
 
@@ -66,7 +63,7 @@ def describe(entry: str, got: float, should_be: float, allowed: float) -> tuple[
 
 
 def _worst(case: Case, expected: Expected, answer: Mapping[str, Floats], shares: Mapping[str, Floats]) -> Fault:
-    name = max(shares, key=lambda name: shares[name].max())
+    name = max(shares, key=lambda name: shares[name].max(initial=0))
     index = tuple(map(int, np.unravel_index(shares[name].argmax(), shares[name].shape)))
     got, allowed = float(answer[name][index]), float(expected.parts[name].radius[index])
     kind = FaultKind.VALUE if math.isfinite(got) else FaultKind.NOT_FINITE

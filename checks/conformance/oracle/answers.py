@@ -1,8 +1,8 @@
 """One way in to the oracle, for every function whose answer is a matter of values."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from flint import ctx
@@ -21,11 +21,15 @@ class _Oracle(NamedTuple):
 
 
 # A case is looked up when it is made, when it is judged and when its failure is explained.
-@lru_cache(maxsize=8)
+_KNOWN: WeakKeyDictionary[Case, Expected | None] = WeakKeyDictionary()
+
+
 def expect(case: Case) -> Expected | None:
     """The right answer with its allowance, or None for a case that the contract does not ask."""
-    with np.errstate(all="ignore"):
-        return _ORACLES[case.function].expect(case)
+    if case not in _KNOWN:
+        with np.errstate(all="ignore"):
+            _KNOWN[case] = _ORACLES[case.function].expect(case)
+    return _KNOWN[case]
 
 
 def certify(case: Case, expected: Expected) -> dict[str, Numbers]:

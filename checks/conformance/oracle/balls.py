@@ -1,5 +1,6 @@
 """Float64 arithmetic that carries a bound on the error of any implementation, whatever its order of summation."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -80,13 +81,13 @@ class Arithmetic:
     def note(self, sizes: Floats) -> float:
         """Raise the peak to the largest of the sizes, and return that one. Overflow counts as infinite."""
         largest = float(sizes.max())
-        self.peak = max(self.peak, np.inf if np.isnan(largest) else largest)
+        self.peak = max(self.peak, math.inf if math.isnan(largest) else largest)
         return largest
 
     def _is_exact(self, total: Floats, left: Ball, right: Ball, offset: Floats | None = None) -> bool:
         """Whether all terms are multiples of one power of two, and few enough of it that no partial sum rounds."""
         largest = self.note(total)
-        if left.radius.any() or right.radius.any() or not largest < np.inf:
+        if np.count_nonzero(left.radius) or np.count_nonzero(right.radius) or not largest < np.inf:
             return False
         left_grain, right_grain = _grain(left.value), _grain(right.value)
         grain = min(left_grain * right_grain, np.inf if offset is None else _grain(offset))

@@ -39,5 +39,5 @@ class Expected:
 def vague_parts(signals: Iterable[tuple[str, Ball]]) -> frozenset[str]:
     """The parts that are not zero, yet in which no entry is known to within half its size."""
     return frozenset(
-        name for name, (value, radius) in signals if value.any() and not np.any(2 * radius < np.abs(value))
+        name for name, (value, radius) in signals if not np.count_nonzero(2 * radius < np.abs(value)) and value.any()
     )

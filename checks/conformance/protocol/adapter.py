@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Self
 
+from checks.conformance import CALL_SECONDS
 from checks.conformance.case import Case
 from checks.conformance.protocol.handshake import Offer, read_offer
 from checks.conformance.protocol.messages import Refusal, Reply, Unsupported, hello_line, read_reply, request_line
@@ -10,7 +11,6 @@ from checks.conformance.protocol.target import Target
 from checks.errors import BadInput
 from checks.running.conversation import Breakdown, Conversation, Silence
 
-DEFAULT_TIMEOUT = 20.0
 # Importing a framework takes far longer than a call of it, so a Python adapter has at least this long to load.
 _LEAST_LOADING_SECONDS = 30.0
 _UNFLUSHED = "The usual cause is a reply left in an output buffer: end each with a newline, and flush"
@@ -23,9 +23,9 @@ _STRAIN_OF_SILENCE = 12
 class Adapter:
     """Starts the program and reads its offer. Use it as a context manager, so that no process is left behind."""
 
-    def __init__(self, target: Target, timeout: float = DEFAULT_TIMEOUT) -> None:
+    def __init__(self, target: Target, timeout: float = CALL_SECONDS) -> None:
         self.target = target
-        self._timeout = timeout
+        self.timeout = timeout
         self._conversation: Conversation | None = None
         self._is_running = False
         self._requests = 0
@@ -52,7 +52,7 @@ class Adapter:
             assert self._conversation is not None
             self._conversation.forget_errors()
             self._requests += 1
-            return self._exchange(request_line(self._requests, case), self._timeout)
+            return self._exchange(request_line(self._requests, case), self.timeout)
         except Breakdown as breakdown:
             self.stop()
             for scope in _scopes(case.function, case.activation):
@@ -80,7 +80,7 @@ class Adapter:
         except OSError as error:
             raise Breakdown(f"could not be started: {error.strerror}") from error
         self._is_running, self._requests = True, 0
-        timeout = max(self._timeout, _LEAST_LOADING_SECONDS) if self.target.adapter else self._timeout
+        timeout = max(self.timeout, _LEAST_LOADING_SECONDS) if self.target.adapter else self.timeout
         try:
             offer = read_offer(self._exchange(hello_line(), timeout).result)
         except Breakdown as error:

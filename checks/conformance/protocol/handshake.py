@@ -56,7 +56,7 @@ def read_offer(result: object) -> Offer:
 
 
 def _lookalikes(unused: Iterable[str], missing: list[str], *, must_match: bool) -> dict[str, str]:
-    """A slip of the keyboard is an error. A name that is merely similar may be a helper, unless there is nothing else."""
+    """A slip of the keyboard is an error. A name that is merely similar may be a helper, if there are others."""
     lookalikes = {}
     for name in unused:
         likeness = {valid: SequenceMatcher(None, name.lower(), valid).ratio() for valid in missing if valid != name}
@@ -64,8 +64,6 @@ def _lookalikes(unused: Iterable[str], missing: list[str], *, must_match: bool) 
         if likeness.get(nearest, 0) < _SIMILAR:
             continue
         if must_match or (likeness[nearest] >= _MISSPELT and abs(len(name) - len(nearest)) <= 2):
-            raise BadInput(
-                f"the contract has no use for {name}. Did you mean {nearest}? If not, start its name with an underscore."
-            )
+            raise BadInput(f"{name} is not in the contract. Did you mean {nearest}? If not, start its name with _")
         lookalikes[nearest] = name
     return lookalikes

@@ -13,9 +13,10 @@ WORKER = Path(__file__).with_name("worker.py")
 
 @dataclass(frozen=True)
 class Target:
-    """`adapter` is the Python file, where there is one."""
+    """`words` name it on the command line. `adapter` is the Python file, where there is one."""
 
     name: str
+    words: tuple[str, ...]
     command: tuple[str, ...]
     adapter: Path | None = None
 
@@ -26,14 +27,17 @@ def choose_target(adapter: Path | None, python: str | None, command: str | None)
     if adapter is None:
         if python is not None:
             raise BadInput("--python is for an adapter file, and has no meaning with --command")
-        return Target(str(command), _words(str(command)))
+        return Target(str(command), ("--command", str(command)), _split(str(command)))
     if not adapter.is_file():
         problem = "it is not a file" if adapter.exists() else "there is no such file. `shallowcheck init` writes one"
         raise BadInput(f"cannot read the adapter {adapter}: {problem}")
-    return Target(str(adapter), (_program(python or sys.executable), str(WORKER), str(adapter.absolute())), adapter)
+    words = (str(adapter), "--python", python) if python else (str(adapter),)
+    return Target(
+        str(adapter), words, (_program(python or sys.executable), str(WORKER), str(adapter.absolute())), adapter
+    )
 
 
-def _words(command: str) -> tuple[str, ...]:
+def _split(command: str) -> tuple[str, ...]:
     """Split at spaces outside quotes. A backslash is kept, since Windows paths are made of them."""
     lexer = shlex.shlex(command, posix=True)
     lexer.whitespace_split, lexer.escape, lexer.commenters = True, "", ""

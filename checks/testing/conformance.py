@@ -1,0 +1,80 @@
+"""Each conformance check as a pytest item."""
+
+import atexit
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import pytest
+
+from checks.conformance import CALL_SECONDS, RANDOM_CASES
+from checks.conformance.catalogue import Check
+from checks.conformance.examination import Examination, Settings
+from checks.conformance.protocol.adapter import Adapter
+from checks.conformance.protocol.target import choose_target
+from checks.errors import BadInput
+from checks.reporting.conformance import UNEXPECTED_PASS, failure_text
+from checks.results.conformance import CheckResult, CheckStatus
+
+PathLike = str | os.PathLike[str]
+
+
+def conformance_tests(
+    adapter: PathLike | None = None,
+    *,
+    python: PathLike | None = None,
+    command: str | None = None,
+    only: str | Iterable[str] = (),
+    expected_failures: PathLike | None = None,
+    saved_cases: PathLike | None = None,
+    cases: int = RANDOM_CASES,
+    seed: int = 0,
+    timeout: float = CALL_SECONDS,
+) -> Callable[[Check], None]:
+    """A test with an item for each check of `shallowcheck conform`, whose options these are.
+
+        test_conformance = conformance_tests("adapter.py")
+
+    Saved cases are tried first, but none is written, since several processes may be running the items.
+    """
+    running = Adapter(choose_target(_path(adapter), os.fspath(python) if python else None, command), timeout)
+    # Collecting the items needs only the offer. The first item to run starts the process again.
+    running.stop(politely=True)
+    atexit.register(running.stop, politely=True)
+    settings = Settings(
+        seed=seed,
+        random_cases=cases,
+        only=(only,) if isinstance(only, str) else tuple(only),
+        expected_failures=_path(expected_failures),
+        saved_cases=_path(saved_cases),
+    )
+    examination = Examination(running, settings)
+    if not examination.checks:
+        raise BadInput(f"nothing can be judged in {running.target.name}: it offers no function of the contract")
+    skipped: set[str] = set()
+
+    @pytest.mark.parametrize("check", examination.checks, ids=lambda check: check.id)
+    def test(check: Check) -> None:
+        result = examination.run(check)
+        if result.status is CheckStatus.UNSUPPORTED:
+            skipped.add(check.id)
+        if len(skipped) == len(examination.checks):
+            pytest.fail(f"nothing could be judged in {running.target.name}: {result.note}", pytrace=False)
+        _report(result, f"{examination.command} --only {check.id}")
+
+    return test
+
+
+def _report(result: CheckResult, rerun: str) -> None:
+    if result.status is CheckStatus.FAILED:
+        pytest.fail(failure_text(result, rerun), pytrace=False)
+    if result.unexpected_pass or result.abandoned:
+        pytest.fail(result.note if result.abandoned else UNEXPECTED_PASS, pytrace=False)
+    if result.counterexample:
+        pytest.xfail(result.counterexample.message)
+    if result.status is CheckStatus.UNSUPPORTED:
+        pytest.skip(result.note)
+
+
+def _path(name: PathLike | None) -> Path | None:
+    return None if name is None else Path(name)

@@ -1,0 +1,40 @@
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+from tests.checks.conformance.zoo.specimens import specimen
+
+TESTS = """
+from checks.testing import conformance_tests
+
+test_net = conformance_tests("specimen.py", only=["activation", "loss", "loss-gradient/ordinary"], expected_failures="known.txt")
+"""
+
+
+def outcomes(folder, *options):
+    command = [sys.executable, "-m", "pytest", "test_net.py", "--junitxml", "out.xml", *options]
+    subprocess.run(command, cwd=folder, capture_output=True, check=False)
+    cases = ElementTree.parse(folder / "out.xml").iter("testcase")
+    return {
+        case.get("name"): [(child.tag, child.get("type"), child.get("message")) for child in case] for case in cases
+    }
+
+
+def test_each_check_is_an_item_with_the_same_result_on_two_workers(tmp_path):
+    edits = (
+        "np.logaddexp(0, z)",
+        "np.log1p(np.exp(z))",
+        "delta.sum(axis=0)",
+        "delta.mean(axis=0)",
+        "return total,",
+        "return None,",
+    )
+    specimen("three outcomes", "softplus", *edits).write(tmp_path)
+    (tmp_path / "known.txt").write_text("activation/extreme")
+    (tmp_path / "test_net.py").write_text(TESTS)
+    alone = outcomes(tmp_path)
+    assert alone["test_net[activation/softplus/float64/ordinary]"] == []
+    assert alone["test_net[activation/softplus/float64/extreme]"][0][1] == "pytest.xfail"
+    assert alone["test_net[loss/softplus/float64/ordinary]"][0][1] == "pytest.skip"
+    assert "bias gradient is averaged" in alone["test_net[loss-gradient/softplus/float64/ordinary]"][0][2]
+    assert outcomes(tmp_path, "-n", "2") == alone
