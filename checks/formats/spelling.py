@@ -67,7 +67,9 @@ def _index(word: str) -> str:
 
 
 def integer_as_text(integer: int) -> str:
-    """The integer in full, or its length and last digits where Python would refuse or crawl."""
+    """A large power of two as such, and any other integer in full unless Python would refuse or crawl."""
+    if integer > 2**30 and integer.bit_count() == 1:
+        return f"(2**{integer.bit_length() - 1})"
     if abs(integer) < 10**MOST_DIGITS:
         return str(integer)
     length = round(integer.bit_length() * math.log10(2))
@@ -76,9 +78,9 @@ def integer_as_text(integer: int) -> str:
 
 def natural_as_latex(number: int) -> str:
     """A long number that is round, or is near a power of two as bounds on rounding are, is written with that power."""
-    digits = integer_as_text(number)
-    if not digits.isdigit():
-        return text_as_latex(digits)
+    if number >= 10**MOST_DIGITS:
+        return text_as_latex(integer_as_text(number))
+    digits = str(number)
     tens, twos = len(digits) - len(digits.rstrip("0")), (number & -number).bit_length() - 1
     for base, exponent, least in ((10, tens, 6), (2, twos, 20)):
         if exponent >= least:

@@ -1,6 +1,7 @@
 """Drawing the numbers of a `Plot`. Curves differ in dashes or markers as well as in colour."""
 
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -42,10 +43,12 @@ class Pen:
 
 
 def legend(plot: Plot) -> Iterator[tuple[Curve, Pen]]:
-    """Each curve with its pen."""
+    """Each curve with its pen. Curves whose labels end alike after a comma, as in "bound, d = 2", share a colour."""
     dashes = {style: cycle(patterns) for style, patterns in _DASHES.items()}
     markers = cycle(_MARKERS)
-    for curve, colour in zip(plot.curves, cycle(COLOURS)):
+    colours: dict[object, str] = defaultdict(cycle(COLOURS).__next__)
+    for place, curve in enumerate(plot.curves):
+        colour = colours[curve.label.partition(", ")[2] or place]
         if curve.style == "points":
             yield curve, Pen(colour, marker=next(markers))
         else:
@@ -68,7 +71,7 @@ def _draw(plot: Plot, axes: Axes) -> None:
     if drawn_x:
         axes.set(xscale="log" if plot.log_x else "linear", yscale="log" if plot.log_y else "linear")
     if not plot.log_x:
-        axes.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=all(map(float.is_integer, drawn_x))))
+        axes.xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10], integer=all(map(float.is_integer, drawn_x))))
 
 
 def _coordinates(values: tuple[float | None, ...], logarithmic: bool) -> NDArray[np.float64]:

@@ -5,15 +5,22 @@ from pathlib import Path
 from typing import Any
 
 from checks.formats.stored import read_results
+from checks.reporting.html.conformance import conformance_page
+from checks.reporting.html.functions import approximation_page, seminorm_page
 from checks.reporting.html.regions import regions_page
 from checks.reporting.html.verification import verification_page
+from checks.results.conformance import Conformance
+from checks.results.functions import Approximation, Seminorm
 from checks.results.regions import RegionCount
 from checks.results.verification import Verification
 
 # For each command: a key that only its results have, their record, and their page.
 _COMMANDS: tuple[tuple[str, type[Any], Callable[[Any], str]], ...] = (
     ("claims", Verification, verification_page),
+    ("checks", Conformance, conformance_page),
     ("activation_regions", RegionCount, regions_page),
+    ("barron_norm", Seminorm, seminorm_page),
+    ("error_bound", Approximation, approximation_page),
 )
 
 

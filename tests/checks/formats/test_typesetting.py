@@ -129,6 +129,7 @@ def test_two_symbols_never_look_like_one(pair):
 
 def test_the_text_is_sympys():
     assert typeset(sqrt(2) * x / 3 <= Rational(11, 21)).text == "sqrt(2)*x/3 <= 11/21"
+    assert typeset(x / 2**53 + Rational(1, 2**1022)).text == "x/(2**53) + 1/(2**1022)"
 
 
 def test_printing_evaluates_no_constant(monkeypatch):

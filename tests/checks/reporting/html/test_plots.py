@@ -48,6 +48,12 @@ def test_curves_differ_without_colour():
     assert len({(pen.dashes, pen.marker) for _, pen in legend(plot(*curves))}) == len(curves)
 
 
+def test_a_measurement_and_its_bound_share_a_colour():
+    curves = [Curve(label, (), ()) for label in ("measured, d = 1", "measured, d = 2", "bound, d = 1", "f", "f")]
+    colours = [pen.colour for _, pen in legend(plot(*curves))]
+    assert [colours.index(colour) for colour in colours] == [0, 1, 0, 3, 4]
+
+
 def test_a_curve_needs_a_y_for_each_x():
     with pytest.raises(ValueError, match="2 values of x and 1 of y"):
         Curve("short", (1, 2), (1,))

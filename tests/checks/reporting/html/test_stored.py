@@ -1,0 +1,19 @@
+from pathlib import Path
+
+import pytest
+
+from checks.reporting.html.stored import stored_page
+
+
+@pytest.mark.parametrize(
+    ("record", "expected"),
+    [
+        ("verification", "Open-loop steps stay in the simplex"),
+        ("conformance", "textbook.py"),
+        ("regions", "7 activation regions"),
+        ("seminorm", "0.797884560802865"),
+        ("approximation", "0.0475"),
+    ],
+)
+def test_results_of_format_1_open_in_this_release(record, expected):
+    assert expected in stored_page(Path(__file__).parent / "samples" / f"{record}-format-1.json")
