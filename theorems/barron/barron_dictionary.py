@@ -3,21 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from sympy import (
-    Abs,
-    And,
-    Eq,
-    Expr,
-    Implies,
-    Integral,
-    Max,
-    Min,
-    Piecewise,
-    Rational,
-    cos,
-    sin,
-    symbols,
-)
+from sympy import Abs, And, Eq, Expr, Implies, Integral, Max, Min, Piecewise, Rational, cos, sin, symbols
 from sympy.logic.boolalg import Boolean
 
 from theorems import (
@@ -164,7 +150,7 @@ claim = Claim(
             given=[Abs(t) <= a],
         ),
         ForAll("The integral over those is the centred wave", Eq(CENTRED_WAVE, -Integral(sin(s + theta), (s, 0, t)))),
-        ForEach("So the centred wave is a mixture of centred steps", WAVE_AS_STEPS, _inside),
+        ForEach("The identity as a whole holds on either side of 0", WAVE_AS_STEPS, _inside),
         ForAll(
             "The density of the draw times the outer weight is the weight in that mixture",
             Eq((r * F / B) / Integral(1, (s, -R * r, R * r)) * OUTER_WEIGHT, -F * sin(s + theta)),
@@ -189,7 +175,7 @@ claim = Claim(
             (Min(z + delta, 1) - Max(z - delta, -1)) / 2 <= delta,
         ),
         Cited("The mean of a bounded random vector of a Hilbert space lies in the closed convex hull of its values"),
-        _neurons_give_target(COSINES, draws=400_000, resolution=0.03),
+        _neurons_give_target(COSINES, draws=400_000, resolution=0.04),
         _neurons_give_target(gaussian(2), draws=400_000, resolution=0.015),
         _neurons_give_target(gaussian(100), draws=200_000, resolution=0.08),
         ForRandom(

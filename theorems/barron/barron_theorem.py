@@ -5,44 +5,20 @@ from collections.abc import Iterator
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
-from sympy import (
-    Abs,
-    Add,
-    And,
-    Eq,
-    Expr,
-    Integral,
-    Rational,
-    cos,
-    sin,
-    sqrt,
-    symbols,
-)
+from sympy import Abs, Add, And, Eq, Expr, Integral, Rational, cos, sin, sqrt, symbols
 
-from theorems import (
-    Agrees,
-    Benchmark,
-    Claim,
-    Exists,
-    Expectation,
-    Figure,
-    ForAll,
-    ForRandom,
-    Series,
-    norm,
-    vectors,
-)
+from theorems import Agrees, Benchmark, Claim, Exists, Expectation, Figure, ForAll, ForRandom, Series, norm, vectors
 from theorems.approximation.saturation import SIGMOIDS, Sigmoid, threshold
 from theorems.barron.arguments import counting, nonnegative, positive
 from theorems.barron.barron_dictionary import OUTER_BOUND, SHARPNESS, B, R, draw_neurons
 from theorems.barron.mean_field import centred_values, empirical_neurons, mean_field
 from theorems.barron.measures import FourierMeasure
 from theorems.barron.sampling_variance import SAMPLING_ERROR, SQUARED_BOUND, G, M, Q, epsilon, n
-from theorems.barron.targets import gaussian, plane_wave, t
+from theorems.barron.targets import CONSTANT, COSINES, gaussian, plane_wave, t
 from theorems.network import ACTIVATIONS, ShallowNetwork
 from theorems.network.activations import Floats
 from theorems.proof.drawing import generators
-from theorems.proof.rounding import rounding_error
+from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
 from theorems.proof.sources import peyre
 from theorems.proof.steps import Instance
 
@@ -142,6 +118,17 @@ def _float_weights(rng: np.random.Generator) -> Instance:
     return {outer_sum: np.abs(network.outer_weights).sum(), n: network.neurons, asked: count, R: radius, B: SIZES[B]}
 
 
+def _float_origin(rng: np.random.Generator) -> Instance:
+    """Networks of one neuron at the origin, for a Gaussian, a sum of cosines and a constant."""
+    targets = [gaussian(2), COSINES, CONSTANT]
+    return {
+        computed: [barron_network(target.measure(), 1, 1, rng)(target.points([0])).item() for target in targets],
+        exact: [target.formula.subs(t, 0) for target in targets],
+        # The amplitudes and M sum to less than 16. A cosine is taken to be within 32 roundings, and fewer surround it.
+        allowance: 16 * rounding_error(64),
+    }
+
+
 def _gaussian_errors(rng: np.random.Generator) -> Iterator[Series]:
     target, counts, positions = gaussian(100), np.geomspace(16, 65_536, 7).round().astype(int), np.linspace(-2, 2, 9)
     measure, points, values = target.measure(), target.points(positions), target.values(positions)
@@ -189,6 +176,13 @@ claim = Claim(
             cases=generators(),
             measure=_float_weights,
             count=15,
+        ),
+        ForRandom(
+            "Its constant makes it exact at the origin",
+            WITHIN_ALLOWANCE,
+            cases=generators(),
+            measure=_float_origin,
+            count=5,
         ),
         Expectation(
             "The mean squared error of built networks is the exact variance over n",

@@ -5,23 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sympy import (
-    Eq,
-    Expr,
-    Function,
-    IndexedBase,
-    Max,
-    Sum,
-    symbols,
-)
+from sympy import Eq, Expr, Function, IndexedBase, Max, Sum, symbols
 
-from theorems import (
-    Benchmark,
-    Cited,
-    Claim,
-    ForAll,
-    ForRandom,
-)
+from theorems import Benchmark, Cited, Claim, ForAll, ForRandom
 from theorems.barron.arguments import law
 from theorems.network import ACTIVATIONS, ShallowNetwork
 from theorems.network.activations import Floats

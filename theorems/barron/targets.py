@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sympy import Derivative, Eq, Expr, Rational, Symbol, cos, exp, lambdify
+from sympy import Derivative, Eq, Expr, Integer, Rational, Symbol, cos, exp, lambdify
 
 from theorems import Expectation
 from theorems.barron.measures import FourierMeasure, cosine_measure, gaussian_measure
@@ -56,11 +56,12 @@ def plane_wave(dimension: int) -> Target:
 
 COSINES = Target(
     "a sum of cosines in the plane",
-    cos(-t + 1) + cos(t + 2) / 2 - cos(-2 * t - 1) / 2 + 3 * cos(1),
+    cos(-t + 1) + cos(t + 2) / 2 - 2 * cos(-t / 2 - 1) + 3 * cos(1),
     np.array([0.6, 0.8]),
-    lambda: cosine_measure([1, 0.5, -0.5, 3], np.array([[1, -2], [-1, 2], [0, -2.5], [0, 0]]), [1, 2, -1, 1]),
+    lambda: cosine_measure([1, 0.5, -2, 3], np.array([[1, -2], [-1, 2], [0, -0.625], [0, 0]]), [1, 2, -1, 1]),
     ceiling=4.7,
 )
+CONSTANT = Target("a constant", Integer(3), np.ones(1), lambda: cosine_measure([3], [[0]], [0]), ceiling=0)
 
 
 def waves_give_slope(target: Target) -> Expectation:
