@@ -21,11 +21,11 @@ from theorems import (
     vectors,
 )
 from theorems.approximation.saturation import threshold
-from theorems.barron.arguments import counting, positive
 from theorems.barron.mean_field import Neurons, centred_values
 from theorems.barron.measures import FourierMeasure
 from theorems.barron.targets import COSINES, POSITION, Target, gaussian, plane_wave, t
 from theorems.network.activations import Floats
+from theorems.network.arguments import counting, positive
 from theorems.network.blocks import row_blocks
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error

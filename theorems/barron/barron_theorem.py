@@ -9,7 +9,6 @@ from sympy import Abs, Add, And, Eq, Expr, Integral, Rational, cos, sin, sqrt, s
 
 from theorems import Agrees, Benchmark, Claim, Exists, Expectation, Figure, ForAll, ForRandom, Series, norm, vectors
 from theorems.approximation.saturation import SIGMOIDS, Sigmoid, threshold
-from theorems.barron.arguments import counting, nonnegative, positive
 from theorems.barron.barron_dictionary import OUTER_BOUND, SHARPNESS, B, R, draw_neurons
 from theorems.barron.mean_field import centred_values, empirical_neurons, mean_field
 from theorems.barron.measures import FourierMeasure
@@ -17,6 +16,7 @@ from theorems.barron.sampling_variance import SAMPLING_ERROR, SQUARED_BOUND, G, 
 from theorems.barron.targets import CONSTANT, COSINES, gaussian, plane_wave, t
 from theorems.network import ACTIVATIONS, ShallowNetwork
 from theorems.network.activations import Floats
+from theorems.network.arguments import counting, nonnegative, positive
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
 from theorems.proof.sources import peyre

@@ -9,9 +9,9 @@ from sympy import And, Eq, Expr, Rational, Symbol, exp, gamma, lambdify, pi, sqr
 from sympy.logic.boolalg import Boolean
 
 from theorems import Agrees, Benchmark, Cited, Claim, Figure, ForAll, ForEach, Series
-from theorems.barron.arguments import counting
 from theorems.barron.gamma_ratios import RATIO_ERROR, half_step_ratio
 from theorems.network.activations import Floats
+from theorems.network.arguments import counting
 from theorems.proof.sources import peyre
 from theorems.proof.steps import Instance
 from theorems.symbolic.fourier import even_transform, radial_integral

@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 from sympy import Eq, Expr, Function, IndexedBase, Max, Sum, symbols
 
 from theorems import Benchmark, Cited, Claim, ForAll, ForRandom
-from theorems.barron.arguments import law
 from theorems.network import ACTIVATIONS, ShallowNetwork
 from theorems.network.activations import Floats
+from theorems.network.arguments import law
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import computed, exact
 from theorems.proof.sources import peyre

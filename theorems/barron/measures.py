@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from theorems.barron.arguments import finite, nonnegative
 from theorems.barron.gaussian_barron_norm import gaussian_barron_norm
 from theorems.network.activations import Floats
+from theorems.network.arguments import finite, nonnegative
 
 __all__ = ["FourierMeasure", "Waves", "cosine_measure", "gaussian_measure"]
 

@@ -5,11 +5,11 @@ from numpy.typing import ArrayLike
 from sympy import Abs, Derivative, Eq, Expr, Integral, cos, exp, oo, pi, sinh, sqrt, symbols
 
 from theorems import Benchmark, Cited, Claim, ForAll, ForRandom, inner, norm, vectors
-from theorems.barron.arguments import finite
 from theorems.barron.gamma_ratios import RATIO_ERROR
 from theorems.barron.gaussian_barron_norm import MEAN_NORM, d
 from theorems.barron.measures import FourierMeasure, Waves, directions_and_lengths, gaussian_measure
 from theorems.barron.targets import Target, t, waves_give_slope
+from theorems.network.arguments import finite
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
 from theorems.proof.sources import peyre

@@ -24,8 +24,8 @@ from theorems import (
     norm,
     vectors,
 )
-from theorems.barron.arguments import counting, finite, law
 from theorems.network.activations import Floats
+from theorems.network.arguments import counting, finite, law
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
 from theorems.proof.sources import peyre

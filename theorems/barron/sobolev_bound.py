@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 from sympy import And, Eq, Equivalent, Expr, Integral, Rational, Symbol, exp, gamma, log, oo, pi, sqrt, symbols
 
 from theorems import Agrees, Benchmark, Cited, Claim, Figure, ForAll, ForRandom, Series
-from theorems.barron.arguments import counting, finite
 from theorems.barron.gamma_ratios import RATIO_ERROR, half_step_ratio, log_ratio_correction
 from theorems.network.activations import Floats
+from theorems.network.arguments import counting, finite
 from theorems.proof.rounding import SMALLEST_NORMAL, rounding_error
 from theorems.proof.sources import peyre
 from theorems.proof.steps import Instance

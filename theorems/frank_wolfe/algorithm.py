@@ -9,8 +9,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from theorems.barron.arguments import finite
 from theorems.network.activations import Floats
+from theorems.network.arguments import finite
 
 __all__ = ["frank_wolfe"]
 

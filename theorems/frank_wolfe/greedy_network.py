@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from sympy import And, Eq, Min, sqrt, symbols
 
 from theorems import Agrees, Benchmark, Claim, Figure, ForAll, ForEach, ForRandom, Series, norm, vectors
-from theorems.barron.arguments import counting, finite, nonnegative
 from theorems.barron.barron_theorem import barron_network
 from theorems.barron.mean_field import Neurons, centred_values, empirical_neurons, mean_field
 from theorems.barron.measures import gaussian_measure
@@ -20,6 +19,7 @@ from theorems.frank_wolfe.frank_wolfe_rate import RATE
 from theorems.frank_wolfe.quadratic_upper_bound import L
 from theorems.network import ACTIVATIONS, ShallowNetwork
 from theorems.network.activations import Floats
+from theorems.network.arguments import counting, finite, nonnegative
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
 from theorems.proof.sources import peyre

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from sympy import Abs, Derivative, Eq, Expr, Integral, Matrix, Rational, Symbol, symbols
 
 from theorems import Benchmark, Cited, Claim, ForAll, ForRandom, inner, norm, vectors
-from theorems.barron.arguments import finite, nonnegative
 from theorems.network.activations import Floats
+from theorems.network.arguments import finite, nonnegative
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
 from theorems.proof.sources import peyre
