@@ -237,9 +237,8 @@ class Abstraction:
         return self._terms[radicand, degree]
 
     def _pair(self, t: Expr, value: Expr) -> None:
-        if not t.is_Rational or not value.is_Rational:
-            if self._meet(sp.exp, (t, value), axioms.two_exponentials):
-                self._know(axioms.exponential(t, value))
+        if t != 0 and self._meet(sp.exp, (t, value), axioms.two_exponentials):
+            self._know(axioms.exponential(t, value))
 
     def _exp(self, t: Expr) -> Expr:
         """As a product over the terms of t, so that exp(a + b) = exp(a)·exp(b) is plain algebra."""

@@ -32,29 +32,39 @@ def converges(integrand: Expr, variable: Symbol, low: Expr, high: Expr) -> tuple
 
 
 def _order(expression: Expr, caveats: list[Condition]) -> Expr:
-    """The p for which the expression lies between two multiples of u^p as u falls to 0; ∞ if it is below them all."""
-    if not expression.has(_APPROACH):
-        caveats.append(has_sign(expression, NONZERO))
-        return sp.S.Zero
-    if expression.is_Mul:
+    """The p for which the expression lies between two multiples of u^p as u falls to 0; ±∞ beyond all of them."""
+    if expression.is_Mul and expression.has(_APPROACH):
         orders = [_order(factor, caveats) for factor in expression.args]
-        return sp.oo if sp.oo in orders else sp.Add(*orders)
-    if isinstance(expression, sp.Abs):
+        if len(infinite := {order for order in orders if order.is_infinite}) < 2:
+            return infinite.pop() if infinite else sp.Add(*orders)
+    elif isinstance(expression, sp.Abs):
         return _order(expression.args[0], caveats)
-    if isinstance(expression, sp.exp) and expression.args[0].is_rational_function(_APPROACH):
-        coefficient, order = _leading(expression.args[0])
-        caveats += [below(coefficient, 0)] if order < 0 else []
-        return sp.oo if order < 0 else sp.S.Zero
-    if expression.is_Pow and not expression.exp.has(_APPROACH) and (order := _order(expression.base, caveats)) != sp.oo:
-        return order * expression.exp
-    if expression.is_rational_function(_APPROACH):
+    elif expression.is_rational_function(_APPROACH):
         coefficient, order = _leading(expression)
         caveats.append(has_sign(coefficient, NONZERO))
         return order
+    elif expression.is_Pow and not expression.exp.has(_APPROACH):
+        order = _order(expression.base, caveats)
+        if not order.is_infinite or expression.exp.is_number:
+            return order * expression.exp
+    elif isinstance(expression, sp.exp | sp.sinh | sp.cosh) and expression.args[0].is_rational_function(_APPROACH):
+        return _order_of_exponential(expression, caveats)
     raise OutOfReach(f"the growth of {expression} is not known")
 
 
+def _order_of_exponential(function: Expr, caveats: list[Condition]) -> Expr:
+    coefficient, order = _leading(function.args[0])
+    if isinstance(function, sp.exp) and order < 0 and not coefficient.is_positive:
+        caveats.append(below(coefficient, 0))
+        return sp.oo
+    if order < 0 or isinstance(function, sp.sinh):
+        caveats.append(has_sign(coefficient, NONZERO))
+    return -sp.oo if order < 0 else order if isinstance(function, sp.sinh) else sp.S.Zero
+
+
 def _leading(fraction: Expr) -> tuple[Expr, Expr]:
+    if not fraction.has(_APPROACH):
+        return fraction, sp.S.Zero
     ((top_power,), top), ((bottom_power,), bottom) = (
         sp.Poly(part, _APPROACH).terms()[-1] for part in sp.together(fraction).as_numer_denom()
     )

@@ -15,7 +15,7 @@ from checks.deciding.budget import attempt
 from checks.deciding.evaluation import Evaluation, Undefined, Unsure
 from checks.deciding.logic import TRUE, Condition, all_of, at_most
 
-DIGITS = 20
+DIGITS = 15
 TOLERANCE = 1e-10
 MOST_TERMS = 60
 SECONDS = 2
@@ -111,7 +111,7 @@ def series_is(claimed: Expr, series: sp.Sum | sp.Product) -> bool | None:
     def check() -> bool:
         extrapolated = mpmath.nsum if isinstance(series, sp.Sum) else mpmath.nprod
         with mpmath.workdps(DIGITS):
-            ends = [mpmath.mpmathify(end.evalf()) for end in (first, last)]
+            ends = [mpmath.mpf(float(end)) for end in (first, last)]
             value = extrapolated(_function(series.function, index), ends)
             # Extrapolation gives a number for many a divergent series.
             return _close(claimed, value, abs(value) or 1) and bool(series.is_convergent())

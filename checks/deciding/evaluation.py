@@ -25,7 +25,6 @@ Point: TypeAlias = Mapping[Expr, Any]
 
 PRECISIONS = (192, 1536, 8192)
 MOST_EXACT_BITS = 200_000
-MOST_TERMS = 20_000
 LARGEST_EXACT_ARGUMENT = 2000
 
 _FAST_GROWING = (sp.Pow, sp.exp, sp.gamma, sp.loggamma, sp.factorial, sp.binomial, sp.RisingFactorial, sp.harmonic)
@@ -102,6 +101,8 @@ def unsimplified(statement: Boolean) -> Condition:
 class Evaluation:
     """Values at one point. If `thorough`, SymPy is asked whether a ball about zero is exactly zero."""
 
+    most_terms = 200
+
     def __init__(self, point: Point, *, thorough: bool = False) -> None:
         self.point = point
         self.thorough = thorough
@@ -114,7 +115,7 @@ class Evaluation:
         """The truth of the condition, with as much precision as it takes."""
         thorough = self.thorough
         # SymPy is asked last, since more digits cost far less.
-        for bits, self.thorough in [*((bits, False) for bits in PRECISIONS), *[(PRECISIONS[0], True)] * thorough]:  # noqa: B020
+        for bits, self.thorough in [*((bits, False) for bits in PRECISIONS), *[(PRECISIONS[0], True)] * thorough]:
             self._values.clear()
             with ctx.workprec(bits):
                 if (truth := self.truth(condition)) is not None:
@@ -291,7 +292,9 @@ class Evaluation:
         # A range that runs backwards is empty to some authors, and negated by SymPy.
         if not (_is_whole(first) and _is_whole(last) and first - 1 <= last):
             raise Unsure
-        if last - first >= MOST_TERMS:
+        if last - first >= self.most_terms and (ball := self._sum_of_powers(expression, first, last)) is not None:
+            return ball
+        if last - first >= self.most_terms:
             return self._operator(expression)
         terms = []
         for position in range(int(first), int(last) + 1):
@@ -303,6 +306,21 @@ class Evaluation:
         if isinstance(expression, sp.Sum):
             return sum(terms, fmpq(0))
         return reduce(lambda total, factor: total * factor, terms, fmpq(1))
+
+    def _sum_of_powers(self, series: sp.Sum | sp.Product, first: fmpq, last: fmpq) -> arb | None:
+        """Σ c·(a·i + b)^p, however long, as a difference of Hurwitz zeta values."""
+        index = series.limits[-1][0]
+        factor, power = series.function.as_independent(index, as_Add=False)
+        base, exponent = power.as_base_exp()
+        line = base.as_poly(index)
+        if series.func is not sp.Sum or len(series.limits) > 1 or exponent.has(index) or not line or line.degree() != 1:
+            return None
+        slope, offset, order = (arb(self.value(part)) for part in (*line.all_coeffs(), -exponent))
+        start, stop = first + offset / slope, last + 1 + offset / slope
+        if not (slope > 0 and start > 0 and order > 0):
+            return None
+        total = stop.digamma() - start.digamma() if order == 1 else order.zeta(start) - order.zeta(stop)
+        return self.value(factor) * slope**-order * total if total.is_finite() else None
 
 
 def _apply(function: type, arguments: list[Value]) -> Value | None:
@@ -321,5 +339,5 @@ def _apply(function: type, arguments: list[Value]) -> Value | None:
         # An exact ball stays exact only as a rational: exp(0) is 1.
         whole = ball.unique_fmpz() if ball.is_exact() and abs(ball) < 2**64 else None
         return ball if whole is None else fmpq(whole)
-    carries_an_infinity = function in (sp.Add, sp.Mul) and ball.is_exact() and not ball.is_nan()
+    carries_an_infinity = function in (sp.Add, sp.Mul, sp.Abs) and ball.is_exact() and not ball.is_nan()
     return ball if carries_an_infinity else None

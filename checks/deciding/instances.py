@@ -68,14 +68,22 @@ def entry_verdicts(statement: Boolean, instance: Instance, *, floats: bool) -> I
 
 def _for_all_that_remain(statement: Boolean, point: dict[Expr, Any]) -> Verdict:
     values = {symbol: as_sympy(value) for symbol, value in point.items()}
-    if isinstance(statement, sp.Eq):
-        left, right = (side.xreplace(values) for side in statement.args)
-        if left.is_polynomial() and right.is_polynomial() and not sp.Tuple(left, right).has(sp.Float, sp.zoo, sp.nan):
-            if sp.expand(left - right) == 0:
-                return verified(Evidence.EXACT, "")
+    if isinstance(statement, sp.Eq) and all(map(_is_polynomial, (*statement.args, *values.values()))):
+        difference = (statement.lhs - statement.rhs).xreplace(values)
+        if sp.expand(difference) == 0:
+            return verified(Evidence.EXACT, "")
     with sp.evaluate(False):
         instance = statement.xreplace(values)
     return for_all(instance, ())
+
+
+def _is_polynomial(expression: Expr) -> bool:
+    """So it is defined everywhere, and nothing is lost by expanding it."""
+    if expression.is_Pow:
+        return bool(expression.exp.is_Integer and expression.exp > 0) and _is_polynomial(expression.base)
+    if expression.is_Add or expression.is_Mul:
+        return all(map(_is_polynomial, expression.args))
+    return bool(expression.is_Symbol or expression.is_Rational)
 
 
 def _is_symbolic(value: Any) -> bool:

@@ -47,7 +47,7 @@ def _features(expression: Expr, symbol: Symbol) -> Iterator[Expr]:
 @lru_cache(maxsize=4096)
 def zeros(expression: Expr, symbol: Symbol, *, deep: bool = False) -> tuple[Expr, ...]:
     """Some zeros and stationary points. They may be undefined, or not real, for some values of the other symbols."""
-    if not expression.has(symbol):
+    if symbol not in expression.free_symbols:
         return ()
     found = attempt(0.5 if deep else 0.2, lambda: tuple(_zeros(expression, symbol, deep)))
     return tuple(root for root in found or () if not root.has(sp.I, sp.zoo, sp.nan, sp.oo, -sp.oo, sp.LambertW))

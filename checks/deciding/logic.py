@@ -116,7 +116,13 @@ def expressions_in(*conditions: Condition) -> sp.Tuple:
 
 
 def symbols_in(*conditions: Condition) -> list[Symbol]:
-    return list(sp.ordered(expressions_in(*conditions).free_symbols))
+    return true_symbols(expressions_in(*conditions))
+
+
+def true_symbols(expression: sp.Basic) -> list[Symbol]:
+    """The free symbols, in a fixed order, without the arrays and entries that SymPy counts among them."""
+    arrays = {array.label for array in expression.atoms(sp.IndexedBase)}
+    return [symbol for symbol in sp.ordered(expression.free_symbols - arrays) if isinstance(symbol, Symbol)]
 
 
 def rewritten(condition: Condition, rewrite: Callable[[Expr], Expr]) -> Condition:

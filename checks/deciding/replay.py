@@ -10,11 +10,12 @@ from sympy import Expr, Symbol
 
 from checks.deciding import balls
 from checks.deciding.budget import attempt
+from checks.deciding.closed_forms import pieces
 from checks.deciding.convergence import between, converges
 from checks.deciding.derivatives import beside
 from checks.deciding.domain import smooth
 from checks.deciding.evaluation import Evaluation, Undefined, Unsure, Value, as_sympy
-from checks.deciding.logic import ZERO, Condition, Sign, Signs, all_of, implies, negation, symbols_in
+from checks.deciding.logic import ZERO, Condition, Sign, Signs, all_of, any_of, implies, negation, symbols_in
 from checks.deciding.reading import Reading
 from checks.deciding.smt import follows
 
@@ -25,13 +26,19 @@ MOST_BITS_OF_QUADRATURE = 128
 class Replay(Evaluation):
     """Each operator is worked out afresh for the numbers at the point, so it does not rest on a general formula."""
 
+    most_terms = 20_000
+
     def signs(self, expression: Expr) -> Signs:
-        if expression.is_Add and len(expression.args) == 2 and expression.has(sp.oo, -sp.oo):
-            left, right = expression.args
-            typed = {left, -right.doit(deep=False)} & {sp.oo, -sp.oo}
-            if typed and not arb(self.value(left)).is_finite() and self.value(left) == -self.value(right):
-                return ZERO
-        return super().signs(expression)
+        try:
+            return super().signs(expression)
+        except Unsure:
+            # ∞ equals ∞, though two divergent integrals cannot be compared.
+            sides = expression.args if expression.is_Add else ()
+            if len(sides) == 2 and not all(side.has(sp.Integral) for side in sides):
+                left, right = (arb(self.value(side)) for side in sides)
+                if not left.is_finite() and left == -right:
+                    return ZERO
+            raise
 
     def _operator(self, expression: Expr) -> Value:
         if isinstance(expression, sp.Derivative):
@@ -93,12 +100,13 @@ class Replay(Evaluation):
             self._reading(integral).plain(low),
             self._reading(integral).plain(high),
         )
-        if not _certain(implies(between(fresh, low, high), reading.sound(integral.function))):
+        spans = [ends for _, *ends in pieces(integrand, fresh, low, high)]
+        if not _certain(implies(any_of(*(between(fresh, *ends) for ends in spans)), reading.sound(integral.function))):
             return None
         if not (low.is_infinite or high.is_infinite) and (ball := _enclosed(integrand, fresh, low, high)).is_finite():
             return ball
-        finite, caveat = converges(integrand, fresh, low, high)
-        return arb("inf") if _certain(all_of(caveat, negation(finite))) else None
+        finite, caveats = zip(*(converges(integrand, fresh, *ends) for ends in spans), strict=True)
+        return arb("inf") if _certain(all_of(*caveats, negation(all_of(*finite)))) else None
 
 
 def _certain(condition: Condition) -> bool:

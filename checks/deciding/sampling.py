@@ -32,7 +32,9 @@ def admits(symbol: Symbol, value: Any) -> bool:
 
 @lru_cache(maxsize=1024)
 def _is_about_primes(symbol: Symbol) -> bool:
-    return bool(symbol.is_prime or symbol.is_composite) or not {"prime", "composite"}.isdisjoint(symbol._assumptions_orig)
+    return bool(symbol.is_prime or symbol.is_composite) or not {"prime", "composite"}.isdisjoint(
+        symbol._assumptions_orig
+    )
 
 
 @lru_cache(maxsize=20_000)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import pairwise
 from random import Random
 from typing import Any
 
@@ -10,6 +11,7 @@ import sympy as sp
 from flint import arb, ctx, fmpq
 from sympy import Symbol
 
+from checks.deciding.budget import attempt
 from checks.deciding.evaluation import PRECISIONS, Evaluation, Undefined, Unsure, as_sympy
 from checks.deciding.logic import NONZERO, ZERO, AllOf, Condition, Sign, all_of, negation, signs_in
 from checks.deciding.problem import Problem
@@ -50,7 +52,7 @@ def glance(problem: Problem, draws: int) -> Iterator[Point]:
 @lru_cache(maxsize=4096)
 def looks_true(problem: Problem) -> bool:
     """False spares the effort of a proof. True is no evidence."""
-    return next(glance(problem, 24), None) is None
+    return attempt(1, lambda: next(glance(problem, 24), None)) is None
 
 
 def is_ruled_out(hypotheses: Sequence[Condition], case: Condition) -> bool:
@@ -160,7 +162,7 @@ def _grid_about(marks: Sequence[Any], *, whole: bool) -> list[fmpq]:
         centres = sorted({centre for mark in marks if (centre := approximately(mark)) is not None})
     offsets = [direction * fmpq(10) ** -power for power in (0, 1, 3, 6, 9, 12, 20, 30) for direction in (1, -1)]
     between = [
-        low + (high - low) * fmpq(k, 8) for low, high in zip(centres, centres[1:], strict=False) for k in range(8)
+        low + (high - low) * fmpq(k, 8) for low, high in pairwise(centres) for k in range(8)
     ]
     grid = {*_GRID, *centres, *between, *(centre + offset for centre in centres for offset in offsets)}
     return sorted({fmpq(value.floor()) for value in grid} | set(map(fmpq, range(50))) if whole else grid)

@@ -75,7 +75,9 @@ def _can_be_continued(given: Sequence[Boolean], k: Symbol, start: sp.Integer) ->
 def _solvable(problem: Problem, unknowns: Sequence[Symbol]) -> bool:
     """Whether, wherever the hypotheses hold, some values of the unknowns meet the goal."""
     # The hypotheses that mention a new term only say that it equals an old one at an equal index, which it is not.
-    old = Problem(problem.goal, tuple(each for each in problem.hypotheses if set(unknowns).isdisjoint(symbols_in(each))))
+    old = Problem(
+        problem.goal, tuple(each for each in problem.hypotheses if set(unknowns).isdisjoint(symbols_in(each)))
+    )
     if not unknowns:
         return looks_true(old) and proved(old) is not None
     for unknown, value in _solutions(old, unknowns):

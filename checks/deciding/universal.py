@@ -126,7 +126,9 @@ class _Question:
             return found
         prover = Prover()
         proofs = {part: prover.quickly(part) for part in parts}
-        if None in proofs.values() and (found := self.refutation(self.quick_suspects) or self.refutation(self.deep_suspects)):
+        if None in proofs.values() and (
+            found := self.refutation(self.quick_suspects) or self.refutation(self.deep_suspects)
+        ):
             return found
         if self._given and self.place_of_hypotheses() is None:
             if self._is_vacuous():

@@ -10,7 +10,7 @@ from sympy.logic.boolalg import Boolean
 
 from checks.deciding import gram
 from checks.deciding.evaluation import Evaluation, Undefined, Unsure, as_sympy
-from checks.deciding.logic import Condition, all_of, conjuncts, negation
+from checks.deciding.logic import Condition, all_of, conjuncts, negation, true_symbols
 from checks.deciding.problem import Problem
 from checks.deciding.reading import Reading, signed_symbols
 from checks.deciding.sampling import SIMPLE, admits
@@ -31,9 +31,7 @@ class View:
 
 
 def symbols_of(*statements: Boolean) -> list[Symbol]:
-    whole = sp.Tuple(*statements)
-    arrays = {array.label for array in whole.atoms(sp.IndexedBase)}
-    return [symbol for symbol in sp.ordered(whole.free_symbols - arrays) if isinstance(symbol, Symbol)]
+    return true_symbols(sp.Tuple(*statements))
 
 
 def read(statement: Boolean, given: Sequence[Boolean], fixed: Point | None = None) -> tuple[Problem, Reading]:

@@ -69,7 +69,7 @@ def account(claim: ClaimResult, *, every_step: bool = False) -> Iterator[str]:
                 yield f"  {label}, {step.status}{f' ({step.evidence})' if step.evidence else ''}: {step.title}"
                 yield from (f"    {line}" for line in (*_formulas(step), step.detail))
                 if step.counterexample:
-                    yield f"    witness: {', '.join(f'{name} = {value}' for name, value in step.counterexample.items())}"
+                    yield "    witness: " + ", ".join(map(" = ".join, step.counterexample.items()))
 
 
 def _formulas(step: StepResult) -> Iterator[str]:

@@ -24,6 +24,8 @@ LARGEST_FILE = 5_000_000
 _CONNECTIVES = {"And", "Or", "Not", "Implies", "Equivalent", "Xor", "Nand", "Nor", "ITE", "Piecewise"}
 _CHECK = "__not_symbolic__"
 
+_running: set[Path] = set()
+
 
 @cache
 def claims_in(path: Path) -> tuple[Claim, ...]:
@@ -36,6 +38,10 @@ def claims_in(path: Path) -> tuple[Claim, ...]:
     return tuple(claims.values())
 
 
+def is_being_loaded(path: Path) -> bool:
+    return path.resolve() in _running
+
+
 def _executed(path: Path) -> ModuleType:
     source, place = read_bytes(path, LARGEST_FILE), path.resolve()
     module = ModuleType(f"claims_{sha256(bytes(place)).hexdigest()[:12]}")
@@ -43,6 +49,7 @@ def _executed(path: Path) -> ModuleType:
     sys.modules[module.__name__] = module
     # Last, so that the file can import its neighbours but a neighbour cannot replace a library.
     sys.path.append(str(place.parent))
+    _running.add(place)
     try:
         tree = ast.fix_missing_locations(_GuardEqualities().visit(ast.parse(source, place)))
         with redirect_stdout(io.StringIO()), without_quadrature():
@@ -51,11 +58,13 @@ def _executed(path: Path) -> ModuleType:
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(place)]
         line = lines[-1] if lines else getattr(error, "lineno", None)
         raise BadInput(f"{path}{f', line {line}' if line else ''}: {_explained(error)}") from error
+    finally:
+        _running.discard(place)
     return module
 
 
 def without_quadrature() -> AbstractContextManager[object]:
-    """Keep SymPy from settling a comparison with an integral or a sum, as it is built, by numerics that can be wrong."""
+    """Keep SymPy from settling a comparison with an integral or sum as it is built, by numerics that can be wrong."""
     return patch.object(ExprWithLimits, "is_number", False)
 
 

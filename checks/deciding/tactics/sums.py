@@ -73,7 +73,7 @@ def induction(problem: Problem) -> Plans:
     goal = problem.goal
     if not isinstance(goal, Sign):
         return
-    for n in (symbol for symbol in symbols_in(goal) if symbol.is_integer and isinstance(symbol, Symbol)):
+    for n in (symbol for symbol in symbols_in(goal) if symbol.is_integer):
         start = next((sp.Integer(low) for low in _STARTS if follows(at_most(low, n), problem.hypotheses, 0.1)), None)
         ranges = (series.limits[-1] for series in goal.expression.atoms(sp.Sum, sp.Product))
         if start is None or n.is_even is not None:
@@ -96,7 +96,7 @@ def induction(problem: Problem) -> Plans:
 
 def few_values(problem: Problem) -> Plans:
     """Try each value of an integer whose range is short."""
-    for n in (symbol for symbol in symbols_in(problem.goal) if symbol.is_integer and isinstance(symbol, Symbol)):
+    for n in (symbol for symbol in symbols_in(problem.goal) if symbol.is_integer):
         reach = next((size for size in (4, 16, 128) if follows(at_most(n**2, size**2), problem.hypotheses, 0.1)), None)
         if reach is not None:
             values = map(sp.Integer, range(-reach, reach + 1))

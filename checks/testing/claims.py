@@ -1,0 +1,49 @@
+"""Claims as pytest items."""
+
+import atexit
+import inspect
+import os
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from checks.reporting.claims import account
+from checks.reporting.terminal import printable
+from checks.results.verification import Status
+from checks.running import STEP_SECONDS
+from checks.verifying.loading import is_being_loaded
+from checks.verifying.selection import Address, is_file_name, named
+from checks.verifying.verifier import Verifier
+
+
+def claim_tests(*names: str | os.PathLike[str], seed: int = 0, timeout: float = STEP_SECONDS) -> Callable[..., None]:
+    """A test with one item for each claim that is named, by its id or its file; all built-in ones if none is.
+
+    Assign it to a name that starts with `test_`. A relative path is looked for beside the calling file, then in the
+    current folder. An item passes only if its claim is verified.
+    """
+    caller = Path(inspect.stack(0)[1].filename)
+    # A file may test its own claims, and is then run again to get them.
+    addresses = [] if is_being_loaded(caller) else named([_located(os.fspath(name), caller) for name in names])
+
+    @cache
+    def verifier() -> Verifier:
+        started = Verifier(addresses, seed=seed, jobs=1, timeout=timeout, figures=False)
+        atexit.register(started.close)
+        return started
+
+    @pytest.mark.parametrize("claim", addresses, ids=[address.id for address in addresses])
+    def test_claim(claim: Address) -> None:
+        result = next(result for result in verifier().results([claim]) if result.id == claim.id)
+        if result.status != Status.VERIFIED:
+            pytest.fail(printable("\n".join(account(result))), pytrace=False)
+
+    return test_claim
+
+
+def _located(name: str, caller: Path) -> str:
+    if not is_file_name(name):
+        return name
+    return str((beside if (beside := caller.parent / name).exists() else Path(name)).resolve())

@@ -1,0 +1,63 @@
+import pytest
+from sympy import And, Eq, Function, Sum, Symbol, sqrt, symbols
+
+from checks.deciding.steps import decide
+from theorems import Induction
+
+k, i = symbols("k i", integer=True)
+C, q = symbols("C q", positive=True)
+h, t, g = symbols("h t g", cls=Function)
+tau = 2 / (k + 2)
+
+TRUE = {
+    "frank-wolfe": (
+        h(k) <= 2 * C / (k + 2),
+        1,
+        [h(1) <= C / 2, h(k + 1) <= (1 - tau) * h(k) + C * tau**2 / 2, h(k) >= 0],
+    ),
+    "linear rate": (h(k) <= q**k * h(0), 0, [h(k + 1) <= q * h(k), h(k) >= 0, q < 1]),
+    "quadratic decrease": (h(k) <= C / k, 1, [h(k + 1) <= h(k) - h(k) ** 2 / C, h(k) >= 0]),
+    "implicit momentum": (t(k) >= (k + 1) / 2, 1, [Eq(t(1), 1), Eq(t(k + 1) ** 2 - t(k + 1), t(k) ** 2), t(k + 1) > 0]),
+    "nested roots": (And(t(k) >= 0, t(k) < 2), 0, [Eq(t(0), 0), Eq(t(k + 1), sqrt(2 + t(k)))]),
+    "second order": (And(t(k) >= 1, t(k + 1) >= 1), 1, [Eq(t(1), 1), Eq(t(2), 1), Eq(t(k + 2), t(k + 1) + t(k))]),
+    "telescoping": (Sum(g(i), (i, 1, k)) <= h(1) - h(k + 1), 1, [g(k) <= h(k) - h(k + 1)]),
+    "named steps": (h(k) > 0, 1, [Eq(t(k), 1 / (k + 1)), Eq(h(k + 1), (1 - t(k)) * h(k)), h(1) > 0]),
+    "no sequence": (2**k >= k + 1, 0, []),
+    "an index that is any symbol": (h(k) >= k, 1, [Eq(h(1), 1), h(k + 1) >= h(k) + 1]),
+}
+
+NOT_SHOWN = {
+    "the base fails": (h(k) <= 1, 1, [Eq(h(1), 2), h(k + 1) <= h(k)]),
+    "the step fails": (h(k) <= 1, 1, [Eq(h(1), 0), Eq(h(k + 1), h(k) + 1)]),
+    "true, but not by this induction": (h(k) <= 1, 1, [Eq(h(1), 0), Eq(h(k + 1), -h(k))]),
+    "nothing meets the hypotheses": (h(k) <= 1, 1, [Eq(h(1), 1), Eq(h(1), 0), h(k + 1) <= h(k)]),
+    "nothing meets them for long": (h(k) <= 50, 1, [Eq(h(1), 50), Eq(h(k + 1), h(k) - 1), h(k) >= 0]),
+    "nothing meets them for ever": (h(k) <= h(1), 1, [h(k + 1) <= h(k) - 1, h(k) >= 0]),
+    "a bound on the index": (h(k) <= 1, 1, [Eq(h(1), 1), h(k + 1) <= h(k), k <= 100]),
+    "a pole on the way": (h(k) >= 0, 1, [Eq(h(1), 0), Eq(h(k + 1), h(k) + 1 / (k - 30) ** 2)]),
+    "the hypotheses before the start": (h(k) <= 1, 1, [h(k + 1) <= 1]),
+}
+
+
+def verdict(statement, start, given):
+    return decide(Induction("lemma", statement, on=k, start=start, given=given))
+
+
+@pytest.mark.parametrize("name", TRUE)
+def test_a_sound_induction_is_verified(name):
+    found = verdict(*TRUE[name])
+    assert found.status == "verified", found.detail
+
+
+@pytest.mark.parametrize("name", NOT_SHOWN)
+def test_any_other_is_undecided(name):
+    assert verdict(*NOT_SHOWN[name]).status == "undecided"
+
+
+def test_a_false_base_without_sequences_is_refuted():
+    assert verdict(2**k > k + 1, 1, []).counterexample == {"k": "1"}
+
+
+def test_the_index_need_not_be_declared_an_integer():
+    m = Symbol("m")
+    assert decide(Induction("lemma", h(m) >= m, on=m, given=[Eq(h(1), 1), h(m + 1) >= h(m) + 1])).status == "verified"

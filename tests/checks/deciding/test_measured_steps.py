@@ -1,0 +1,93 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from flint import arb
+from hypothesis import strategies as st
+from sympy import Abs, Eq, Rational, exp, sqrt, symbols
+
+from checks.deciding.steps import decide
+from theorems import Agrees, Cited, Expectation, ForEach, ForRandom
+from theorems.proof.rounding import UNIT_ROUNDOFF
+
+x, y, z, mean = symbols("x y z mean")
+
+
+def each(statement, *instances):
+    return decide(ForEach("instances", statement, lambda: instances))
+
+
+def test_every_entry_of_every_instance_is_checked():
+    found = each(Eq(x**2, y), {x: [1, 2], y: [1, 4]}, {x: Fraction(1, 3), y: Rational(1, 9)})
+    assert (found.status, found.evidence, found.cases) == ("verified", "exact", 3)
+    wrong = each(Eq(x**2, y), {x: [1, 2], y: [1, 5], "name": "second"})
+    assert wrong.counterexample == {"name": "second", "entry": "[1]", "x": "2", "y": "5"}
+
+
+def test_balls_certify():
+    assert each(exp(x) < 3, {x: arb(1, 0.01)}).evidence == "certified"
+
+
+def test_symbols_that_remain_are_universal():
+    assert each(Eq(x**2, y), {x: z + 1, y: z**2 + 2 * z + 1}).status == "verified"
+    assert each(Eq(x**2, y), {x: z + 1, y: z**2 + 1}).status == "refuted"
+    assert each(Eq(x * y, 1), {x: z, y: 1 / z}).status == "refuted"
+
+
+@pytest.mark.parametrize("instances", [[], [{x: []}], [{x: 0.5}], [{x: arb(1, 1)}], [{x: None}]], ids=str)
+def test_no_instance_a_float_or_a_wide_ball_is_no_evidence(instances):
+    assert each(x < 1, *instances).status == "undecided"
+
+
+def test_code_that_raises_is_undecided():
+    found = decide(ForEach("instances", x < 1, lambda: [{x: 1 // 0}]))
+    assert found.status == "undecided"
+    assert "ZeroDivisionError" in found.detail
+
+
+def test_a_random_test_shrinks_its_counterexample():
+    step = ForRandom("small", x < 100, cases=st.integers(0, 1000), measure=lambda case: {x: case})
+    assert decide(step).counterexample == {"case": "100", "x": "100"}
+
+
+def test_a_float_that_is_not_finite_fails():
+    for value in (np.nan, np.inf):
+        step = ForRandom("near", Abs(x - 1) < 1, cases=st.just(value), measure=lambda case: {x: case})
+        assert decide(step).status == "refuted"
+
+
+def root_step(implementation):
+    return Agrees("root", implementation, sqrt(x), over={x: st.floats(0, 1e300)}, within=UNIT_ROUNDOFF * sqrt(x))
+
+
+def test_agreement_is_judged_to_the_last_bit():
+    assert decide(root_step(np.sqrt)).evidence == "tested"
+    assert decide(root_step(lambda values: np.sqrt(values) * (1 + 1e-15))).status == "refuted"
+
+
+def test_agreement_is_judged_on_arrays_too():
+    assert decide(root_step(lambda values: np.sqrt(np.flip(values)))).status == "refuted"
+
+
+def uniform(statement, draws=100_000, between=(0, 1)):
+    def draw(rng, count):
+        return rng.random(count)
+
+    return decide(Expectation("mean", statement, mean=mean, draw=draw, between=between, draws=draws, resolution=0.01))
+
+
+def test_an_expectation_is_held_to_its_confidence_interval():
+    assert uniform(Eq(mean, Rational(1, 2))).false_alarm_rate == 1e-9
+    assert uniform(Eq(mean, Rational(1, 2))).status == "verified"
+    assert uniform(mean <= Rational(3, 5)).status == "verified"
+    assert uniform(Eq(mean, Rational(52, 100))).status == "refuted"
+    assert uniform(mean < Rational(1, 2)).status == "undecided"
+
+
+def test_too_few_draws_or_a_wrong_range_is_no_evidence():
+    assert uniform(Eq(mean, Rational(1, 2)), draws=100).status == "undecided"
+    assert uniform(Eq(mean, Rational(1, 2)), between=(0, 0.5)).status == "undecided"
+
+
+def test_a_citation_is_labelled():
+    assert decide(Cited("Jensen's inequality")).evidence == "cited"

@@ -1,0 +1,198 @@
+"""Places where SymPy, z3 or Arb would mislead a decider that took their word."""
+
+import time
+
+import pytest
+import sympy as sp
+from flint import arb
+from sympy import (
+    Abs,
+    Derivative,
+    Eq,
+    Function,
+    Integral,
+    Ne,
+    Rational,
+    Sum,
+    Symbol,
+    cos,
+    exp,
+    floor,
+    log,
+    oo,
+    pi,
+    sin,
+    sqrt,
+)
+
+from checks.deciding import closed_forms
+from checks.deciding.balls import enclose
+from checks.deciding.budget import attempt
+from checks.deciding.evaluation import Evaluation, unsimplified
+from checks.deciding.steps import decide
+from theorems import Exists, ForAll
+
+x, y, t = sp.symbols("x y t")
+a = Symbol("a", positive=True)
+k = Symbol("k", integer=True)
+n = Symbol("n", integer=True, positive=True)
+f = Function("f")
+
+
+def verdict(statement, *given):
+    return decide(ForAll("lemma", statement, given))
+
+
+def test_a_wrong_integral_of_sympys_decides_nothing():
+    integral = Integral(Abs(sin(x)), (x, -10, 10))
+    assert verdict(Eq(integral, 4, evaluate=False)).status == "refuted"
+    assert verdict(sp.Gt(integral, 12, evaluate=False)).status == "verified"
+
+
+@pytest.mark.parametrize(
+    ("operator", "wrong"),
+    [
+        (Integral(a * x**3, (x, 0, 1)), a / 4 + Rational(1, 10**6)),
+        (Integral(a * exp(-3 * x), (x, 0, oo)), a / 2),
+        (Sum(k**3, (k, 1, n)), n**4 / 4),
+        (Sum(a / k**3, (k, 1, oo)), 6 * a / 5),
+        (sp.Limit(a * sin(x) / x, x, 0), 2 * a),
+    ],
+)
+def test_a_closed_form_that_numerics_contradict_is_dropped(operator, wrong, monkeypatch):
+    assert closed_forms.closed_form(operator) is not None
+    monkeypatch.setattr(closed_forms, "_proposed", lambda *_: closed_forms.ClosedForm(wrong))
+    assert closed_forms.closed_form.__wrapped__(operator) is None
+
+
+def test_a_transform_is_not_taken_from_positive_frequencies():
+    transform = Integral(cos(t * x) / (1 + x**2), (x, -oo, oo))
+    assert verdict(Eq(transform, pi * exp(-t))).status != "verified"
+
+
+def test_a_transform_that_does_not_exist_is_not_zero():
+    assert verdict(Eq(Integral(cos(x) * cos(a * x), (x, -oo, oo)), 0), a > 2).status != "verified"
+
+
+def test_a_divergent_integral_has_no_negative_value():
+    assert verdict(Eq(Integral(x**-t, (x, 1, oo)), 1 / (t - 1)), t < 1).status == "refuted"
+
+
+def test_a_divergent_series_has_no_value():
+    assert verdict(Eq(Sum(a**k, (k, 0, oo)), 1 / (1 - a)), a > 1).status != "verified"
+
+
+def test_roots_beyond_one_period_count():
+    assert verdict(Ne(sin(x), 0), x > 7, x < 10).counterexample == {"x": "3*pi"}
+
+
+def test_a_removable_pole_is_not_simplified_away():
+    assert verdict(Eq((x**2 - 1) / (x - 1), x + 1)).counterexample == {"x": "1"}
+    assert verdict(Eq((x**2 - 1) / (x - 1), x + 1), Ne(x, 1)).status == "verified"
+
+
+def test_a_kink_is_not_simplified_away():
+    assert verdict(Eq(Derivative(Abs(x), x) * x, Abs(x))).counterexample == {"x": "0"}
+
+
+def test_a_pole_that_cancels_between_the_sides_still_counts():
+    assert verdict(1 / x <= 1 / x + 1 + x**2).counterexample == {"x": "0"}
+
+
+def test_an_attempt_that_would_run_for_minutes_is_given_up():
+    def for_ever():
+        while True:
+            time.process_time()
+
+    assert attempt(0.05, for_ever) is None
+    assert attempt(0.05, lambda: attempt(100, for_ever) or "the inner attempt swallowed it") is None
+
+
+def test_a_statement_that_has_collapsed_is_what_sympy_made_of_it():
+    real = Symbol("r", real=True)
+    assert verdict(real**2 >= 0).status == "verified"
+    assert verdict(real**2 < 0).status == "refuted"
+
+
+def test_a_short_float_is_the_decimal_as_typed():
+    assert verdict(Eq(x, Rational(1, 10)), Eq(x, 0.1)).status == "verified"
+    assert verdict(x > Rational(1, 10), x >= 0.1).counterexample == {"x": "1/10"}
+
+
+def test_division_by_zero_is_not_total():
+    found = verdict(x * (y / (x + y)) + y * (y / (x + y)) >= y)
+    assert found.status == "refuted"
+    assert "undefined" in found.detail
+
+
+def test_integers_divide_exactly():
+    assert verdict(Eq(k / 2, floor(k / 2))).status == "refuted"
+
+
+def test_a_root_does_not_assume_its_radicand():
+    assert Rational(verdict(sqrt(x - 3) + 1 > 0).counterexample["x"]) < 3
+
+
+def test_a_model_of_the_abstraction_is_no_counterexample():
+    assert verdict(exp(x) >= 1 + x + x**2 / 2 + x**3 / 6).status == "verified"
+
+
+def test_a_witness_may_be_algebraic():
+    assert verdict(Ne(x**2, 2), x > 0).counterexample == {"x": "sqrt(2)"}
+
+
+def test_overlapping_balls_settle_nothing():
+    for relation in (sp.Lt, sp.Ge, sp.Eq, sp.Ne):
+        assert Evaluation({x: arb(1, 0.1)}).settled(unsimplified(relation(x, 1))) is None
+
+
+def test_balls_never_prove_an_equation():
+    assert verdict(Eq(exp(-(10**5) - x**2) + 1, 1)).status != "verified"
+
+
+def test_a_ball_that_reaches_outside_the_domain_is_not_finite():
+    assert not enclose(log(x), {x: arb(0.5, 1)}).is_finite()
+    assert enclose(sp.Max(0, x) + x**2, {x: arb(0, 1)}).contains(arb(2))
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        [x > 1, x < 0],
+        [k > 0, k < 1],
+        [exp(x) < x],
+        [sin(x) > 1],
+        [sqrt(x) >= 0, x < 0],
+        [Eq(2 * k, 1)],
+        [f(x) > 0, f(y) < 0, Eq(x, y)],
+        [Sum(k, (k, 1, n)) < n],
+        [sp.false],
+    ],
+    ids=str,
+)
+def test_hypotheses_that_nothing_satisfies_leave_it_undecided(given):
+    assert verdict(x > x**2 + k**2 + 1, *given).status == "undecided"
+
+
+def test_a_vacuous_implication_is_undecided():
+    assert verdict(sp.Implies(x**2 < -1, x > 5)).status == "undecided"
+
+
+def test_an_undefined_function_is_never_refuted():
+    assert verdict(f(k + 2) <= f(k), f(k + 1) <= f(k)).status == "undecided"
+
+
+def test_a_range_that_may_run_backwards_is_undecided():
+    i = Symbol("i", integer=True)
+    assert verdict(Eq(Sum(i, (i, 1, k)), k * (k + 1) / 2)).status == "undecided"
+
+
+def test_a_complex_symbol_is_not_taken_for_real():
+    assert verdict(Symbol("z", complex=True) ** 2 + x**2 >= 0).status == "undecided"
+
+
+def test_exists_needs_an_example_or_a_proof_that_there_is_none():
+    assert decide(Exists("root", Eq(x**2, 2))).status == "verified"
+    none = decide(Exists("root", exp(x) <= x))
+    assert none.status == "refuted"
+    assert none.counterexample
