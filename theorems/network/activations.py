@@ -66,7 +66,8 @@ def as_activation(activation: Activation | str) -> Activation:
 
 @np.errstate(over="ignore")
 def _logistic(z: Floats) -> Floats:
-    return 1 / (1 + np.exp(-z))
+    value: Floats = 1 / (1 + np.exp(-z))
+    return value
 
 
 def _logistic_slope(z: Floats) -> Floats:
@@ -89,8 +90,7 @@ def _relu_in_place(z: Floats, slopes: Floats) -> None:
 
 @np.errstate(over="ignore")
 def _tanh_slope(z: Floats) -> Floats:
-    slope: Floats = np.cosh(z) ** -2
-    return slope
+    return np.cosh(z) ** -2
 
 
 def _normal_distribution(z: Floats) -> Floats:

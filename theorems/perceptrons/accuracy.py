@@ -1,7 +1,7 @@
 """Steps that hold the float code of an activation to its formula, over the whole range of float64."""
 
 from hypothesis import strategies as st
-from sympy import Abs, Expr, Heaviside, Max, Piecewise
+from sympy import Abs, Add, Expr, Heaviside, Max, Piecewise
 
 from theorems.network.activations import ACTIVATIONS, Z
 from theorems.proof.rounding import SMALLEST_NORMAL, rounding_error
@@ -22,6 +22,7 @@ def slope_formula(name: str) -> Expr:
 def accuracy_steps(name: str, *, relative: bool = True, largest: float = 1.7e308) -> list[Agrees]:
     """The value and the slope are right to rounding: relative to their size, or else to the larger of that and 1."""
     activation = ACTIVATIONS[name]
+    error, floor = rounding_error(ACTIVATION_ROUNDINGS), 0 if relative else 1
     parts = [("value", activation.value, activation.formula), ("slope", activation.slope, slope_formula(name))]
     return [
         Agrees(
@@ -29,7 +30,7 @@ def accuracy_steps(name: str, *, relative: bool = True, largest: float = 1.7e308
             implementation,
             formula,
             over={Z: st.floats(-40, 40) | st.floats(-largest, largest)},
-            within=rounding_error(ACTIVATION_ROUNDINGS) * Max(Abs(formula), 0 if relative else 1) + SMALLEST_NORMAL,
+            within=Add(error * Max(Abs(formula), floor), SMALLEST_NORMAL, evaluate=False),
             examples=[(sign * z,) for z in (*LANDMARKS, largest) for sign in (1, -1)],
             count=20,
         )

@@ -21,7 +21,7 @@ from theorems.perceptrons.integer_networks import (
     integer_network,
     integer_networks,
 )
-from theorems.perceptrons.matrices import N, any_matrix, entrywise, frobenius, half_square, n, outputs
+from theorems.perceptrons.matrices import N, any_matrix, entrywise, frobenius, half_square, n, outputs, rate_at_zero, t
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
 from theorems.proof.sources import peyre
@@ -77,11 +77,12 @@ def _bulges(activation: str) -> Expr:
     return _one_neuron(middle, middle, activation) > (_one_neuron(u, v, activation) + _one_neuron(v, u, activation)) / 2
 
 
-def _every_step_descends() -> ForAll:
-    energy = _one_neuron(u, v, "identity")
-    slope_u, slope_v = energy.diff(u), energy.diff(v)
-    after = _one_neuron(u - tau * slope_u, v - tau * slope_v, "identity")
-    return ForAll("Every step size descends", after < energy, given=[slope_u**2 + slope_v**2 > 0])
+LOSS = _one_neuron(u, v, "identity")
+SQUARED_GRADIENT = LOSS.diff(u) ** 2 + LOSS.diff(v) ** 2
+
+
+def _after_step(size: Expr) -> Expr:
+    return _one_neuron(u - size * LOSS.diff(u), v - size * LOSS.diff(v), "identity")
 
 
 def _stepped(case: IntegerNetwork) -> Instance:
@@ -157,6 +158,10 @@ claim = Claim(
             given=[Abs(change - inner(g, -tau * g)) <= epsilon * norm(-tau * g), epsilon < norm(g), norm(g) > 0],
         ),
         ForAll(
+            "For one linear neuron, the loss starts to fall at the rate ‖∇E‖²",
+            Eq(rate_at_zero(_after_step(t)), -SQUARED_GRADIENT),
+        ),
+        ForAll(
             "With G the samples' gradients, B independent draws scaled by N/B have the full gradient as their mean",
             Eq(N / B * Sum(Sum(G[i] / N, (i, 1, N)), (j, 1, B)), Sum(G[i], (i, 1, N))),
         ),
@@ -195,7 +200,7 @@ claim = Claim(
             count=15,
         ),
     ],
-    false_variants=[_every_step_descends()],
+    false_variants=[ForAll("Every step size descends", _after_step(tau) < LOSS, given=[SQUARED_GRADIENT > 0])],
     not_checked=["That gradient descent converges, or finds a global minimum."],
     figures=[
         Figure(

@@ -93,7 +93,7 @@ def _positive_network(widths: Sequence[int]) -> tuple[list[Any], list[Any]]:
 
 
 def _small_networks() -> Iterator[Instance]:
-    """Two inputs, σ = 1 + z + … + z^m, positive weights, m and widths up to 3, and S up to 3 activated layers.
+    """Two inputs, σ = 1 + z + … + zᵐ, positive weights, m and widths up to 3, and S up to 3 activated layers.
 
     Each network comes with and without a further, linear layer.
     """
@@ -174,14 +174,14 @@ claim = Claim(
             start=0,
         ),
         Induction(
-            "So the degree after S layers is at most m^S",
+            "So the degree after S layers is at most mˢ",
             layer(S) <= DEGREE_BOUND,
             given=[Eq(layer(0), 1), layer(S + 1) <= m * layer(S)],
             on=S,
             start=0,
         ),
         Induction(
-            "Along a chain of weights w, with ±a the top coefficient of σ, that of x^(m^S) has positive size",
+            "Along a chain of weights w, with ±a the top coefficient of σ, the term of degree mˢ is not zero",
             Eq(layer(S), DEGREE_BOUND) & (leading(S) > 0),
             given=[
                 Eq(layer(0), 1),
@@ -223,7 +223,7 @@ claim = Claim(
     ],
     false_variants=[
         ForEach("The degree is at most m·S", degree <= m * S, _small_networks),
-        ForEach("The degree stays below m^S", degree < DEGREE_BOUND, _small_networks),
+        ForEach("The degree stays below mˢ", degree < DEGREE_BOUND, _small_networks),
     ],
     figures=[
         Figure(
@@ -231,7 +231,7 @@ claim = Claim(
             _degrees_by_width,
             x_label="width",
             y_label="degree",
-            caption="Positive weights and σ(z) = z + z³. Degrees by finite differences, beside the bound 3^S.",
+            caption="Positive weights and σ(z) = z + z³. Degrees by finite differences, beside the bound 3ˢ.",
             log_x=True,
         )
     ],

@@ -17,6 +17,10 @@ def _runs_from_zero_to_one(sigma: Expr) -> Expr:
     return Eq(Limit(sigma, Z, -oo), 0) & Eq(Limit(sigma, Z, oo), 1)
 
 
+def _logistic_slope(sigma: Expr) -> Expr:
+    return sigma * (1 - sigma)
+
+
 def _is_sigmoid(name: str, sigma: Expr, slope: Expr) -> list[ForAll]:
     return [
         ForAll(f"The slope of {name}", Eq(Derivative(sigma, Z), slope)),
@@ -44,7 +48,7 @@ claim = Claim(
         r"The hyperbolic tangent starts from $-1$, so it is a sigmoid only once it is shifted and halved."
     ),
     steps=[
-        *_is_sigmoid("the logistic function", LOGISTIC, LOGISTIC * (1 - LOGISTIC)),
+        *_is_sigmoid("the logistic function", LOGISTIC, _logistic_slope(LOGISTIC)),
         *_is_sigmoid("the scaled arctangent", ARCTAN, 1 / (pi * (1 + Z**2))),
         Cited("The mean value theorem: a function with a positive slope increases"),
         ForAll("Shifted and halved, tanh is a logistic function", Eq((1 + TANH) / 2, LOGISTIC.subs(Z, 2 * Z))),
@@ -54,9 +58,7 @@ claim = Claim(
     ],
     false_variants=[
         ForAll("tanh is such a sigmoid", _runs_from_zero_to_one(TANH)),
-        ForAll(
-            "The logistic slope is σ(1 − σ) for the arctangent too", Eq(Derivative(ARCTAN, Z), ARCTAN * (1 - ARCTAN))
-        ),
+        ForAll("The arctangent's slope is σ(1 − σ) too", Eq(Derivative(ARCTAN, Z), _logistic_slope(ARCTAN))),
     ],
     figures=[Figure("Two sigmoids, and tanh", _graphs, x_label="z", y_label="σ(z)")],
     benchmark=Benchmark(
