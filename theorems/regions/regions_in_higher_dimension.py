@@ -65,7 +65,7 @@ def _crowded_plane(case: tuple[np.random.Generator, int]) -> Instance:
 
 
 def _on_the_moment_curve() -> Iterator[Instance]:
-    """The units Σ_j k^j·x_j + k^d for k = 1, …, D, at sizes up to (d, D) = (2, 300), (4, 14) and (10, 12)."""
+    """The units Σ kʲ⁻¹xⱼ + kᵈ for k = 1, …, D, at sizes up to (d, D) = (2, 300), (4, 14) and (10, 12)."""
     small = [(inputs, units) for inputs in range(1, 5) for units in range(6)]
     for inputs, units in [*small, (2, 300), (3, 20), (4, 14), (10, 8), (10, 12)]:
         yield {d: inputs, D: units, regions: _count(np.vander(np.arange(1, units + 1), inputs + 1, increasing=True))}
