@@ -5,7 +5,10 @@ import re
 
 from latex2mathml.symbols_parser import convert_symbol
 
+from checks.formats.small_type import LOWERED, in_small_type
+
 MOST_DIGITS = 1000
+MOST_DIGITS_TYPESET = 50
 
 _GREEK = (
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi rho sigma tau "
@@ -14,6 +17,7 @@ _GREEK = (
 # There is no pi here: a symbol of that name must not pass for the constant.
 _LETTERS = {name: rf"\{name}" for name in _GREEK.split()} | {"lamda": r"\lambda", "Lamda": r"\Lambda"}
 _DECORATIONS = {"hat": r"\hat{%s}", "bar": r"\bar{%s}", "tilde": r"\tilde{%s}", "star": "{%s^{*}}", "prime": "%s'"}
+_ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303", "star": "*", "prime": "'"}
 
 _LETTER = rf"\\?(?:{'|'.join(_LETTERS)})|[A-Za-zΑ-Ωα-ορ-ωϑϕϵℓ]"
 _CONVENTIONAL = re.compile(
@@ -36,15 +40,18 @@ def name_as_latex(name: str) -> str:
 
 
 def name_as_text(name: str) -> str:
-    """The name with its Greek letters as Unicode, for a sentence that stands beside a formula: `θ_0`."""
-    if not _CONVENTIONAL.fullmatch(name):
+    """The name in Unicode, for a sentence that stands beside a formula: `theta_{k+1}` is θₖ₊₁."""
+    if not (parts := _CONVENTIONAL.fullmatch(name)):
         return name
-    return re.sub(r"\\?[A-Za-z]+", lambda word: _greek(word[0]) or word[0], name)
+    text = _greek(parts["letter"]) + _ACCENTS.get(parts["decoration"], "") + parts["primes"]
+    index = _greek((parts["subscript"] or "").strip("_{}"))
+    return text + (index and (in_small_type(index, LOWERED) or f"_{index}"))
 
 
-def _greek(word: str) -> str | None:
-    code = convert_symbol(_letter(word)) if word.removeprefix("\\") in _LETTERS else None
-    return code and chr(int(code, 16))
+def _greek(name: str) -> str:
+    latex = _letter(name)
+    code = convert_symbol(latex) if latex in _LETTERS.values() else None
+    return chr(int(code, 16)) if code else name
 
 
 def text_as_latex(text: str) -> str:
@@ -84,8 +91,15 @@ def natural_as_latex(number: int) -> str:
     tens, twos = len(digits) - len(digits.rstrip("0")), (number & -number).bit_length() - 1
     for base, exponent, least in ((10, tens, 6), (2, twos, 20)):
         if exponent >= least:
-            return rf"{number // base**exponent} \cdot {base}^{{{exponent}}}".removeprefix(r"1 \cdot ")
+            return rf"{_shortened(number // base**exponent)} \cdot {base}^{{{exponent}}}".removeprefix(r"1 \cdot ")
     exponent = round(math.log2(number or 1))
     if exponent >= 32 and abs(offset := number - 2**exponent) < 10_000:
         return rf"\left(2^{{{exponent}}} {offset:+}\right)"
-    return digits
+    return _shortened(number)
+
+
+def _shortened(number: int) -> str:
+    digits = str(number)
+    if len(digits) <= MOST_DIGITS_TYPESET:
+        return digits
+    return text_as_latex(f"({len(digits)} digits: {digits[:6]}…{digits[-6:]})")

@@ -1,6 +1,7 @@
 """Numbers as a reader would write them."""
 
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+from checks.formats.small_type import RAISED
+
 _TIME_UNITS = ((1.0, "s"), (1e-3, "ms"), (1e-6, "µs"))
 
 
@@ -11,7 +12,7 @@ def readable_number(value: float, digits: int = 3) -> str:
         return f"{float(f'{value:.{digits}g}'):.15g}".replace("-", "−")
     factor = f"{float(mantissa):.15g}"
     sign_or_factor = factor.removesuffix("1") if factor in ("1", "-1") else f"{factor}×"
-    return sign_or_factor.replace("-", "−") + "10" + str(int(exponent)).translate(_SUPERSCRIPTS)
+    return sign_or_factor.replace("-", "−") + "10" + str(int(exponent)).translate(str.maketrans(RAISED))
 
 
 def readable_duration(seconds: float) -> str:

@@ -4,16 +4,15 @@ import re
 from collections.abc import Callable
 from xml.etree.ElementTree import Element
 
+from checks.formats.small_type import LOWERED, RAISED, in_small_type
 from checks.reporting.latex import Mathematics, read_latex, split_prose
 
-_RAISED = dict(zip("0123456789+−=()dikmnsT⊤′*∗", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵈⁱᵏᵐⁿˢᵀᵀ′**", strict=True))
-_LOWERED = dict(zip("0123456789+−=()ijkmnst", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ᵢⱼₖₘₙₛₜ", strict=True))
 _ACCENTS = {"^": "\u0302", "~": "\u0303", "¯": "\u0304", "―": "\u0305", "˙": "\u0307", "→": "\u20d7"}
 _SPACED = frozenset("+−±×=≠<>≤≥≈∼∈∉⊂⊆→↦⇒⇔⟹⟺⊙∘")
 _BEFORE_A_SIGN = _SPACED | frozenset("([{⟨,;")
 _BRACKETED = r"\((?:[^()]|\([^()]*\))*\)"
 _ONE_TERM = re.compile(
-    rf"√?(?:[0-9.]+|\D|Γ?{_BRACKETED}|‖[^‖]*‖)[\u0300-\u036f{''.join([*_RAISED.values(), *_LOWERED.values()])}]*"
+    rf"√?(?:[0-9.]+|\D|Γ?{_BRACKETED}|‖[^‖]*‖)[\u0300-\u036f{''.join([*RAISED.values(), *LOWERED.values()])}]*"
 )
 
 
@@ -65,13 +64,12 @@ def _grouped(text: str) -> str:
     return text if _ONE_TERM.fullmatch(text) else f"({text})"
 
 
-def _script(text: str, small: dict[str, str], mark: str) -> str:
-    tight = text.replace(" ", "")
-    return "".join(small[character] for character in tight) if set(tight) <= small.keys() else mark + _grouped(text)
+def _script(text: str, alphabet: dict[str, str], mark: str) -> str:
+    return text and (in_small_type(text.replace(" ", ""), alphabet) or mark + _grouped(text))
 
 
 def _scripted(base: str, below: str = "", above: str = "") -> str:
-    return base + _script(below, _LOWERED, "_") + _script(above, _RAISED, "^")
+    return base + _script(below, LOWERED, "_") + _script(above, RAISED, "^")
 
 
 def _over(base: str, above: str) -> str:

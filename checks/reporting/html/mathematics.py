@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, tostring
 
 from markupsafe import Markup
 
+from checks.formats.spelling import name_as_latex
 from checks.reporting.html.spacing import RELATIONS, SIGNS, UNBROKEN_WIDTH, head, space_out, width
 from checks.reporting.latex import Mathematics, read_latex, split_prose
 from checks.reporting.terminal import printable
@@ -30,6 +31,11 @@ def formula_html(formula: Formula) -> Markup:
     """A checked expression, which a tooltip gives as SymPy's text."""
     mathml = _mathml(formula.latex, display=True) if formula.latex else None
     return Markup('<span title="{}">{}</span>').format(printable(formula.text), mathml or _code(formula.text))
+
+
+def symbol_html(name: str) -> Markup:
+    """A symbol's name as it looks in a formula."""
+    return formula_html(Formula(name, name_as_latex(name)))
 
 
 def prose_html(prose: str) -> Markup:
@@ -82,6 +88,6 @@ def _is_binary_sign(item: Element) -> bool:
 
 
 def _ends_a_factor(before: Element, item: Element) -> bool:
-    """Whether a fraction or a bracket ends here and another factor begins."""
-    ends = before.tag == "mfrac" or _change_of_depth(before) < 0
+    """Whether a fraction, a root, a bracket or the sign of a sum ends here and another factor begins."""
+    ends = before.tag in ("mfrac", "msqrt", "munderover") or _change_of_depth(before) < 0
     return ends and (item.text == "(" or (item.tag != "mo" and _change_of_depth(item) >= 0))

@@ -7,7 +7,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from checks.reporting.html.mathematics import formula_html, prose_html
+from checks.reporting.html.mathematics import formula_html, prose_html, symbol_html
 from checks.reporting.html.plots import legend, plot_svg
 from checks.reporting.numbers import counted, readable_duration, readable_number
 from checks.reporting.terminal import printable
@@ -48,6 +48,7 @@ def _environment() -> Environment:
         number=readable_number,
         plot=_plot,
         prose=prose_html,
+        symbol=symbol_html,
     )
     environment.globals["math_font"] = b64encode((files(_PACKAGE) / "fonts" / "math.woff2").read_bytes()).decode()
     return environment

@@ -60,7 +60,7 @@ def _write_powers_plainly(axis: Axis) -> None:
     """Matplotlib labels a logarithmic axis in LaTeX."""
     if axis.get_scale() in ("log", "symlog"):
         low, high = sorted(axis.get_view_interval())
-        if high / 100 < low:
+        if high / 300 < low:
             # Powers of ten alone would be too few.
             axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         axis.set_major_formatter(FuncFormatter(lambda value, _: readable_number(value, digits=6)))

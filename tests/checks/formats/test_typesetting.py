@@ -103,14 +103,9 @@ def test_names(name, expected):
     assert typeset(Symbol(name)).latex == expected
 
 
-def test_greek_names_in_sentences():
-    assert list(map(name_as_text, ["theta_0", r"\lambda", "h_mu", "beta_max", "mean_beta"])) == [
-        "θ_0",
-        "λ",
-        "h_μ",
-        "β_max",
-        "mean_beta",
-    ]
+def test_names_in_sentences():
+    texts = {"theta_{k+1}": "θₖ₊₁", r"\lambda": "λ", "h_mu": "h_μ", "x_star": "x*", "mean_beta": "mean_beta"}
+    assert {name: name_as_text(name) for name in texts} == texts
 
 
 @given(st.text(r"\{}$&#^_%~<>;/ x1é", max_size=12))
@@ -136,6 +131,11 @@ def test_printing_evaluates_no_constant(monkeypatch):
     statement = Eq(Add(x, sin(Integral(exp(-(t**4)), (t, 0, oo)), evaluate=False), evaluate=False), 0, evaluate=False)
     monkeypatch.setattr(Expr, "__complex__", lambda _: pytest.fail("a constant was evaluated"))
     assert r"\int" in typeset(statement).latex
+
+
+def test_a_long_integer_is_shortened_in_latex_alone():
+    formula = typeset(Integer("123456" + "7" * 50 + "654321"))
+    assert (len(formula.text), formula.latex) == (62, r"\text{(62 digits: 123456…654321)}")
 
 
 def test_an_enormous_integer_is_described():

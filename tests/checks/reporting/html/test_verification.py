@@ -28,7 +28,7 @@ def page(run):
         "Of 4 claims, 1 refuted, 2 undecided, 1 verified",
         "2 of 4 checked steps verified; 1 of 2 false variants refuted.",
         "Lecture 4",
-        "<code>k = </code><code>-1</code>",
+        "<mi>k</mi></math></span> = <code>-1</code>",
         "not refuted: verified",
         "<li>The integers are ordered",
         "<li>Line search",
