@@ -6,6 +6,7 @@ conditions cannot hold, neither can the original ones; but a model of them is on
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import sympy as sp
@@ -291,7 +292,7 @@ class Abstraction:
         t = self._argument(expression.args[0])
         value = 1 - 2 / (self._exp(2 * t) + 1) if isinstance(expression, sp.tanh) else self._unknown()
         self._know(axioms.saturating(t, value, limit, steepest))
-        self._meet(expression.func, (t, value), lambda *both: axioms.two_saturating(*both, steepest))
+        self._meet(expression.func, (t, value), partial(axioms.two_saturating, steepest=steepest))
         return value
 
     def _rotation(self, t: Expr) -> tuple[Expr, Expr]:

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice, pairwise
+from itertools import pairwise
 
 import sympy as sp
 from sympy import Expr, Symbol
 
 from checks.deciding import crosschecks
 from checks.deciding.budget import attempt
-from checks.deciding.domain import KNOWN_FUNCTIONS, defined
+from checks.deciding.domain import defined, has_known_functions
 from checks.deciding.evaluation import Evaluation
 from checks.deciding.kinks import first_kink
 from checks.deciding.logic import (
@@ -21,8 +21,8 @@ from checks.deciding.logic import (
     Sign,
     all_of,
     conjuncts,
+    expressions_in,
     from_sympy,
-    signs_in,
     symbols_in,
 )
 from checks.deciding.sampling import Sampler
@@ -61,14 +61,18 @@ def _proposed(operator: Expr, context: Sequence[Condition]) -> ClosedForm | None
         # Where its condition for convergence fails, SymPy hands the question back.
         if pieces.args[-1].expr.has(operator.func) and len(pieces.args) == 2:
             value = value.xreplace({pieces: pieces.args[0].expr})
-            caveats.append(from_sympy(pieces.args[0].cond.xreplace(back)))
-    value = value.xreplace(back)
-    if value in (sp.oo, -sp.oo):
-        return ClosedForm(value, all_of(*caveats)) if isinstance(operator, sp.Limit) else None
-    functions = {part.func for part in sp.preorder_traversal(value) if isinstance(part, Expr) and part.args}
-    if functions <= KNOWN_FUNCTIONS and not value.has(sp.oo, -sp.oo):
-        return ClosedForm(value, all_of(*caveats, defined(value)))
-    return None
+            caveats.append(from_sympy(pieces.args[0].cond.replace(sp.arg, _real_argument).xreplace(back)))
+    value, caveat = value.xreplace(back), all_of(*caveats)
+    if not all(map(has_known_functions, (value, *expressions_in(caveat)))):
+        return None
+    if value.has(sp.oo, -sp.oo):
+        return ClosedForm(value, caveat) if value.is_Atom and isinstance(operator, sp.Limit) else None
+    return ClosedForm(value, all_of(caveat, defined(value)))
+
+
+def _real_argument(x: Expr) -> Expr:
+    """SymPy says that x is positive by a bound on arg(x)."""
+    return sp.pi * (1 - sp.sign(x)) / 2 if x.is_real else sp.arg(x)
 
 
 def _margins(operator: Expr, context: Sequence[Condition]) -> tuple[dict[Expr, Expr], dict[Expr, Expr]]:
@@ -93,7 +97,8 @@ def breaks(integrand: Expr, variable: Symbol, low: Expr, high: Expr) -> list[Exp
     """The poles, kinks and jumps strictly inside a range of numbers, as far as they depend on nothing else."""
     if not (low.is_number and high.is_number):
         return []
-    switches = [sign.expression for sign in conjuncts(defined(integrand)) if getattr(sign, "allowed", 0) == NONZERO]
+    needs = conjuncts(defined(integrand))
+    switches = [need.expression for need in needs if isinstance(need, Sign) and need.allowed == NONZERO]
     if kink := first_kink(integrand, variable):
         switches.append(kink.switch)
     places = set()
@@ -159,16 +164,12 @@ def _agrees(operator: Expr, proposal: ClosedForm, context: Sequence[Condition]) 
         return bool(Evaluation({}).settled(proposal.caveat) and _agrees_at(operator, proposal.value, {}))
     whole_range = crosschecks.checkable(operator)
     hypotheses = [part for condition in (*context, proposal.caveat, whole_range) for part in conjuncts(condition)]
-    hypotheses = [part for part in hypotheses if all(map(_can_evaluate, signs_in(part)))]
+    hypotheses = [part for part in hypotheses if all(map(has_known_functions, expressions_in(part)))]
     points = list(Sampler(hypotheses, [Sign(operator, NONZERO)]).points(60, moderate=True))
     # The first points are the simplest, where special cases hide; the last are generic.
     chosen = points[: POINTS_TO_CHECK // 2] + points[POINTS_TO_CHECK // 2 :][-POINTS_TO_CHECK // 2 :]
-    outcomes = [_agrees_at(operator, proposal.value, point) for point in islice(chosen, POINTS_TO_CHECK)]
+    outcomes = [_agrees_at(operator, proposal.value, point) for point in chosen]
     return False not in outcomes and outcomes.count(True) > len(outcomes) / 2
-
-
-def _can_evaluate(sign: Sign) -> bool:
-    return all(part.func in KNOWN_FUNCTIONS for part in sign.expression.atoms(sp.Function))
 
 
 def _agrees_at(operator: Expr, value: Expr, point: dict[Symbol, object]) -> bool | None:

@@ -89,6 +89,11 @@ _TOTAL = (
 KNOWN_FUNCTIONS = frozenset({*_TOTAL, *_REQUIREMENTS, *_COMMON_GROUND})
 
 
+def has_known_functions(expression: Expr) -> bool:
+    parts = (part for part in sp.preorder_traversal(expression) if isinstance(part, Expr) and not part.is_Atom)
+    return all(part.func in KNOWN_FUNCTIONS for part in parts)
+
+
 def requirement(function: type, arguments: Sequence[Expr]) -> Condition:
     """What the function needs of its arguments: it is undefined wherever this fails."""
     return _REQUIREMENTS[function](*arguments) if function in _REQUIREMENTS else TRUE

@@ -51,7 +51,8 @@ def _defined_by_a_hypothesis(problem: Problem) -> dict[Vector, Expr]:
 
 def _redundant(problem: Problem) -> dict[Vector, Expr]:
     """Vectors that may be taken as zero: if x and y occur only as x − y, then x alone can take that value."""
-    named, rows = _vectors(problem), []
+    named = _vectors(problem)
+    rows: list[list[Expr]] = []
     for side in (side for product in _products(problem) for side in product.args):
         by_monomial: dict[Expr, list[Expr]] = defaultdict(lambda: [sp.S.Zero] * len(named))
         for vector, factor in coefficients(side).items():
@@ -97,11 +98,12 @@ def _sufficient_rank(problem: Problem) -> int:
         coefficients(side) and sp.Tuple(*coefficients(side).values()).has(Vector) for p in products for side in p.args
     ):
         return len(_vectors(problem))
-    entries = {product: sp.Dummy(positive=True) for product in products}
+    entries = {product: sp.Dummy(real=True, nonnegative=isinstance(product, Norm) or None) for product in products}
     squares = {product: sp.sqrt(entry) if isinstance(product, Norm) else entry for product, entry in entries.items()}
     signs = {sign.expression for each in (problem.goal, *problem.hypotheses) for sign in signs_in(each)}
     forms = [expression.xreplace(squares) for expression in signs if expression.has(Vector)]
-    linear = all(not form.diff(entry).has(*entries.values()) for form in forms for entry in entries.values())
+    polynomials = [form.as_poly(*entries.values()) for form in forms]
+    linear = all(polynomial is not None and polynomial.total_degree() <= 1 for polynomial in polynomials)
     functions = min(len(products), len(forms)) if linear else len(products)
     return max(rank for rank in range(functions + 1) if rank * (rank + 1) <= 2 * functions)
 

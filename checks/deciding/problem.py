@@ -24,6 +24,9 @@ class Problem:
     def assuming(self, *more: Condition) -> "Problem":
         return self.to_show(self.goal, *more)
 
+    def without(self, hypothesis: Condition) -> "Problem":
+        return Problem(self.goal, tuple(other for other in self.hypotheses if other != hypothesis))
+
     def rewritten(self, rewrite: Callable[[Expr], Expr]) -> "Problem":
         return Problem(rewritten(self.goal, rewrite)).assuming(*(rewritten(each, rewrite) for each in self.hypotheses))
 

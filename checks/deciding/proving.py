@@ -14,7 +14,7 @@ from checks.deciding.problem import Problem
 from checks.deciding.replay import Replay
 from checks.deciding.search import looks_true
 from checks.deciding.smt import follows
-from checks.deciding.tactics import algebra, calculus, enclosure, sums
+from checks.deciding.tactics import Plans, calculus, cases, enclosure, rewriting, sums
 from theorems.symbolic.vectors import Vector
 
 Methods = frozenset[str]
@@ -25,7 +25,7 @@ DEEPEST = 6
 SECONDS_FOR_Z3 = 0.25
 
 
-def _as_numbers(problem: Problem) -> algebra.Plans:
+def _as_numbers(problem: Problem) -> Plans:
     problem = problem.with_names()[0]
     relaxations = gram.relaxations(problem)
     yield [next(relaxations)]
@@ -40,7 +40,7 @@ def _as_numbers(problem: Problem) -> algebra.Plans:
 class _Tactic:
     """`cost` is the depth that it uses up. A `decisive` one loses nothing, so no other is tried once it applies."""
 
-    plans: Callable[[Problem], algebra.Plans]
+    plans: Callable[[Problem], Plans]
     method: str = ""
     cost: int = 1
     decisive: bool = False
@@ -49,22 +49,22 @@ class _Tactic:
 _VECTORS = _Tactic(_as_numbers, "a Gram matrix", cost=0)
 _TACTICS = (
     _Tactic(sums.aligned_ranges, cost=0),
-    _Tactic(algebra.normalised_sums, "the normal form of sums", cost=0),
-    _Tactic(algebra.identity, "SymPy's simplification", cost=0),
-    _Tactic(algebra.substitution, cost=0, decisive=True),
-    _Tactic(algebra.cases, "cases", cost=0, decisive=True),
-    _Tactic(algebra.alternatives, "cases"),
+    _Tactic(rewriting.normalised_sums, "the normal form of sums", cost=0),
+    _Tactic(rewriting.identity, "SymPy's simplification", cost=0),
+    _Tactic(rewriting.substitution, cost=0, decisive=True),
+    _Tactic(cases.branches, "cases", cost=0, decisive=True),
+    _Tactic(cases.alternatives, "cases"),
     _Tactic(sums.termwise, "comparison term by term"),
-    _Tactic(algebra.exponentials),
+    _Tactic(rewriting.exponentials),
     _Tactic(calculus.monotonicity, "the sign of a derivative"),
     _Tactic(sums.induction, "induction", cost=2),
-    _Tactic(algebra.logarithms),
-    _Tactic(algebra.edge_cases, "cases"),
-    _Tactic(algebra.isolation),
-    _Tactic(algebra.factors),
+    _Tactic(rewriting.logarithms),
+    _Tactic(cases.zero_base, "cases"),
+    _Tactic(rewriting.isolation),
+    _Tactic(rewriting.factors),
     _Tactic(sums.bounded_sums, "comparison term by term", cost=2),
     _Tactic(sums.few_values, "cases", cost=2),
-    _Tactic(algebra.split_hypothesis, "cases", cost=2),
+    _Tactic(cases.split_hypothesis, "cases", cost=2),
     _Tactic(enclosure.subdivision, ARB, cost=2),
 )
 
@@ -75,7 +75,7 @@ class Prover:
     def __init__(self) -> None:
         self._proved: dict[Problem, Methods] = {}
         self._failed_to: dict[Problem, int] = {}
-        self._plans: dict[tuple[Problem, _Tactic], tuple[list[list[Problem]], algebra.Plans]] = {}
+        self._plans: dict[tuple[Problem, _Tactic], tuple[list[list[Problem]], Plans]] = {}
 
     def quickly(self, problem: Problem) -> Methods | None:
         return attempt(10, lambda: self._proof(problem, 0))

@@ -211,7 +211,7 @@ class Reading:
         if isinstance(operator, sp.Integral):
             positive = low.is_nonnegative and high.is_extended_nonnegative
             fresh = sp.Dummy(variable.name, real=True, positive=positive or None)
-            within = TRUE
+            within: Condition = TRUE
         else:
             signs = {name: True for name in ("positive", "nonnegative") if getattr(low, f"is_{name}")}
             fresh = sp.Dummy(str(variable), integer=True, **signs)

@@ -154,7 +154,8 @@ class Sampler:
         if not (constrained and marks):
             marks = marks + self._ready(self._landmarks, point, symbol)
         if marks and self._random.random() < (0.85 if constrained else 0.5):
-            value = self._near(*(self._placed(self._random.choice(marks), point) for _ in range(2)), moderate)
+            mark, other = (self._placed(self._random.choice(marks), point) for _ in range(2))
+            value = self._near(mark, other, moderate)
         else:
             value = self._anywhere(moderate)
         if symbol.is_integer and value is not None and (number := approximately(value)) is not None:

@@ -85,7 +85,7 @@ def margin(condition: Condition, there: Evaluation) -> arb:
         terms = [arb(there.value(term)) for term in sp.Add.make_args(condition.expression)]
     except (Undefined, Unsure):
         return _OUTSIDE
-    relative = sum(terms) / (sum(map(abs, terms)) + (len(terms) == 1))
+    relative = sum(terms, arb(0)) / (sum(map(abs, terms)) + (len(terms) == 1))
     relative = relative.mid() if relative.is_finite() else arb(0)
     if condition.allowed in (ZERO, NONZERO):
         return abs(relative) if condition.allowed == NONZERO else -abs(relative)
@@ -161,9 +161,7 @@ def _grid_about(marks: Sequence[Any], *, whole: bool) -> list[fmpq]:
     with ctx.workprec(PRECISIONS[0]):
         centres = sorted({centre for mark in marks if (centre := approximately(mark)) is not None})
     offsets = [direction * fmpq(10) ** -power for power in (0, 1, 3, 6, 9, 12, 20, 30) for direction in (1, -1)]
-    between = [
-        low + (high - low) * fmpq(k, 8) for low, high in pairwise(centres) for k in range(8)
-    ]
+    between = [low + (high - low) * fmpq(k, 8) for low, high in pairwise(centres) for k in range(8)]
     grid = {*_GRID, *centres, *between, *(centre + offset for centre in centres for offset in offsets)}
     return sorted({fmpq(value.floor()) for value in grid} | set(map(fmpq, range(50))) if whole else grid)
 

@@ -3,7 +3,7 @@
 A finite stretch is not enough: h(k+1) ≤ h(k) − 1 and h(k) ≥ 0 can hold for as long as one likes, but not for ever.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, product
 
 import sympy as sp
@@ -116,7 +116,12 @@ def _solvable_by_z3(problem: Problem, unknowns: Sequence[Symbol]) -> bool:
 
 def _a_formula_fits(given: Sequence[Boolean], k: Symbol, start: sp.Integer) -> bool:
     functions = list(sp.ordered({term.func for term in sp.Tuple(*given).atoms(AppliedUndef)}))
-    formulas = (lambda *_: sp.S.Zero, lambda *_: sp.S.One, lambda i, *_: i, lambda i, *_: 1 / (i - start + 1))
+    formulas: tuple[Callable[..., Expr], ...] = (
+        lambda *_: sp.S.Zero,
+        lambda *_: sp.S.One,
+        lambda i, *_: i,
+        lambda i, *_: 1 / (i - start + 1),
+    )
     for choice in islice(product(formulas, repeat=len(functions)), 16):
         if not all(_suits(function, formula(k)) for function, formula in zip(functions, choice, strict=True)):
             continue

@@ -68,7 +68,7 @@ def _abstracted(abstraction: Abstraction, conditions: Sequence[Condition]) -> li
 def unknown_values(*conditions: Condition) -> list[Expr]:
     """The values of undefined functions and the entries of arrays that occur outside sums and derivatives."""
     walk = sp.preorder_traversal(expressions_in(*conditions))
-    found = {}
+    found: dict[Expr, None] = {}
     for part in walk:
         if isinstance(part, sp.Sum | sp.Product | sp.Integral | sp.Derivative | sp.Subs):
             walk.skip()

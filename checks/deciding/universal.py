@@ -1,7 +1,7 @@
 """Deciding ForAll and Exists."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, islice
 
 import sympy as sp
@@ -27,6 +27,8 @@ SECONDS_TO_SEARCH = 5
 SECONDS_TO_PROVE = 10
 SECONDS_FOR_Z3_ALONE = 4
 MOST_REPLAYS = 25
+
+_CLOSED_FORMS = "closed forms of its sums, integrals or limits"
 
 
 def decide_for_all(step: ForAll) -> Verdict:
@@ -122,7 +124,7 @@ class _Question:
         parts = self.problem.parts()
         # Arrays are slow to search, so for them a quick proof is tried first.
         has_arrays = self.problem.expressions.has(sp.Indexed)
-        if not has_arrays and (found := self.refutation(lambda problem: search.glance(problem, 30))):
+        if not has_arrays and (found := self.refutation(self.plain_suspects)):
             return found
         prover = Prover()
         proofs = {part: prover.quickly(part) for part in parts}
@@ -140,7 +142,8 @@ class _Question:
                     part, parts
                 )
             proofs[part] = proof
-        return proof_verdict(frozenset().union(*filter(None, proofs.values())))
+        worked_out = self._has_operators and not self.problem.expressions.has(*BINDERS)
+        return proof_verdict(frozenset([_CLOSED_FORMS] * worked_out).union(*filter(None, proofs.values())))
 
     def _is_vacuous(self) -> bool:
         return Prover().quickly(self.problem.to_show(FALSE)) is not None
@@ -158,6 +161,11 @@ class _Question:
         return undecided("Neither a proof nor a counterexample was found.")
 
     @staticmethod
+    def plain_suspects(problem: Problem) -> Iterator[Point]:
+        """From a short search, the simplest first."""
+        yield from sorted(search.glance(problem, 30), key=lambda point: len(str(list(point.values()))) // 4)
+
+    @staticmethod
     def quick_suspects(problem: Problem) -> Iterator[Point]:
         return chain(search.glance(problem, 60), models(problem, 0.5))
 
@@ -171,9 +179,7 @@ class _Question:
         """The first suspect that is confirmed on the statement as it was written."""
         for view in self._views if self._refutable else ():
             points = (view.lifted(point) for point in islice(suspects(view.problem), MOST_REPLAYS))
-            if found := attempt(
-                SECONDS_TO_SEARCH * (1 + self._has_operators), lambda points=points: self._first_confirmed(points)
-            ):  # type: ignore[misc]
+            if found := attempt(SECONDS_TO_SEARCH * (1 + self._has_operators), partial(self._first_confirmed, points)):
                 return found
         return None
 

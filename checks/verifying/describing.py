@@ -39,7 +39,7 @@ def _scope(step: Step) -> str:
     match step:
         case ForAll() | Exists():
             ranges = _ranges(symbols_of(step.statement, *step.given))
-            decimals = " Decimals are taken as typed." * sp.Tuple(step.statement, *step.given).has(sp.Float)
+            decimals = " Decimals are taken as typed." if sp.Tuple(step.statement, *step.given).has(sp.Float) else ""
             return (f"For {'all' if isinstance(step, ForAll) else 'some'} {ranges}." * bool(ranges) + decimals).strip()
         case Induction():
             others = _ranges([symbol for symbol in symbols_of(step.statement, *step.given) if symbol != step.on])

@@ -101,7 +101,8 @@ def _guard(*parts: ast.expr) -> None:
     for part in parts:
         if isinstance(part, ast.Compare) and isinstance(part.ops[0], ast.Eq | ast.NotEq):
             sides = (part.left, *part.comparators)
-            part.left, *part.comparators = (ast.Call(ast.Name(_CHECK, ast.Load()), [side], []) for side in sides)
+            checked: list[ast.expr] = [ast.Call(ast.Name(_CHECK, ast.Load()), [side], []) for side in sides]
+            part.left, *part.comparators = checked
 
 
 def _not_symbolic(side: object) -> object:

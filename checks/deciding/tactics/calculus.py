@@ -6,11 +6,10 @@ from functools import cache
 import sympy as sp
 from sympy import Expr, Symbol
 
-from checks.deciding.abstraction import is_opaque
 from checks.deciding.budget import attempt
 from checks.deciding.closed_forms import closed_form
 from checks.deciding.derivatives import smooth_derivative
-from checks.deciding.domain import defined, smooth
+from checks.deciding.domain import defined, has_known_functions, smooth
 from checks.deciding.kinks import STEPPED, first_kink
 from checks.deciding.landmarks import zeros
 from checks.deciding.logic import (
@@ -34,7 +33,7 @@ from checks.deciding.logic import (
 from checks.deciding.problem import Problem
 from checks.deciding.search import is_ruled_out, looks_true
 from checks.deciding.smt import follows
-from checks.deciding.tactics.algebra import Plans
+from checks.deciding.tactics import Plans, on_a_sign
 
 
 @cache
@@ -51,17 +50,18 @@ def in_a_real_variable(problem: Problem, symbol: Symbol) -> tuple[Problem, Symbo
 
 
 def is_elementary(expression: Expr) -> bool:
-    return not expression.has(*STEPPED) and not any(map(is_opaque, sp.preorder_traversal(expression)))
+    """Whether it is made of known functions, none of which has steps."""
+    return has_known_functions(expression) and not expression.has(*STEPPED, sp.Indexed)
 
 
-def monotonicity(problem: Problem) -> Plans:
+@on_a_sign
+def monotonicity(problem: Problem, goal: Sign) -> Plans:
     """The goal holds at an anchor, and its expression moves the right way from there."""
-    if isinstance(problem.goal, Sign) and problem.goal.allowed != NONZERO and is_elementary(problem.goal.expression):
-        for symbol in symbols_in(problem.goal):
-            relaxed, variable = in_a_real_variable(problem, symbol)
-            if isinstance(goal := relaxed.goal, Sign) and first_kink(goal.expression, variable) is None:
-                for anchor in anchors(relaxed, variable):
-                    yield from _from_anchor(relaxed, goal, variable, anchor)
+    for symbol in symbols_in(goal) if goal.allowed != NONZERO and is_elementary(goal.expression) else ():
+        relaxed, variable = in_a_real_variable(problem, symbol)
+        if isinstance(relaxed.goal, Sign) and first_kink(relaxed.goal.expression, variable) is None:
+            for anchor in anchors(relaxed, variable):
+                yield from _from_anchor(relaxed, relaxed.goal, variable, anchor)
 
 
 def anchors(problem: Problem, variable: Symbol) -> Iterator[Expr]:
@@ -79,7 +79,7 @@ def anchors(problem: Problem, variable: Symbol) -> Iterator[Expr]:
 
     seen = set()
     for candidate in candidates():
-        if candidate not in seen and not candidate.has(sp.CRootOf):
+        if candidate not in seen and has_known_functions(candidate):
             seen.add(candidate)
             yield candidate
 

@@ -1,7 +1,7 @@
 """Covering a box with smaller ones, on each of which Arb settles the goal."""
 
 from dataclasses import dataclass
-from itertools import takewhile
+from functools import partial
 
 import sympy as sp
 from flint import arb, ctx, fmpq
@@ -9,11 +9,11 @@ from sympy import Expr, Symbol
 
 from checks.deciding.balls import enclose, midpoint
 from checks.deciding.budget import attempt
-from checks.deciding.evaluation import Evaluation, as_sympy
+from checks.deciding.evaluation import Evaluation
 from checks.deciding.kinks import first_kink
 from checks.deciding.logic import NONZERO, ZERO, Sign, assumed, below, has_sign, symbols_in
 from checks.deciding.problem import Problem
-from checks.deciding.tactics.algebra import Plans
+from checks.deciding.tactics import Plans, on_a_sign
 from checks.deciding.tactics.calculus import anchors, is_elementary
 
 MOST_VARIABLES = 3
@@ -34,27 +34,26 @@ class _Contact:
     derivative: Expr
 
 
-def subdivision(problem: Problem) -> Plans:
+@on_a_sign
+def subdivision(problem: Problem, goal: Sign) -> Plans:
     """Certify a bounded core of the range. What lies beyond it is left to other tactics."""
-    goal = problem.goal
-    if not isinstance(goal, Sign) or goal.allowed in (ZERO, NONZERO) or not is_elementary(goal.expression):
-        return
-    f = goal.expression if 1 in goal.allowed else -goal.expression
     variables = symbols_in(goal)
-    if not 0 < len(variables) <= MOST_VARIABLES:
+    if (
+        goal.allowed in (ZERO, NONZERO)
+        or not is_elementary(goal.expression)
+        or not 0 < len(variables) <= MOST_VARIABLES
+    ):
         return
+    f, x = goal.expression if 1 in goal.allowed else -goal.expression, variables[0]
     ranges = {variable: _range(problem, variable) for variable in variables}
-    contacts = _contacts(problem, f, *variables, *ranges[variables[0]]) if len(variables) == 1 else []
-    apart = [
-        problem.to_show(has_sign(variables[0] - each.place, NONZERO)) for each in contacts if 0 not in goal.allowed
-    ]
+    contacts = _contacts(problem, f, x, *ranges[x]) if len(variables) == 1 else []
+    apart = [problem.to_show(has_sign(x - contact.place, NONZERO)) for contact in contacts if 0 not in goal.allowed]
     for reach in REACHES:
         with ctx.workprec(BITS):
             core, beyond = _core(problem, f, ranges, reach)
-            covered = core and attempt(3, lambda core=core: _covers(problem, f, core, contacts))  # type: ignore[misc]
-        if core and not covered:
-            return
-        if covered:
+            if core and not attempt(3, partial(_covers, problem, f, core, contacts)):
+                return
+        if core:
             yield [*apart, *beyond]
         if not beyond:
             return
@@ -80,36 +79,29 @@ def _core(problem: Problem, f: Expr, ranges: dict[Symbol, tuple[Expr, Expr]], re
     """A box that keeps away from infinity and from singular ends, and the problems that lie outside it."""
     core, beyond = {}, []
     for x, ends in ranges.items():
-        cut = []
+        cuts = []
         for end, outwards in zip(ends, (-1, 1), strict=True):
-            singular = (
-                len(ranges) == 1
-                and not end.is_infinite
-                and not enclose(f, {x: enclose(end, {}) + arb(0, 1e-30)}).is_finite()
+            if end.is_infinite or (len(ranges) == 1 and _is_singular(f, x, end)):
+                end = sp.Integer(outwards * reach) if end.is_infinite else end - sp.Rational(outwards, reach)
+                beyond.append(problem.assuming(below(outwards * end, outwards * x)))
+            cuts.append(
+                fmpq(end.p, end.q) if end.is_Rational else outwards * midpoint(enclose(outwards * end, {}).upper())
             )
-            ball = (
-                arb(outwards * reach) if end.is_infinite else enclose(end - sp.Rational(outwards * singular, reach), {})
-            )
-            cut.append(
-                fmpq(end.p, end.q)
-                if end.is_Rational and not singular
-                else midpoint(outwards * (outwards * ball).upper())
-            )
-            if end.is_infinite or singular:
-                beyond.append(problem.assuming(below(outwards * as_sympy(cut[-1]), outwards * x)))
-        core[x] = cut[0], cut[1]
+        core[x] = cuts[0], cuts[1]
     return (core if all(low < high for low, high in core.values()) else {}), beyond
 
 
+def _is_singular(f: Expr, x: Symbol, place: Expr) -> bool:
+    return not enclose(f, {x: enclose(place, {}) + arb(0, 1e-30)}).is_finite()
+
+
 def _contacts(problem: Problem, f: Expr, x: Symbol, low: Expr, high: Expr) -> list[_Contact]:
-    if first_kink(f, x):
-        return []
     contacts = []
-    for place in anchors(problem, x):
+    for place in () if first_kink(f, x) else anchors(problem, x):
         if place.is_number and place.is_real and low <= place <= high:
-            there = Evaluation({x: place}, thorough=True)
-            orders = takewhile(lambda order: there.settled(Sign(f.diff(x, order), ZERO)), range(HIGHEST_CONTACT))  # noqa: B023
-            order = len(list(orders))
+            there, order = Evaluation({x: place}, thorough=True), 0
+            while order < HIGHEST_CONTACT and there.settled(Sign(f.diff(x, order), ZERO)):
+                order += 1
             # By Taylor's theorem f has the sign of its first nonzero derivative times (x − place)^order.
             if order and (order % 2 == 0 or place in (low, high)):
                 contacts.append(_Contact(place, f, f.diff(x, order) * (-1 if place == high else 1) ** order))

@@ -1,6 +1,7 @@
 """Goals about an integer, and about sums and integrals that have no closed form."""
 
-from itertools import permutations
+from functools import partial
+from itertools import permutations, product
 
 import sympy as sp
 from sympy import Expr, Symbol
@@ -9,7 +10,9 @@ from checks.deciding.closed_forms import closed_form
 from checks.deciding.domain import defined
 from checks.deciding.logic import (
     NONNEGATIVE,
+    NONZERO,
     ZERO,
+    Condition,
     Sign,
     all_of,
     assumed,
@@ -18,12 +21,11 @@ from checks.deciding.logic import (
     equal,
     has_sign,
     replaced,
-    rewritten,
     symbols_in,
 )
 from checks.deciding.problem import Problem
 from checks.deciding.smt import follows
-from checks.deciding.tactics.algebra import Plans
+from checks.deciding.tactics import Plans, on_a_sign
 
 _STARTS = (10, 8, 6, 5, 4, 3, 2, 1, 0, -1)
 
@@ -68,30 +70,31 @@ def aligned_ranges(problem: Problem) -> Plans:
             return
 
 
-def induction(problem: Problem) -> Plans:
+def _goal_at(goal: Sign, n: Symbol, value: Expr) -> Condition:
+    return has_sign(_at(goal.expression, n, value), goal.allowed)
+
+
+@on_a_sign
+def induction(problem: Problem, goal: Sign) -> Plans:
     """Induction on an integer that is bounded below, after as many first values as it takes."""
-    goal = problem.goal
-    if not isinstance(goal, Sign):
-        return
-    for n in (symbol for symbol in symbols_in(goal) if symbol.is_integer):
+    for n in (symbol for symbol in symbols_in(goal) if symbol.is_integer and symbol.is_even is None):
         start = next((sp.Integer(low) for low in _STARTS if follows(at_most(low, n), problem.hypotheses, 0.1)), None)
-        ranges = (series.limits[-1] for series in goal.expression.atoms(sp.Sum, sp.Product))
-        if start is None or n.is_even is not None:
+        if start is None:
             continue
         # The hypotheses about n are dropped, so it must be shown again that the goal is defined.
         others = Problem(goal, tuple(each for each in problem.hypotheses if n not in symbols_in(each)))
+        ranges = (series.limits[-1] for series in _outermost(goal.expression, sp.Sum, sp.Product))
         sound = all_of(defined(goal.expression), *(at_most(low - 1, high) for _, low, high in ranges))
         for count in (1, 2, 4, 8):
-            firsts = [others.to_show(rewritten(goal, lambda f, k=k: _at(f, n, start + k))) for k in range(count)]  # type: ignore[misc]  # noqa: B023
+            firsts = [others.to_show(_goal_at(goal, n, start + offset)) for offset in range(count)]
+            base = [others.to_show(sound, at_most(start, n)), *firsts]
             later = others.assuming(at_most(start + count - 1, n))
-            step = later.to_show(rewritten(goal, lambda f: _at(f, n, n + 1)), goal)  # noqa: B023
-            preamble = [others.to_show(sound, at_most(start, n)), *firsts]
-            yield [*preamble, step]
-            if goal.allowed != ZERO:
+            yield [*base, later.to_show(_goal_at(goal, n, n + 1), goal)]
+            if goal.allowed not in (ZERO, NONZERO):
                 rise = _at(goal.expression, n, n + 1) - goal.expression
-                yield [*preamble, later.to_show(has_sign(sp.expand_mul(rise), goal.allowed | ZERO))]
+                yield [*base, later.to_show(has_sign(sp.expand_mul(rise), goal.allowed | ZERO))]
             if count > 1:
-                yield [*preamble, later.assuming(at_most(start + count, n))]
+                yield [*base, later.assuming(at_most(start + count, n))]
 
 
 def few_values(problem: Problem) -> Plans:
@@ -100,15 +103,15 @@ def few_values(problem: Problem) -> Plans:
         reach = next((size for size in (4, 16, 128) if follows(at_most(n**2, size**2), problem.hypotheses, 0.1)), None)
         if reach is not None:
             values = map(sp.Integer, range(-reach, reach + 1))
-            yield [problem.assuming(assumed(n)).rewritten(lambda f, k=k: _at(f, n, k)) for k in values]  # type: ignore[misc]  # noqa: B023
+            yield [problem.assuming(assumed(n)).rewritten(partial(_at, n=n, value=value)) for value in values]
             return
 
 
-def termwise(problem: Problem) -> Plans:
+@on_a_sign
+def termwise(problem: Problem, goal: Sign) -> Plans:
     """Compare sums, or integrals, over one range term by term. A product of two is a double one, made symmetric."""
-    goal = problem.goal
-    totals = _outermost(goal.expression, sp.Sum, sp.Integral) if isinstance(goal, Sign) else []
-    if not isinstance(goal, Sign) or len({(total.func, *total.limits[-1][1:]) for total in totals}) != 1:
+    totals = _outermost(goal.expression, sp.Sum, sp.Integral)
+    if goal.allowed == NONZERO or len({(total.func, *total.limits[-1][1:]) for total in totals}) != 1:
         return
     _, low, high = totals[0].limits[-1]
     discrete = isinstance(totals[0], sp.Sum)
@@ -119,15 +122,12 @@ def termwise(problem: Problem) -> Plans:
         return
     places = [sp.Dummy(integer=True) if discrete else sp.Dummy(real=True) for _ in range(degree)]
     term = sp.S.Zero
-    for powers, factor in polynomial.terms():
+    for (powers, factor), order in product(polynomial.terms(), permutations(places)):
         chosen = [total for total, power in zip(totals, powers, strict=True) for _ in range(power)]
-        for order in permutations(places):
-            bodies = (
-                _body(total).xreplace({total.limits[-1][0]: at}) for total, at in zip(chosen, order, strict=False)
-            )
-            term += factor * sp.Mul(*bodies) * size ** len(chosen)
-    order = at_most if discrete else below
-    within = [bound for place in places for bound in (order(low, place), order(place, high))]
+        bodies = (_body(total).xreplace({total.limits[-1][0]: at}) for total, at in zip(chosen, order, strict=False))
+        term += factor * sp.Mul(*bodies) * size ** len(chosen)
+    before = at_most if discrete else below
+    within = [bound for place in places for bound in (before(low, place), before(place, high))]
     yield [
         problem.to_show(at_most(0, size)),
         problem.to_show(has_sign(polynomial.coeff_monomial(1), goal.allowed), equal(size, 0)),

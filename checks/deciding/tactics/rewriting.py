@@ -1,0 +1,134 @@
+"""Putting a problem in an equivalent form."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import product
+
+import sympy as sp
+from sympy import Expr
+
+from checks.deciding.budget import attempt
+from checks.deciding.domain import BINDERS
+from checks.deciding.kinks import first_kink
+from checks.deciding.logic import (
+    NEGATIVE,
+    NONZERO,
+    POSITIVE,
+    ZERO,
+    Sign,
+    assumed,
+    has_sign,
+    mirrored,
+    negation,
+    replaced,
+    symbols_in,
+)
+from checks.deciding.problem import Problem
+from checks.deciding.search import looks_true
+from checks.deciding.smt import follows
+from checks.deciding.tactics import Plans, on_a_sign
+from theorems.symbolic.sums import normal_form
+
+HIGHEST_POWER = 8
+
+_SIMPLIFICATIONS: tuple[Callable[[Expr], Expr], ...] = (
+    sp.expand,
+    lambda difference: sp.gammasimp(difference.rewrite(sp.gamma)),
+    lambda difference: sp.simplify(difference, doit=False),
+    lambda difference: sp.simplify(sp.expand(difference.rewrite(sp.exp)), doit=False),
+)
+
+
+@on_a_sign
+def identity(problem: Problem, goal: Sign) -> Plans:
+    """SymPy simplifies the goal's expression to zero."""
+    if 0 in goal.allowed and looks_true(problem.to_show(Sign(goal.expression, ZERO))):
+        # SymPy's simplify is not to be trusted with operators or kinks; other tactics take those apart.
+        plain = not goal.expression.has(*BINDERS) and first_kink(goal.expression) is None
+        forms = _SIMPLIFICATIONS if plain else _SIMPLIFICATIONS[:1]
+        if any(attempt(2, partial(simplified, goal.expression)) == 0 for simplified in forms):
+            yield []
+
+
+def normalised_sums(problem: Problem) -> Plans:
+    if problem.expressions.has(sp.Sum) and (normal := problem.rewritten(normal_form)) != problem:
+        yield [normal]
+
+
+def substitution(problem: Problem) -> Plans:
+    """Use a hypothesis that is an equation to remove a symbol."""
+    held = sp.Tuple(*problem.expressions.atoms(*BINDERS, sp.Indexed, sp.Derivative))
+    equations = (each for each in problem.hypotheses if isinstance(each, Sign) and each.allowed == ZERO)
+    for equation in equations:
+        for symbol in symbols_in(equation):
+            if held.has(symbol) or not equation.expression.is_polynomial(symbol):
+                continue
+            slope = equation.expression.diff(symbol)
+            if not slope.has(symbol) and follows(has_sign(slope, NONZERO), problem.hypotheses):
+                value = {symbol: -equation.expression.xreplace({symbol: 0}) / slope}
+                yield [problem.without(equation).replaced(value).assuming(replaced(assumed(symbol), value))]
+                return
+
+
+@on_a_sign
+def factors(problem: Problem, goal: Sign) -> Plans:
+    """Clear denominators, and divide by each factor whose sign is known."""
+    if goal.expression.has(*BINDERS):
+        return
+    kept, allowed, changed = [], goal.allowed, False
+    for factor in sp.Mul.make_args(sp.factor_terms(sp.together(goal.expression))):
+        sides = (side for side in (POSITIVE, NEGATIVE) if follows(has_sign(factor, side), problem.hypotheses, 0.1))
+        side = next(sides, None)
+        kept += [] if side else [factor]
+        allowed = mirrored(allowed) if side == NEGATIVE else allowed
+        changed |= bool(side and factor.free_symbols)
+    if changed:
+        yield [problem.to_show(has_sign(sp.Mul(*kept), allowed))]
+    if len(kept) == 2 and allowed != ZERO:
+        for first, second in product((allowed, mirrored(allowed)), repeat=2):
+            if (first == second) == (1 in allowed):
+                yield [problem.to_show(has_sign(kept[0], first)), problem.to_show(has_sign(kept[1], second))]
+
+
+@on_a_sign
+def isolation(problem: Problem, goal: Sign) -> Plans:
+    """Divide by the factor of a logarithm or its like, so that a derivative removes it."""
+    functions = () if goal.expression.has(*BINDERS) else goal.expression.atoms(sp.log, sp.atan, sp.asin, sp.erf)
+    for function in sp.ordered(functions):
+        stand_in = sp.Dummy(real=True)
+        named = goal.expression.xreplace({function: stand_in})
+        factor = named.diff(stand_in)
+        if named.is_polynomial(stand_in) and not factor.has(stand_in) and factor.free_symbols & function.free_symbols:
+            rest = named.xreplace({stand_in: 0})
+            yield [
+                problem.to_show(Sign(function + rest / factor, goal.allowed), has_sign(factor, POSITIVE)),
+                problem.to_show(Sign(function + rest / factor, mirrored(goal.allowed)), has_sign(factor, NEGATIVE)),
+                problem.to_show(has_sign(rest, goal.allowed), has_sign(factor, ZERO)),
+            ]
+
+
+@on_a_sign
+def exponentials(problem: Problem, goal: Sign) -> Plans:
+    """Take the exponential of a sum of logarithms."""
+    terms = [term.as_coeff_Mul() for term in sp.Add.make_args(sp.expand_mul(goal.expression))]
+    counts = [count for count, rest in terms if isinstance(rest, sp.log)]
+    if counts and (scale := 1 / abs(sp.gcd_list(counts))) * max(map(abs, counts)) <= HIGHEST_POWER:
+        powers = (sp.exp(rest) ** (scale * count) for count, rest in terms)
+        yield [problem.to_show(has_sign(sp.Mul(*powers) - 1, goal.allowed))]
+
+
+@on_a_sign
+def logarithms(problem: Problem, goal: Sign) -> Plans:
+    """Compare the logarithms of the positive and the negative terms."""
+    minus, plus = sp.sift(sp.Add.make_args(goal.expression), lambda term: term.could_extract_minus_sign(), binary=True)
+    sides = [[factor.as_base_exp() for factor in sp.Mul.make_args(side)] for side in (sp.Add(*plus), -sp.Add(*minus))]
+    if (
+        plus
+        and minus
+        and not goal.expression.has(*BINDERS)
+        and any(not e.is_Integer for side in sides for _, e in side)
+    ):
+        larger, smaller = (sp.Add(*(exponent * sp.log(base) for base, exponent in side)) for side in sides)
+        bases = [has_sign(base, POSITIVE) for side in sides for base, _ in side]
+        doubtful = [problem.assuming(negation(base)) for base in bases if not follows(base, problem.hypotheses)]
+        yield [problem.to_show(has_sign(larger - smaller, goal.allowed), *bases), *doubtful]
