@@ -16,8 +16,8 @@ from theorems.proof.steps import Instance
 
 Rationals: TypeAlias = NDArray[Any]
 
-k = Symbol("k", integer=True)
-D = Symbol("D", nonnegative=True)
+k = Symbol("k", integer=True, nonnegative=True)
+D = Symbol("D", positive=True)
 gap = Symbol("h_k", real=True)
 
 STEP_SIZE = 2 / (k + 2)

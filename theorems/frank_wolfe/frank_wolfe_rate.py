@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from hypothesis import strategies as st
-from sympy import And, Eq, Expr, Function, Rational, S, Sum, lambdify, symbols
+from sympy import Abs, And, Eq, Expr, Function, Rational, S, Sum, lambdify, symbols
 from sympy.logic.boolalg import Boolean
 
 from theorems import Benchmark, Claim, Figure, ForAll, ForEach, ForRandom, Induction, Series, inner, vectors
@@ -83,8 +83,8 @@ def _start() -> Iterator[Instance]:
 
 
 def _halving() -> Iterator[Instance]:
-    """Steps 142 and 143 of size ½ on ½x² over [−1, 1], from ⅓."""
-    return BOWL.gaps([142, 143], step_size=S.Half)
+    """The point after 143 steps of size ½ on ½x² over [−1, 1], from ⅓."""
+    return BOWL.gaps([143], step_size=S.Half)
 
 
 def _float_weights(case: tuple[LeastSquares, int, int]) -> Instance:
@@ -119,12 +119,14 @@ claim = Claim(
         point's, and by convexity the slope towards a point is at most the change in $E$; that gives the recurrence.
         The first step has size 1 and forgets the start, which begins an induction.""",
     steps=[
-        ForAll("Each step stays in the convex set", And(STEP_SIZE > 0, STEP_SIZE <= 1), given=[k >= 0]),
+        ForAll(
+            "Each step mixes with weights in [0, 1], and so stays in the convex set",
+            Eq(Abs(STEP_SIZE) + Abs(1 - STEP_SIZE), 1),
+        ),
         one_step("One step obeys the recurrence", S.Zero),
         ForAll(
             "The bound obeys the recurrence, with little to spare",
             Eq(RATE.subs(k, k + 1) - next_gap(RATE, STEP_SIZE, S.Zero), RATE / ((k + 2) * (k + 3))),
-            given=[k >= 0],
         ),
         Induction("The recurrence gives the rate", h(k) <= RATE, on=k, start=1, given=recurrence(S.Zero)),
         ForEach("The examples' minimisers are right", Eq(slope, 0), _slopes_at_minimisers),
@@ -134,6 +136,7 @@ claim = Claim(
             Eq(gap, L * D**2 / 4 * (Sum(SHARE**2, (i, 1, k)) - Rational(1, 10))),
             _simplex,
         ),
+        ForEach("With the constant step ½, the point swings between ⅓ and −⅓", Eq(gap, Rational(1, 18)), _halving),
         ForAll(
             "The atom of step i has a weight proportional to i, as the float code assumes",
             And(Eq(STEP_SIZE, SHARE.subs(k, k + 1).subs(i, k + 1)), Eq((1 - STEP_SIZE) * SHARE, SHARE.subs(k, k + 1))),

@@ -9,17 +9,19 @@ from numpy.typing import ArrayLike
 from sympy import And, Eq, Min, sqrt, symbols
 
 from theorems import Agrees, Benchmark, Claim, Figure, ForAll, ForEach, ForRandom, Series, norm, vectors
+from theorems.approximation.saturation import threshold
 from theorems.barron.barron_theorem import barron_network
 from theorems.barron.mean_field import Neurons, centred_values, empirical_neurons, mean_field
-from theorems.barron.measures import gaussian_measure
+from theorems.barron.targets import gaussian
 from theorems.frank_wolfe.algorithm import frank_wolfe
 from theorems.frank_wolfe.exact_runs import SOLVED, D, LeastSquares, k, rationals
 from theorems.frank_wolfe.first_variation import DIAMETER, LIPSCHITZ, M, energy, g
 from theorems.frank_wolfe.frank_wolfe_rate import RATE
 from theorems.frank_wolfe.quadratic_upper_bound import L
-from theorems.network import ACTIVATIONS, ShallowNetwork
+from theorems.network import ShallowNetwork
 from theorems.network.activations import Floats
 from theorems.network.arguments import counting, finite, nonnegative
+from theorems.perceptrons.integer_networks import small_integers
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
 from theorems.proof.sources import peyre
@@ -61,7 +63,11 @@ def greedy_bound(largest_norm: ArrayLike, steps: ArrayLike, distance: ArrayLike 
 
 
 def _root_mean_square(values: Floats) -> float:
-    return float(np.sqrt(np.mean(values**2)))
+    return float(np.sqrt(np.mean(np.square(values))))
+
+
+def _greedy_error(dictionary: ShallowNetwork, points: Floats, values: Floats, steps: int) -> float:
+    return _root_mean_square(greedy_network(dictionary, points, values, steps)(points) - values)
 
 
 def _exact_errors() -> Iterator[Instance]:
@@ -80,56 +86,52 @@ def _overshoot() -> Iterator[Instance]:
         yield {before: problem.objective(weights), after: problem.objective(next_weights)}
 
 
-def _ramp(z: Floats) -> Floats:
-    return np.clip(z, 0, 8) / 8
-
-
 def _built_network(case: tuple[np.random.Generator, int]) -> Instance:
-    """The network's outputs and width against a run in rationals, with single-digit weights and a ramp for σ."""
+    """The network's outputs and width against a run in rationals, with small integer weights and a threshold for σ."""
     rng, steps = case
     width, inputs, samples = 6, 2, 4
-    v, (b, u) = rng.integers(-9, 10, (width, inputs)), rng.integers(-9, 10, (2, width))
-    x, y = rng.integers(-9, 10, (samples, inputs)), rng.integers(-9, 10, samples)
-    network = greedy_network(ShallowNetwork(v, b, u, -u @ _ramp(b) + 1, _ramp), x, y, steps)
-    problem = LeastSquares((width * u * (_ramp(x @ v.T + b) - _ramp(b))).T, y - 1)
+    v, (b, u), x = (small_integers(rng, *shape) for shape in [(width, inputs), (2, width), (samples, inputs)])
+    y, at_origin = small_integers(rng, samples), int(small_integers(rng))
+    network = greedy_network(ShallowNetwork(v, b, u, at_origin - u @ threshold(b), threshold), x, y, steps)
+    problem = LeastSquares((width * u * (threshold(x @ v.T + b) - threshold(b))).T, y - at_origin)
     weights = problem.iterates(steps).pop()
     return {
         computed: network(x),
-        exact: 1 + weights @ problem.atoms,
-        allowance: rounding_error(width + 4) * (1 + 2 * weights @ rationals(abs(width * u))),
+        exact: at_origin + weights @ problem.atoms,
+        # A weight takes 9 roundings, and the sums over the six neurons 7 more. The offset holds each weight again.
+        allowance: rounding_error(16) * (abs(at_origin) + 2 * weights @ rationals(abs(width * u))),
         neuron_count: network.neurons,
         atom_count: np.count_nonzero(weights),
     }
 
 
 def _fitted_wave(case: tuple[float, float, int]) -> Instance:
-    """The errors on 33 points of [−1, 1] for a sine wave, with steep neurons ±M between each point and the next."""
+    """The errors on 33 points of [−1, 1] for a sine wave, with thresholds ±M between each point and the next."""
     frequency, phase, steps = case
-    grid, steepness, size = np.linspace(-1, 1, 33), 10_000, 2 * frequency
-    thresholds = np.repeat((grid[:-1] + grid[1:]) / 2, 2)
-    neurons = Neurons(np.resize([size, -size], 64), np.full((64, 1), steepness), -steepness * thresholds)
-    dictionary = mean_field(neurons, np.full(64, 1 / 64), ACTIVATIONS["sigmoid"], np.sin(phase))
+    grid, size = np.linspace(-1, 1, 33), 2 * frequency
+    u, b = np.array([(outer, np.mean(cell)) for outer in (size, -size) for cell in pairwise(grid)]).T
+    dictionary = mean_field(Neurons(u, np.ones((len(u), 1)), b), np.ones_like(u) / len(u), threshold, np.sin(phase))
     points, values = grid[:, np.newaxis], np.sin(frequency * grid + phase)
-    residuals = greedy_network(dictionary, points, values, steps)(points) - values
     return {
         k: steps,
         M: size,
-        error: _root_mean_square(residuals),
+        error: _greedy_error(dictionary, points, values, steps),
         constant_error: np.std(values),
         zero_error: _root_mean_square(values),
     }
 
 
 def _gaussian_problem(rng: np.random.Generator, width: int, samples: int) -> tuple[ShallowNetwork, Floats, Floats]:
-    """A dictionary for the Gaussian on the disc of radius 3, with points of the square inside it and their values."""
-    points = rng.uniform(-1, 1, (samples, 2)) * 3 / np.sqrt(2)
-    return barron_network(gaussian_measure(2), 3, width, rng), points, np.exp(-np.sum(points**2, axis=1) / 2)
+    """A dictionary for the Gaussian on a disc, with points of a diameter and their values."""
+    target, radius = gaussian(2), 3
+    positions = np.linspace(-radius, radius, samples)
+    return barron_network(target.measure(), radius, width, rng), target.points(positions), target.values(positions)
 
 
 def _error_and_bound(rng: np.random.Generator) -> Iterator[Series]:
     dictionary, points, values = _gaussian_problem(rng, 512, 200)
     steps = np.geomspace(1, 30_000, 12).astype(int)
-    errors = [_root_mean_square(greedy_network(dictionary, points, values, count)(points) - values) for count in steps]
+    errors = [_greedy_error(dictionary, points, values, count) for count in steps]
     largest_norm = np.abs(empirical_neurons(dictionary).outer_weights).max()
     yield Series("4M/√(k+2)", steps, greedy_bound(largest_norm, steps), "bound")
     yield Series("greedy network", steps, errors)
@@ -159,7 +161,6 @@ claim = Claim(
             given=[
                 Eq(energy(iterate) - energy(nearest), RATE.subs({L: LIPSCHITZ, D: DIAMETER})),
                 Eq(norm(nearest - g), distance),
-                k >= 1,
             ],
         ),
         ForAll(
@@ -173,7 +174,6 @@ claim = Claim(
             And(WITHIN_ALLOWANCE, Eq(neuron_count, atom_count)),
             cases=st.tuples(generators(), st.integers(1, 12)),
             measure=_built_network,
-            count=20,
         ),
         ForRandom(
             "It meets the bound where neither the best constant nor the zero network does",
@@ -186,10 +186,9 @@ claim = Claim(
             "The float code computes the bound",
             greedy_bound,
             sqrt(SQUARED_BOUND),
-            over={M: st.floats(1e-300, 1e300), k: st.integers(1, 10**9), distance: st.floats(0, 1e300)},
+            over={M: st.floats(1e-300, 1e300), k: st.integers(1, 1_000_000_000), distance: st.floats(0, 1e300)},
             within=rounding_error(5) * sqrt(SQUARED_BOUND),
             examples=[(1, 1, 0), (1, 2, 1)],
-            count=30,
         ),
     ],
     false_variants=[
@@ -202,8 +201,8 @@ claim = Claim(
             _error_and_bound,
             x_label="steps k",
             y_label="root-mean-square error",
-            caption="A Gaussian at 200 points of the plane, with a dictionary of 512 neurons drawn from its Fourier "
-            "measure. The bound is so loose that a constant meets it for some ten thousand steps.",
+            caption="A Gaussian on a diameter of a disc, with a dictionary of 512 neurons drawn from its "
+            "Fourier measure. The bound is so loose that a constant meets it for thousands of steps.",
             log_x=True,
             log_y=True,
         )

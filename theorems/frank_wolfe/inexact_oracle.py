@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
-from sympy import Eq, S, Symbol
+from sympy import Eq, Rational, S, Symbol
 
 from theorems import Benchmark, Claim, ForAll, ForEach, ForRandom, Induction
 from theorems.frank_wolfe.algorithm import step_numbers
@@ -25,6 +25,7 @@ delta, epsilon = Symbol("delta", nonnegative=True), Symbol("epsilon", real=True)
 
 ORACLE_ERROR = delta / (k + 2)
 INEXACT_RATE = 2 * (L * D**2 + delta) / (k + 2)
+WIDENED = {L: L + delta / D**2}
 
 
 def inexact_frank_wolfe(oracle: Callable[[Floats, int], ArrayLike], start: ArrayLike, steps: int) -> Floats:
@@ -41,7 +42,7 @@ def inexact_frank_wolfe(oracle: Callable[[Floats, int], ArrayLike], start: Array
 def _worst_runs() -> Iterator[Instance]:
     """Steps 1 to 12 on four problems, with δ = 1/20, 1 and 6 and an oracle as wrong as it may be."""
     for problem in SOLVED:
-        for size in (S(1) / 20, S(1), S(6)):
+        for size in map(Rational, ["1/20", "1", "6"]):
             for instance in problem.gaps(range(1, 13), oracle_error=ORACLE_ERROR.subs(delta, size)):
                 yield {**instance, delta: size}
 
@@ -82,14 +83,12 @@ claim = Claim(
         one_step("An oracle wrong by ε adds τε to the recurrence", epsilon),
         ForAll(
             "An error of δ/(k+2) acts as if LD² were LD² + δ",
-            Eq(next_gap(gap, STEP_SIZE, ORACLE_ERROR), next_gap(gap, STEP_SIZE, S.Zero).subs(L, L + delta / D**2)),
-            given=[k >= 0, D > 0],
+            Eq(next_gap(gap, STEP_SIZE, ORACLE_ERROR), next_gap(gap, STEP_SIZE, S.Zero).subs(WIDENED), evaluate=False),
         ),
         Induction("The recurrence gives the rate", h(k) <= INEXACT_RATE, on=k, given=recurrence(ORACLE_ERROR)),
         ForAll(
             "That is the exact oracle's rate, with the same change",
-            Eq(INEXACT_RATE, RATE.subs(L, L + delta / D**2)),
-            given=[k >= 0, D > 0],
+            Eq(INEXACT_RATE, RATE.subs(WIDENED)),
         ),
         ForEach("Runs in rationals with the worst oracle meet the bound", gap <= INEXACT_RATE, _worst_runs),
         ForEach("An oracle with a constant error can stand still", Eq(gap, S.Half), _stuck_run),
@@ -98,7 +97,6 @@ claim = Claim(
             WITHIN_ALLOWANCE,
             cases=st.tuples(generators(), st.integers(0, 12)),
             measure=_float_points,
-            count=20,
         ),
     ],
     false_variants=[
