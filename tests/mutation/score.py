@@ -1,7 +1,7 @@
 """The share of Cosmic Ray's mutants of theorems/ that `shallowcheck verify` notices.
 
-Each mutant is made in a copy of the tree. Every operator and every line counts, even where no step could see the
-change. A mutant that hangs while it loads is not noticed.
+Each mutant is made in a copy of the tree. In the score of "all", every operator and every line counts, even where no
+step could see the change. A mutant that hangs while it loads is not noticed.
 """
 
 import argparse
@@ -24,6 +24,8 @@ from cosmic_ray.mutating import mutate_and_test
 from cosmic_ray.work_db import use_db
 from cosmic_ray.work_item import TestOutcome, WorkerOutcome
 from scipy.stats import binomtest
+
+from tests.mutation.places import is_unjudged
 
 ROOT = Path(__file__).resolve().parents[2]
 PACKAGES = ("theorems", "checks")
@@ -78,6 +80,16 @@ class Snapshot:
     def try_mutant(self, mutant):
         return self.run(self.affected(mutant.module_path), mutant)
 
+    def groups(self, mutant):
+        """The rows of the summary that a mutant counts in."""
+        yield "all"
+        # Floats and formulas have no bitwise operators, so most such mutants flatter the score by failing at once.
+        if not mutant.operator_name.endswith(BITWISE):
+            yield "all but bitwise operators"
+        if not is_unjudged((self.folder / mutant.module_path).read_text(encoding="utf-8"), *mutant.start_pos):
+            yield "all but exhibits, draws and annotations"
+        yield mutant.module_path.parent.as_posix()
+
 
 def is_noticed(result):
     return result.test_outcome == TestOutcome.KILLED and result.output != "timeout"
@@ -90,25 +102,12 @@ def described(mutant, result):
     return "\n".join([f"{mutant.module_path.as_posix()}:{mutant.start_pos[0]}", *lines])
 
 
-def groups(mutant):
-    """The rows of the summary that a mutant counts in."""
-    yield "all"
-    # Floats and formulas have no bitwise operators, so such a mutant flatters the score by failing at once.
-    if not mutant.operator_name.endswith(BITWISE):
-        yield "all but bitwise operators"
-    yield mutant.module_path.parent.as_posix()
-
-
-def summary(noticed):
-    """The scores, from pairs of a mutant and whether it was noticed."""
-    rows = defaultdict(list)
-    for mutant, outcome in noticed:
-        for group in groups(mutant):
-            rows[group].append(outcome)
+def summary(rows):
+    """The score of each group, from whether each of its mutants was noticed."""
     for group, outcomes in sorted(rows.items()):
         test = binomtest(sum(outcomes), len(outcomes))
         low, high = test.proportion_ci()
-        yield f"{group:<26} {test.k:>5} of {test.n:<5} {test.statistic:>6.1%}  (95% interval {low:.0%} to {high:.0%})"
+        yield f"{group:<40} {test.k:>5} of {test.n:<5} {test.statistic:>6.1%}  (95% interval {low:.0%} to {high:.0%})"
 
 
 def python_files(name):
@@ -150,12 +149,13 @@ def main():
             sys.exit(f"The claims must be verified before they are mutated.\n{unchanged.output}")
 
         say(f"Trying {size} of {len(mutants)} mutants (seed {arguments.seed}). Not noticed:")
-        noticed = []
+        rows = defaultdict(list)
         for mutant, result in zip(sample, pool.map(snapshot.try_mutant, sample), strict=True):
-            noticed.append((mutant, is_noticed(result)))
+            for group in snapshot.groups(mutant):
+                rows[group].append(is_noticed(result))
             if not is_noticed(result):
                 say(described(mutant, result))
-    say("\nNoticed:", *summary(noticed), sep="\n")
+    say("\nNoticed:", *summary(rows), sep="\n")
 
 
 if __name__ == "__main__":
