@@ -71,7 +71,7 @@ class Notation(LatexPrinter):  # type: ignore[misc]
         return r"\mathrm{e}" if part is E else str(super()._print(part, **options))
 
     def parenthesize(self, item: Expr, level: int, is_neg: bool = False, strict: bool = False) -> str:
-        if item.is_Integer and level >= PRECEDENCE["Pow"] and self._print(item).endswith("}"):
+        if item.is_Number and level >= PRECEDENCE["Pow"] and self._print(item).endswith("}"):
             return self._bracketed(item)
         return str(super().parenthesize(item, level, is_neg, strict))
 
@@ -89,7 +89,7 @@ class Notation(LatexPrinter):  # type: ignore[misc]
         last, others = sift(factors, lambda factor: _stands_last(factor, factors), binary=True)
         if len(last) == 1:
             coefficient = Mul(*others, evaluate=False)
-            needs_brackets = self._needs_mul_brackets(coefficient, first=True)
+            needs_brackets = not coefficient.is_Number and self._needs_mul_brackets(coefficient, first=True)
             factor = self._bracketed(last[0], self._needs_mul_brackets(last[0], last=True))
             return f"{self._bracketed(coefficient, needs_brackets)} {factor}"
         # Without a dot, a product of words would read as one name or as a function's value.
@@ -128,6 +128,9 @@ class Notation(LatexPrinter):  # type: ignore[misc]
         )
         summand = summation.function
         return " ".join([*signs, self._bracketed(summand, summand.is_Add or summand.could_extract_minus_sign())])
+
+    def _print_Piecewise(self, cases: Piecewise, exp: str | None = None) -> str:
+        return str(self._do_exponent(super()._print_Piecewise(cases), exp))
 
     def _print_Heaviside(self, step: Expr, exp: str | None = None) -> str:
         # SymPy would write θ, which here is a network's parameters.

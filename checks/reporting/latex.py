@@ -17,8 +17,10 @@ DEEPEST_FORMULA = 150
 # As in Pandoc, $ opens before a non-space and closes after one, with no digit next: "$5 or $6" is no formula.
 _FORMULA = re.compile(
     r"""\\\$
-    | \$\$ (?P<display>(?:\\.|[^\\$])+) \$\$
-    | \$ (?P<inline>(?!\s)(?:\\.|[^\\$])+(?<!\s) | \ (?:\\.|[^\\$])+(?<=\ )) \$ (?![0-9])""",
+    | \\\[ ((?:\\[^][]|[^\\])+) \\\]
+    | \\\( ((?:\\[^()]|[^\\])+) \\\)
+    | \$\$ ((?:\\.|[^\\$])+) \$\$
+    | \$ ((?!\s)(?:\\.|[^\\$])+(?<!\s) | \ (?:\\.|[^\\$])+(?<=\ )) \$ (?![0-9])""",
     re.VERBOSE | re.DOTALL,
 )
 # A few lines of macros can expand to gigabytes.
@@ -52,8 +54,8 @@ def split_prose(prose: str) -> Iterator[str | Mathematics]:
     position = 0
     for match in _FORMULA.finditer(prose):
         yield prose[position : match.start()]
-        latex = match["display"] or match["inline"]
-        yield Mathematics(latex, display=bool(match["display"])) if latex else "$"
+        latex = next(filter(None, match.groups()), None)
+        yield Mathematics(latex, display=match[0].startswith(("$$", r"\["))) if latex else "$"
         position = match.end()
     yield prose[position:]
 

@@ -19,17 +19,20 @@ _STRETCHY = "mo[@stretchy='true']"
 def space_out(formula: Element) -> None:
     """Adjust the formula in place. What may be broken across lines becomes a child of its outermost row."""
     for element in list(formula.iter()):
-        _lower_primes(element)
+        if element.tag in _SCRIPTED and len(element) > 1:
+            _mend_scripts(element)
     for row in [element for element in formula.iter() if element.tag in ("mrow", "mtd")][::-1]:
         if not any(map(_is_tall, row.iter())):
             for bracket in row.findall(_STRETCHY):
-                bracket.set("stretchy", "false")
+                bracket.set("stretchy", "true" if bracket.get("minsize") else "false")
         row[:] = [item for child in row for item in _opened(child)]
     for element in list(formula.iter()):
         if element.tag in ("mrow", "mtd"):
             _space_row(element)
         elif element.tag == "mi" and "Α" <= (element.text or "") <= "Ω":
             element.set("mathvariant", "normal")
+        elif element.tag == "mi" and element.text in (":", ";"):
+            element.tag = "mo"
         elif element.tag in _STACKED and head(element).tag == "mo" and head(element).text in _LIMITS_UNDERNEATH:
             element.tag = _STACKED[element.tag]
             head(element).set("movablelimits", "true")
@@ -45,13 +48,23 @@ def width(element: Element) -> float:
     return sum(widths) + len(element.text or "") + (element.text in RELATIONS | SIGNS)
 
 
-def _lower_primes(element: Element) -> None:
-    """The font's prime is raised already, so it stands beside its letter and not in a superscript."""
-    if element.tag in ("msup", "msubsup") and len(element) > 1 and set("".join(element[-1].itertext())) <= set("′″‴"):
-        primed = Element("mrow")
-        primed.extend([element[0], element[-1]])
-        element[:] = [primed, *element[1:-1]]
-        element.tag = "msub" if element.tag == "msubsup" else "mrow"
+def _mend_scripts(element: Element) -> None:
+    base, *lower, upper = element
+    if element.tag == "mover" and upper.text == "^":
+        upper.text = "ˆ"
+    elif element.tag in ("msup", "msubsup") and set("".join(upper.itertext())) <= set("′″‴"):
+        # The font's prime is raised already, so it stands beside its letter.
+        element[:] = [_row(base, upper), *lower]
+        element.tag = "msub" if lower else "mrow"
+    elif base.get("minsize"):
+        # A bracket grows only as the child of a row.
+        element[0] = _row(base)
+
+
+def _row(*items: Element) -> Element:
+    row = Element("mrow")
+    row.extend(items)
+    return row
 
 
 def _is_tall(element: Element) -> bool:
