@@ -29,7 +29,7 @@ from checks.formats.saved_cases import read_saved_cases, write_saved_cases
 from checks.results.conformance import CheckResult, CheckStatus, ErrorSample, FaultKind
 from checks.running.conversation import Breakdown
 
-_PROFILE_SAMPLES = 40
+_PROFILE_SAMPLES = 32
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -84,12 +84,13 @@ class Investigator:
         return outcome if isinstance(outcome, Fault) and (outcome.kind is like.kind or not case.after) else None
 
     def _shrunk(self, check: Check, found: Finding) -> Finding:
-        stays_ordinary = "x" in found.case.arguments and is_ordinary(found.case)
+        # An ordinary case stays ordinary, and one with a single right answer keeps it, so that it can be diagnosed.
+        kept = [quality for quality in (expect, is_ordinary) if check.plain_cases and quality(found.case)]
         standard_error = found.standard_error
 
         def fault_of(candidate: Case) -> Fault | None:
             nonlocal standard_error
-            if self._is_strained(candidate) or (stays_ordinary and not is_ordinary(candidate)):
+            if self._is_strained(candidate) or not all(quality(candidate) for quality in kept):
                 return None
             outcome = attempt(check.judge, candidate, self._adapter)
             if not isinstance(outcome, Fault) or outcome.kind is not found.fault.kind:

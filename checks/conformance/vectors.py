@@ -22,13 +22,15 @@ _UPWARDS = Context(prec=2, rounding=ROUND_UP)
 _MOST_Z = 100
 # To keep the corpus small, only relu gets every network, unless few activations are asked for.
 _FEW_ACTIVATIONS = 2
-_ESSENTIAL = {"unit-chain", "shape-1-1-1x2", "shape-2-2-2x2", "shape-2-4-3-2x3", "kinks"}
+_ESSENTIAL = {"unit-chain", "shape-1-1-1x2", "shape-2-2-2x2", "shape-2-3-3-3-3-2x3", "shape-3-4-2x5", "kinks"}
 _ESSENTIAL |= {f"first-layer-2^{exponent}" for exponent in (5, 8, 11, 66, 514)}
 
 
 def vector_files(declared: Declarations, advance: Callable[[int, int], None]) -> Iterator[VectorFile]:
     """One file for each function, activation and dtype."""
-    all_plans = [plan for function in FAMILIES for plan in plans(Plan(function=function, declared=declared))]
+    all_plans = [
+        plan for function in FAMILIES for plan in plans(Plan(function=function, declared=declared, random_cases=0))
+    ]
     conventions = Conventions(declared.loss, declared.use_biases, declared.activate_output)
     for done, plan in enumerate(all_plans):
         advance(done, len(all_plans))
@@ -45,7 +47,7 @@ def vector_files(declared: Declarations, advance: Callable[[int, int], None]) ->
 def _vectors(plan: Plan, *, extreme: bool) -> Iterator[Vector]:
     for case in _cases(plan, extreme=extreme):
         expected = expect(case)
-        if expected is None or expected.vague == expected.parts.keys() or case.layout != "contiguous":
+        if expected is None or expected.vague == expected.parts.keys():
             continue
         # Arb's values, unlike the float oracle's, are the same to the last bit on every machine.
         truths = {name: part.astype(np.float64) for name, part in certify(case, expected).items()}
@@ -58,12 +60,17 @@ def _vectors(plan: Plan, *, extreme: bool) -> Iterator[Vector]:
 
 
 def _cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
-    cases = FAMILIES[plan.function].maker.designed_cases(plan, extreme=extreme)
+    maker = FAMILIES[plan.function].maker
+    cases: Iterator[Case] = (
+        case for case in maker.designed_cases(plan, extreme=extreme) if case.layout == "contiguous"
+    )
+    if plan.function in ("joints", "frank_wolfe") and not extreme:
+        return chain(cases, maker.searching_cases(plan, extreme=False))
     if plan.function not in NETWORK_FUNCTIONS:
         return (case for case in cases if len(case.arguments.get("z", ())) <= _MOST_Z)
     sizes = [17] * (plan.dtype != "float16" and plan.function != "gradient_step")
     if plan.activation == "relu" or len(plan.declared.activations) <= _FEW_ACTIVATIONS:
-        sizes += [64, 299]
+        sizes += [256, 299]
     else:
         cases = (case for case in cases if case.name in _ESSENTIAL)
     return cases if extreme else chain(cases, networks.long_cases(plan, sizes, ["whole"]))

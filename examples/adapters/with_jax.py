@@ -34,7 +34,7 @@ def activation_derivative(name, z):
     return jax.vmap(jax.grad(ACTIVATIONS[name]))(jnp.asarray(z))
 
 
-# Left uncompiled, so that the activations share the kernels that JAX builds for each operation and shape.
+@partial(jax.jit, static_argnums=2)
 def forward(weights, biases, activation, x):
     signal = jnp.asarray(x)
     for weight, bias in zip(weights[:-1], biases[:-1], strict=True):
@@ -42,6 +42,7 @@ def forward(weights, biases, activation, x):
     return signal @ weights[-1].T + biases[-1]
 
 
+@partial(jax.jit, static_argnums=2)
 def loss_gradient(weights, biases, activation, x, y):
     def half_sum(weights, biases):
         return jnp.sum((forward(weights, biases, activation, x) - y) ** 2) / 2

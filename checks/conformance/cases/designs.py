@@ -19,7 +19,7 @@ class Design(NamedTuple):
     name: str
     trap: str
     shape: Shape
-    alter: Callable[[Draft], object]
+    alter: Callable[[Draft], None]
 
 
 def integers(draft: Draft) -> None:
@@ -122,6 +122,11 @@ def _fit(draft: Draft, miss: float) -> None:
         draft.y = expected.parts["result"].value + miss * draft.y
 
 
+def _perfect_fit(draft: Draft) -> None:
+    integers(draft)
+    _fit(draft, miss=0)
+
+
 def _close_fit(draft: Draft) -> None:
     draft.biases[-1] += 8
     _fit(draft, miss=2.0 ** -(draft.plan.precision.bits // 2 - 3))
@@ -198,7 +203,7 @@ ORDINARY_DESIGNS = (
         "perfect-fit",
         "Residuals of zero, which a norm divides by.",
         SQUARE,
-        lambda draft: (integers(draft), _fit(draft, 0)),
+        _perfect_fit,
     ),
     Design("close-fit", "Small residuals beside large outputs: an expanded square cancels.", MAIN, _close_fit),
     Design("cancellation", "Large terms whose sum is small.", MAIN, _cancel),

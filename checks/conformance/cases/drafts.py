@@ -80,7 +80,7 @@ def is_ordinary(case: Case) -> bool:
     expected = expect(case)
     if expected is None:
         return False
-    numbers = np.concatenate([*case.arrays(), *(z.size for z in expected.pre_activations)], axis=None)
+    numbers = np.concatenate([[0], *case.arrays(), *(z.size for z in expected.pre_activations)], axis=None)
     return bool(np.abs(numbers).max() <= ORDINARY_SIZE)
 
 

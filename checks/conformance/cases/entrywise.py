@@ -11,10 +11,11 @@ from checks.conformance.cases.plan import Plan
 from checks.conformance.contract import ORDINARY_SIZE
 from checks.conformance.precision import Floats
 
-_LENGTHS = 256, 299, 1025
+# Every case is filled up to one of a few lengths, since some frameworks compile each anew.
+_LENGTHS = 1, 8, 64, 256, 299, 1025
 _RANDOM_LENGTH = 256
 _SHORT = 8
-_PROFILE_POINTS = 320
+_PROFILE_POINTS = 128
 
 
 def designed_cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
@@ -34,13 +35,13 @@ def _ordinary_cases(plan: Plan) -> Iterator[Case]:
     yield _case(plan, "all-negative", "A branch taken for the whole array.", np.arange(1, _SHORT + 1) * -0.375)
     yield _case(plan, "repeated", "Equal entries, out of order.", [2, -1, 2, 0, -1, 2, 0, 0.5])
     yield _case(plan, "whole-numbers", "Each whole number, where branches meet.", whole)
-    beside = np.concatenate([precision.beside(whole[1:], -np.inf), precision.beside(whole[:-1], np.inf)])
+    beside = np.concatenate([precision.beside(np.arange(-16, 16), side) for side in (-np.inf, np.inf)])
     yield _case(plan, "beside-whole-numbers", "One rounding either side of each threshold.", beside)
     yield _case(plan, "tiny", "Every small magnitude, down to the subnormal numbers.", _magnitudes(plan, below=True))
     yield _case(
         plan, "strided", "Entries that are not adjacent in memory.", _uniform(plan, "strided", _SHORT), "strided"
     )
-    for length in _LENGTHS:
+    for length in _LENGTHS[-3:]:
         name = f"length-{length}"
         yield _case(
             plan, name, "The last block of a loop, and constants that are too short.", _uniform(plan, name, length)
@@ -74,8 +75,8 @@ def searching_cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
     else:
         sweep = np.concatenate([np.arange(0, 48, 2.0**-6), np.arange(48, 800, 0.5)])
     sweep = sweep[(sweep > ORDINARY_SIZE) == extreme]
-    for index, start in enumerate(range(0, len(sweep), 2048)):
-        yield _case(plan, f"sweep-{index}", "A fault in a narrow window.", _signed(sweep[start : start + 2048]))
+    for index, start in enumerate(range(0, len(sweep), 512)):
+        yield _case(plan, f"sweep-{index}", "A fault in a narrow window.", _signed(sweep[start : start + 512]))
     top = plan.precision.top_exponent
     ranges = ((5, 10), (5, top)) if extreme else ((-3, 4), (-top, 4))
     for index in range(plan.random_cases):
@@ -107,13 +108,13 @@ def _case(plan: Plan, name: str, trap: str, z: ArrayLike, layout: str = "contigu
     top = plan.precision.largest
     if plan.activation == "square":
         top = top / 2 if plan.function == "activation_derivative" else float(plan.precision.beside(np.sqrt(top), 0))
-    return plan.case(
-        name, trap, {"name": plan.activation, "z": np.clip(np.asarray(z, dtype=np.float64), -top, top)}, layout
-    )
+    entries = np.clip(np.asarray(z, dtype=np.float64), -top, top)
+    filled = np.resize(entries, next(length for length in _LENGTHS if length >= len(entries)))
+    return plan.case(name, trap, {"name": plan.activation, "z": filled}, layout)
 
 
 def _signed(sizes: ArrayLike) -> Floats:
-    return np.outer(sizes, [1.0, -1.0]).ravel()
+    return np.outer(np.asarray(sizes), [1.0, -1.0]).ravel()
 
 
 def _uniform(plan: Plan, name: str, length: int) -> Floats:

@@ -28,8 +28,13 @@ _DESIGNS: dict[str, tuple[str, ArrayLike, ArrayLike, tuple[int, ...]]] = {
     "start-at-target": ("Every atom ties when the gradient is zero.", _TRIANGLE, _TRIANGLE[0], (1, 2, 5)),
     "zero-atom": ("An atom of zeros, which a norm divides by.", [(1, 2), (0, 0), (-1, 1)], (0.125, 0.4375), (1, 3, 6)),
     "basis": ("Ties among orthogonal atoms; one new atom a step.", np.eye(5), np.full(5, 0.2), (1, 2, 3)),
-    "faint": ("A fixed tolerance stops the loop.", _TRIANGLE * 2.0**-40, _INSIDE * 2.0**-40, (3, 300)),
-    "near-tie": ("Scores that a shorter float cannot tell apart.", [[1], [-1], [-1 - 2.0**-34], [-1]], [0.3], (1, 3)),
+    "faint": ("A fixed tolerance stops the loop.", _TRIANGLE * 2.0**-21, _INSIDE * 2.0**-21, (3, 300)),
+    "near-tie": (
+        "Scores that a shorter float cannot tell apart.",
+        [[1.0], [-1.0], [-1 - 2.0**-34], [-1.0]],
+        [0.3],
+        (1, 3),
+    ),
 }
 _LONG_SHAPES = (17, 3), (3, 17), (64, 3), (3, 64), (65, 4), (4, 129), (256, 3), (3, 256), (299, 3), (3, 299)
 
@@ -45,7 +50,7 @@ def designed_cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
 
 def searching_cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
     small = [(2, 2), (3, 3), (4, 2), (5, 7), (8, 4), (12, 12)]
-    shapes = [small[index % len(small)] for index in range(2 * plan.random_cases)] + list(_LONG_SHAPES)
+    shapes = [*_LONG_SHAPES, *(small[index % len(small)] for index in range(2 * plan.random_cases))]
     for index, shape in enumerate(shapes):
         rng = plan.rng(f"random-{index}-{extreme}")
         atoms = rng.uniform(-1, 1, shape)
@@ -55,7 +60,15 @@ def searching_cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
         target = (atoms[-1] + atoms.mean(axis=0)) / 2 + rng.uniform(-1, 1, shape[1]) * (index % 2)
         scale = 2.0 ** rng.integers(5, 60) if extreme else 1
         steps, layout = int(rng.choice([2, 5, 13, 40, 150])), ("contiguous", "fortran", "strided")[index % 3]
-        yield _case(plan, f"random-{index}", "Random atoms.", atoms * scale, target * scale, steps, layout)
+        yield _case(
+            plan,
+            f"random-{index}",
+            "Random atoms, of which the last matter most.",
+            atoms * scale,
+            target * scale,
+            steps,
+            layout,
+        )
 
 
 def plain_cases(plan: Plan) -> Iterator[Case]:

@@ -27,7 +27,7 @@ def earlier_calls(case: Case, functions: Collection[str]) -> dict[str, Case]:
     varied = {name: _varied(case, name, value) for name, value in case.arguments.items()}
     calls = {SAME_CALL: plain, OTHER_VALUES: plain.having(**{**varied, **_names(case)})}
     calls |= {f"a call with another {name}": plain.having(**{name: value}) for name, value in varied.items()}
-    if (simpler := _SIMPLER.get(case.function)) in functions:
+    if (simpler := _SIMPLER.get(case.function, "")) in functions:
         arguments = {name: calls[OTHER_VALUES][name] for name in ARGUMENTS[simpler]}
         calls[f"a call of {simpler} with other values"] = replace(plain, function=simpler, arguments=arguments)
     return calls

@@ -36,7 +36,7 @@ _DESIGNS: dict[str, tuple[str, ArrayLike]] = {
     "close-and-opposite": ("Close joints do not cancel.", [(1, -1, 1), (1, -1 - _NEAR, -1)]),
     "faint-slopes": ("A fixed tolerance on the slope.", _THREE * (1, 1, 1 / _FAR)),
     "faint-units": ("A fixed tolerance on w.", _THREE * (1 / _FAR, 1 / _FAR, 1)),
-    "joints-near-zero": ("A fixed tolerance on x.", _THREE * (1, 1 / _FAR, 1)),
+    "joints-near-zero": ("A fixed tolerance on x.", _THREE * (1, 2.0**-32, 1)),
     "distant-joints": ("A search over a fixed interval.", [(1, -1000, 1), (2.0**-30, 1, 1), (1, -1, 1)]),
     "huge-joints": ("Joints of every magnitude.", _THREE * (1, _FAR, 1)),
     "steep-units": ("Weights of every magnitude.", _THREE * (_FAR, 1, 1)),
@@ -52,7 +52,7 @@ def designed_cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
 
 def searching_cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
     """Small whole numbers make many units coincide and cancel, and exactly so."""
-    widths = [2, 3, 4, 5, 8, 11] * plan.random_cases + [16, 17, 33, 64, 65, 129, 256, 299]
+    widths = [8, 16, 17, 33, 64, 65, 129, 256, 299] + [2, 3, 4, 5, 8, 11] * plan.random_cases
     for index, width in enumerate(widths):
         rng = plan.rng(f"random-{index}-{extreme}")
         units = rng.integers(-3, 4, (width, 3)) if index % 3 and width < 256 else rng.uniform(-3, 3, (width, 3))

@@ -1,6 +1,6 @@
 """Cases for the outputs, the gradient and the step of a network."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import product
 from math import isqrt
@@ -37,9 +37,13 @@ def designed_cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
 def long_cases(plan: Plan, sizes: Iterable[int], kinds: Iterable[str]) -> Iterator[Case]:
     """Networks that are large along one axis."""
     for size, axis, kind in product(sizes, AXES, kinds):
-        alter = {"long": _leave, "spotlit": partial(designs.spotlight, axis=axis), "whole": designs.integers}[kind]
+        alterations: dict[str, Callable[[Draft], None]] = {
+            "long": _leave,
+            "spotlit": partial(designs.spotlight, axis=axis),
+            "whole": designs.integers,
+        }
         trap = f"The last block of a loop over the {axis}."
-        yield from _ordinary(plan, [Design(f"{kind}-{axis}-{size}", trap, long_shape(axis, size), alter)])
+        yield from _ordinary(plan, [Design(f"{kind}-{axis}-{size}", trap, long_shape(axis, size), alterations[kind])])
 
 
 def _ladder(plan: Plan) -> list[int]:

@@ -36,8 +36,8 @@ def law_cases(plan: Plan) -> Iterator[Case]:
     many = np.arange(1, 301) / (300 * 301 / 2)
     experiments: list[tuple[str, str, ArrayLike, int, int]] = [
         ("rough", "A gross bias.", _UNEVEN, 1000, 2),
-        ("coin", "A bias of a percent.", _COIN, _LONG, 10),
-        ("uneven", "A bias of a few percent.", (0.1, 0.4, 0.2, 0.3), _LONG, 25),
+        ("coin", "A bias of a few percent.", _COIN, _LONG, 5),
+        ("uneven", "A bias of two percent.", (0.3, 0.1, 0.2, 0.4), _LONG, 50),
         (
             "rare",
             "Small probabilities that are rounded, floored or dropped.",

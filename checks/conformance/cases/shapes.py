@@ -59,7 +59,7 @@ SMALL_SHAPES = {
 }
 # 256 fills the usual blocks exactly, and 299 leaves a remainder in every block of 2 to 256 but 13 and 23.
 BLOCK_SIZES = 256, 299
-_SIZES_BESIDE_POWERS = 15, 16, 17, 31, 32, 33, 63, 64, 65, 100, 127, 128, 129, 255, 257, LARGEST_SIZE
+_SIZES_BESIDE_POWERS = 32, 33, 64, 65, 127, 128, 129, 257, LARGEST_SIZE
 
 
 def long_shape(axis: str, size: int) -> Shape:
@@ -67,9 +67,16 @@ def long_shape(axis: str, size: int) -> Shape:
     return Shape((sizes["inputs"], sizes["hidden"], sizes["outputs"]), sizes["samples"])
 
 
+def _rotations(*sizes: int) -> list[Shape]:
+    """Shapes in which each axis takes each of the sizes."""
+    turns = ([sizes[(turn + axis) % len(sizes)] for axis in range(len(AXES))] for turn in range(len(sizes)))
+    return [Shape(tuple(widths), samples) for *widths, samples in turns]
+
+
 RARE_SHAPES = (
     *(Shape((size, size, size), size) for size in (4, 8)),
-    *(Shape((4 + turn, 4 + (turn + 3) % 10, 4 + (turn + 5) % 10), 4 + (turn + 8) % 10) for turn in range(10)),
+    *_rotations(4, 5, 6, 7, 8, 9, 10, 12),
+    *_rotations(15, 16, 17),
     *(long_shape(axis, size) for size in _SIZES_BESIDE_POWERS for axis in AXES),
     Shape((2, 3, 257, 2), 2),
     Shape((2, 65, 3, 2, 2), 2),

@@ -13,6 +13,7 @@ from checks.conformance.precision import PRECISIONS, Floats, Precision
 _ENOUGH_ENTRIES = 2
 # In the order in which they cease to overflow as z falls, so that the first to fit is the most particular.
 _OVERFLOWS: dict[str, Callable[[Floats], Floats]] = {
+    "z + |z|": lambda z: z + np.abs(z),
     "2z": lambda z: 2 * z,
     "z²": lambda z: z**2,
     "3z²": lambda z: 3 * z**2,

@@ -76,16 +76,16 @@ def _rounding(model: ErrorModel, size: Floats, result: Floats, precision: Precis
     """The modelled error, and room for a subnormal argument or result to be taken as zero."""
     small = 2 * precision.tiny
     flushed = ((size > 0) & (size < small)) | ((result != 0) & (np.abs(result) < small))
-    return model(precision.unit, size, result) + small * flushed
+    return np.asarray(model(precision.unit, size, result) + small * flushed)
 
 
 def _sigmoid(z: Floats) -> Floats:
-    decay = np.exp(-np.abs(z))
+    decay: Floats = np.exp(-np.abs(z))
     return np.where(z < 0, decay, 1) / (1 + decay)
 
 
 def _sigmoid_slope(z: Floats) -> Floats:
-    decay = np.exp(-np.abs(z))
+    decay: Floats = np.exp(-np.abs(z))
     return decay / (1 + decay) ** 2
 
 

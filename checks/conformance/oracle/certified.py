@@ -1,4 +1,4 @@
-"""Activations and networks in Arb's ball arithmetic, from formulas that share nothing with the float oracle."""
+"""Activations and networks in Arb's ball arithmetic, written apart from the float oracle."""
 
 from collections.abc import Callable
 
@@ -29,8 +29,9 @@ def certify_passes(case: Case, expected: Expected) -> dict[str, Numbers]:
 
 
 def _logistic(z: arb) -> tuple[arb, arb]:
-    sech = (z / 2).sech()
-    return (1 + (z / 2).tanh()) / 2, sech * sech / 4
+    """Accurate in both tails, since a gate's error is multiplied by z."""
+    decay = (-abs(z)).exp()
+    return z.min(0).exp() / (1 + decay), decay / ((1 + decay) * (1 + decay))
 
 
 def _rectifier(z: arb, leak: arb) -> tuple[arb, arb]:
@@ -48,14 +49,13 @@ def _gated(z: arb, gate: arb, gate_slope: arb) -> tuple[arb, arb]:
 
 
 def _gelu(z: arb) -> tuple[arb, arb]:
-    return _gated(z, (1 + (z / arb(2).sqrt()).erf()) / 2, (-z * z / 2).exp() / (2 * arb.pi()).sqrt())
+    return _gated(z, (-z / arb(2).sqrt()).erfc() / 2, (-z * z / 2).exp() / (2 * arb.pi()).sqrt())
 
 
 def _gelu_tanh(z: arb) -> tuple[arb, arb]:
     scale, cubic = (2 / arb.pi()).sqrt(), arb("0.044715")
-    inner = scale * (z + cubic * z * z * z)
-    sech = inner.sech()
-    return _gated(z, (1 + inner.tanh()) / 2, sech * sech * scale * (1 + 3 * cubic * z * z) / 2)
+    gate, gate_slope = _logistic(2 * scale * (z + cubic * z * z * z))
+    return _gated(z, gate, gate_slope * 2 * scale * (1 + 3 * cubic * z * z))
 
 
 FORMULAS: dict[str, Callable[[arb], tuple[arb, arb]]] = {

@@ -20,7 +20,7 @@ def expect_constant(case: Case) -> Expected | None:
         return Expected({"result": Ball.exactly(np.array(np.inf))})
     with ctx.workprec(BITS):
         logarithms = _logarithms(case)
-        value = float(sum(logarithms).exp())
+        value = float(sum(logarithms, arb()).exp())
     if not FLOAT64.tiny / FLOAT64.unit < value < FLOAT64.largest:
         return None
     roundings = _OTHER_ROUNDINGS + _ROUNDINGS_PER_LOGARITHM * sum(abs(float(term)) for term in logarithms)
@@ -28,7 +28,7 @@ def expect_constant(case: Case) -> Expected | None:
 
 
 def certify_constant(case: Case, expected: Expected) -> dict[str, Numbers]:
-    return {"result": np.array(arb.pos_inf() if _diverges(case) else sum(_logarithms(case)).exp())}
+    return {"result": np.array(arb.pos_inf() if _diverges(case) else sum(_logarithms(case), arb()).exp())}
 
 
 def _diverges(case: Case) -> bool:

@@ -98,7 +98,8 @@ def imported_modules(source: ast.Module) -> set[str]:
 
 def unused_names(source: ast.Module, module: ModuleType) -> list[str]:
     """The public names that the file defines and never reads: the contract's own, and misspellings of them."""
-    bound, read = set(), set()
+    bound: set[str] = set()
+    read: set[str] = set()
     for node in ast.walk(source):
         if isinstance(node, ast.Name):
             (read if isinstance(node.ctx, ast.Load) else bound).add(node.id)

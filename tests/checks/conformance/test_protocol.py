@@ -94,7 +94,8 @@ def test_standard_error_never_changes_a_verdict(tmp_path):
 
 
 def test_the_shortest_digits_of_a_float32_name_it(tmp_path):
-    deed = "hello['declarations'] = {'dtypes': ['float32']}; reply['result'] = [float(f'{max(t, 0):.9g}') for t in z] if z else hello"
+    deed = "hello['declarations'] = {'dtypes': ['float32']}; "
+    deed += "reply['result'] = [float(f'{max(t, 0):.9g}') for t in z] if z else hello"
     assert judge(command=program(tmp_path, deed, when="True")).status == "passed"
 
 

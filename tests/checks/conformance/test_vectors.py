@@ -32,6 +32,7 @@ BEYOND_VECTORS = {
     "strides": ["strides ignored", "raw memory read"],
     "sweeps": ["narrow window", "one float16 number", "exactly thirty-three inputs"],
     "ties": ["tie shared"],
+    "long layers of an activation other than relu, unless it is named": ["remainder in float16"],
 }
 OF_VALUES = [
     fault

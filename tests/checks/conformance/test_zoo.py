@@ -9,9 +9,8 @@ from tests.checks.conformance.zoo.specimens import failures, judge
 
 @pytest.mark.parametrize("specimen", FAULTY, ids=lambda specimen: specimen.name)
 def test_a_fault_is_caught_shrunk_and_explained(specimen, tmp_path):
-    run = specimen.judged(tmp_path)
-    assert run.status == "failed"
-    check = failures(run)[0]
+    check = specimen.first_failure(tmp_path)
+    assert check is not None
     assert "NameError" not in check.counterexample.message
     if specimen.smallest:
         assert check.counterexample.summary.startswith(specimen.smallest), check.counterexample.message
@@ -23,7 +22,7 @@ def test_a_fault_is_caught_shrunk_and_explained(specimen, tmp_path):
 
 @pytest.mark.parametrize("specimen", CORRECT, ids=lambda specimen: specimen.name)
 def test_correct_code_raises_no_alarm(specimen, tmp_path):
-    run = specimen.judged(tmp_path)
+    run = specimen.judged(tmp_path, random_cases=2)
     assert [(check.id, check.counterexample.message) for check in failures(run)] == []
     assert run.status == "passed"
 

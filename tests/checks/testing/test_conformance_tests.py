@@ -7,7 +7,8 @@ from tests.checks.conformance.zoo.specimens import specimen
 TESTS = """
 from checks.testing import conformance_tests
 
-test_net = conformance_tests("specimen.py", only=["activation", "loss", "loss-gradient/ordinary"], expected_failures="known.txt")
+only = "activation", "loss", "loss-gradient/ordinary"
+test_net = conformance_tests("specimen.py", only=only, expected_failures="known.txt")
 """
 
 

@@ -39,6 +39,11 @@ class Specimen:
     def judged(self, folder, **settings):
         return judge(self.write(folder), only=tuple(self.only.split()), **settings)
 
+    def first_failure(self, folder):
+        with Adapter(choose_target(self.write(folder), None, None), 60) as running:
+            examination = Examination(running, Settings(only=tuple(self.only.split())))
+            return next((check for check in map(examination.run, examination.checks) if check.counterexample), None)
+
 
 def specimen(name, only, *edits, cause=None, smallest=None, **declares):
     return Specimen(name, only, edits, cause, smallest, declares)
