@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 
 import sympy as sp
@@ -14,6 +14,7 @@ from checks.deciding.domain import defined, has_known_functions
 from checks.deciding.evaluation import Evaluation
 from checks.deciding.kinks import first_kink
 from checks.deciding.logic import (
+    FALSE,
     NONZERO,
     TRUE,
     Condition,
@@ -23,7 +24,11 @@ from checks.deciding.logic import (
     conjuncts,
     expressions_in,
     from_sympy,
+    has_sign,
+    implies,
+    replaced,
     symbols_in,
+    true_symbols,
 )
 from checks.deciding.sampling import Sampler
 
@@ -53,6 +58,23 @@ def _bearing_on(operator: Expr, context: Sequence[Condition]) -> tuple[Condition
 
 
 def _proposed(operator: Expr, context: Sequence[Condition]) -> ClosedForm | None:
+    """By the sign of a parameter if need be, since SymPy's conditions often leave out its negative values."""
+    proposal = _in_general(operator, context)
+    unsigned = [x for x in true_symbols(operator) if not (x.is_integer or x.is_positive or x.is_negative)]
+    doubtful = [x for x in unsigned if proposal is None or expressions_in(proposal.caveat).has(sp.sign(x))]
+    if not doubtful or not isinstance(operator, sp.Integral):
+        return proposal
+    x, size = doubtful[0], sp.Dummy("size", positive=True)
+    values, caveats = [], []
+    for side, where in ((1, x > 0), (-1, x < 0), (0, sp.true)):
+        form = attempt(SECONDS_TO_PROPOSE / 2, partial(_proposed, operator.xreplace({x: side * size}), ()))
+        form = form or ClosedForm(sp.S.Zero, FALSE)
+        values.append((form.value.xreplace({size: side * x}), where))
+        caveats.append(implies(has_sign(x, frozenset({side})), replaced(form.caveat, {size: side * x})))
+    return ClosedForm(sp.Piecewise(*values), all_of(*caveats))
+
+
+def _in_general(operator: Expr, context: Sequence[Condition]) -> ClosedForm | None:
     there, back = _margins(operator, context)
     shifted = operator.xreplace(there)
     value = _integrated(shifted.function, *shifted.limits[0]) if isinstance(shifted, sp.Integral) else shifted.doit()

@@ -8,11 +8,11 @@ from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
 
 from checks.deciding.logic import OutOfReach
-from checks.deciding.proving import Methods
+from checks.deciding.proving import Methods, proved
+from checks.deciding.reading import read
 from checks.deciding.sequences import at_index, sequences_exist
-from checks.deciding.universal import for_all, proof_verdict, proved
+from checks.deciding.universal import for_all, proof_verdict
 from checks.deciding.verdicts import undecided
-from checks.deciding.witnesses import read
 from checks.results.verification import Status, Verdict
 from theorems import Induction
 

@@ -23,6 +23,8 @@ Methods = frozenset[str]
 Z3, ARB = "z3", "enclosures in Arb"
 DEEPEST = 6
 SECONDS_FOR_Z3 = 0.25
+SECONDS_FOR_TACTICS = 12
+SECONDS_FOR_Z3_ALONE = 4
 
 
 def _as_numbers(problem: Problem) -> Plans:
@@ -78,20 +80,13 @@ class Prover:
         self._plans: dict[tuple[Problem, _Tactic], tuple[list[list[Problem]], Plans]] = {}
 
     def quickly(self, problem: Problem) -> Methods | None:
-        return attempt(10, lambda: self._proof(problem, 0))
+        return attempt(SECONDS_FOR_TACTICS, lambda: self._proof(problem, 0))
 
-    def at_length(self, problem: Problem, seconds: float) -> Methods | None:
+    def at_length(self, problem: Problem) -> Methods | None:
+        """Ever deeper, and then by z3 alone with more time."""
         proofs = (self._proof(problem, depth) for depth in range(1, DEEPEST + 1))
-        return attempt(seconds, lambda: next((proof for proof in proofs if proof is not None), None))
-
-    def patiently(self, problem: Problem, seconds: float) -> Methods | None:
-        """z3 alone, with more time."""
-        forms = [plan[0] for plan in _as_numbers(problem)] if problem.expressions.has(Vector) else [problem]
-        return (
-            frozenset({Z3})
-            if any(follows(form.goal, form.hypotheses, seconds / len(forms)) for form in forms)
-            else None
-        )
+        proof = attempt(SECONDS_FOR_TACTICS, partial(next, (proof for proof in proofs if proof is not None), None))
+        return proof if proof is not None else attempt(2 * SECONDS_FOR_Z3_ALONE, partial(_patiently, problem))
 
     def _proof(self, problem: Problem, depth: int) -> Methods | None:
         if problem in self._proved or self._failed_to.get(problem, -1) >= depth:
@@ -138,6 +133,19 @@ class Prover:
                 return None
             methods |= proof
         return methods
+
+
+def proved(problem: Problem, *, effort: bool = True) -> Methods | None:
+    """A proof: a quick one or, with `effort`, one that takes all the time that a step is given."""
+    prover = Prover()
+    proof = prover.quickly(problem)
+    return prover.at_length(problem) if proof is None and effort else proof
+
+
+def _patiently(problem: Problem) -> Methods | None:
+    forms = [plan[0] for plan in _as_numbers(problem)] if problem.expressions.has(Vector) else [problem]
+    seconds = SECONDS_FOR_Z3_ALONE / len(forms)
+    return frozenset({Z3}) if any(follows(form.goal, form.hypotheses, seconds) for form in forms) else None
 
 
 def _direct(problem: Problem) -> Methods | None:

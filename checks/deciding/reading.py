@@ -33,6 +33,7 @@ from checks.deciding.logic import (
     negation,
     rewritten,
 )
+from checks.deciding.problem import Problem
 from checks.deciding.smt import follows
 from theorems.proof.statements import as_typed
 from theorems.symbolic.vectors import Inner, Norm, Vector, is_vector
@@ -69,6 +70,19 @@ def signed_symbols(statement: Boolean, given: Sequence[Boolean]) -> dict[Expr, E
             if getattr(real(symbol), f"is_{name}") is None and not (symbol in moving and name.startswith("non")):
                 symbols[symbol] = real(symbol, name)
     return symbols
+
+
+def read(
+    statement: Boolean, given: Sequence[Boolean], fixed: dict[Expr, Expr] | None = None
+) -> tuple[Problem, "Reading"]:
+    """A problem that implies the statement, and the reading that made it."""
+    symbols = signed_symbols(statement, given) | (fixed or {})
+    context: list[Condition] = []
+    # Closed forms may depend on the simple hypotheses, so those are read first.
+    for hypothesis in sorted(given, key=lambda each: each.has(sp.Sum, sp.Product, sp.Integral, sp.Limit)):
+        context += conjuncts(Reading(symbols, context).presumed(hypothesis))
+    reading = Reading(symbols, context)
+    return Problem(reading.asserted(statement)).assuming(*context), reading
 
 
 class Reading:

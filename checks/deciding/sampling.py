@@ -1,7 +1,7 @@
 """Drawing points at which some conditions hold, with a liking for simple numbers, landmarks and every magnitude."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache, partial
 from itertools import product
 from random import Random
 from typing import Any
@@ -19,6 +19,9 @@ SIMPLE = tuple(map(fmpq, ("0", "1", "-1", "2", "1/2", "3", "-2", "-1/2", "4", "3
 MAGNITUDES = (*range(-15, 16), -300, -100, -30, -20, 20, 30, 100, 300)
 TRIES_FOR_A_SYMBOL = 12
 MOST_SIMPLE_POINTS = 40
+
+Marks = list[tuple[Expr, set[Symbol]]]
+"""Landmarks, each with the symbols that it depends on."""
 
 
 def admits(symbol: Symbol, value: Any) -> bool:
@@ -55,6 +58,28 @@ def approximately(value: Any) -> fmpq | None:
     return midpoint(number) if arb(2) ** -2000 < abs(number.mid()) < arb(2) ** 2000 else None
 
 
+def _marks(expressions: Iterable[Expr], symbol: Symbol, *, deep: bool) -> Marks:
+    marks = (mark for expression in expressions for mark in landmarks(expression, symbol, deep=deep))
+    return [(mark, mark.free_symbols) for mark in dict.fromkeys(marks)]
+
+
+def _ready(marks: Marks, point: dict[Symbol, Any]) -> list[Expr]:
+    return [mark for mark, needed in marks if needed <= point.keys()]
+
+
+def _placed(mark: Expr, point: dict[Symbol, Any]) -> Any:
+    """The exact value of a landmark, if it has one of a sane size."""
+    there = Evaluation(point)
+    try:
+        with ctx.workprec(PRECISIONS[0]):
+            value = there.value(mark)
+            if approximately(value) is None:
+                return None
+            return value if isinstance(value, fmpq) else there.exactly(mark)
+    except (Undefined, Unsure):
+        return None
+
+
 class Sampler:
     """Points at which no hypothesis is known to fail. Landmarks come from the hypotheses and the conditions `near`."""
 
@@ -62,19 +87,12 @@ class Sampler:
         self.symbols = symbols_in(*hypotheses, *near)
         self._random = Random(0)
         self._hypotheses = [(hypothesis, set(symbols_in(hypothesis))) for hypothesis in hypotheses]
-        self._bounds = {symbol: self._marks(hypotheses, symbol, deep) for symbol in self.symbols}
-        self._landmarks = {symbol: self._marks(near, symbol, deep) for symbol in self.symbols}
+        self._bounds = cache(partial(_marks, expressions_in(*hypotheses), deep=deep))
+        self._landmarks = cache(partial(_marks, expressions_in(*near), deep=deep))
         numbers = [
             fmpq(number.p, number.q) for number in sp.ordered(expressions_in(*near).atoms(sp.Rational)) if number
         ]
         self._constants = [scale for number in numbers for scale in (number, 1 / number, number**2)] or [fmpq(1)]
-
-    @staticmethod
-    def _marks(conditions: Sequence[Condition], symbol: Symbol, deep: bool) -> list[tuple[Expr, set[Symbol]]]:
-        marks = (
-            mark for expression in expressions_in(*conditions) for mark in landmarks(expression, symbol, deep=deep)
-        )
-        return [(mark, mark.free_symbols) for mark in dict.fromkeys(marks)]
 
     def points(self, draws: int, *, moderate: bool = False) -> Iterator[dict[Symbol, Any]]:
         """The simplest points, then those that so many random draws give. `moderate` ones avoid extreme values."""
@@ -105,29 +123,8 @@ class Sampler:
 
     def marks_at(self, point: dict[Symbol, Any], symbol: Symbol) -> list[Any]:
         """The exact landmarks of the symbol, given the values of the others."""
-        marks = (self._placed(mark, point) for mark in self._ready(self._bounds, point, symbol))
-        more = (self._placed(mark, point) for mark in self._ready(self._landmarks, point, symbol))
-        return [mark for mark in (*marks, *more) if mark is not None]
-
-    @staticmethod
-    def _ready(
-        marks: dict[Symbol, list[tuple[Expr, set[Symbol]]]], point: dict[Symbol, Any], symbol: Symbol
-    ) -> list[Expr]:
-        return [mark for mark, needed in marks[symbol] if needed <= point.keys()]
-
-    @staticmethod
-    def _placed(mark: Expr, point: dict[Symbol, Any]) -> Any:
-        if isinstance(mark, sp.CRootOf):
-            return mark
-        there = Evaluation(point)
-        try:
-            with ctx.workprec(PRECISIONS[0]):
-                value = there.value(mark)
-                if approximately(value) is None:
-                    return None
-                return value if isinstance(value, fmpq) else there.exactly(mark)
-        except (Undefined, Unsure):
-            return None
+        marks = (_placed(mark, point) for mark in _ready(self._bounds(symbol) + self._landmarks(symbol), point))
+        return [mark for mark in marks if mark is not None]
 
     def _drawn(self, moderate: bool) -> dict[Symbol, Any] | None:
         point: dict[Symbol, Any] = {}
@@ -150,11 +147,11 @@ class Sampler:
         return None
 
     def _value(self, point: dict[Symbol, Any], symbol: Symbol, moderate: bool, *, constrained: bool) -> Any:
-        marks = self._ready(self._bounds, point, symbol)
+        marks = _ready(self._bounds(symbol), point)
         if not (constrained and marks):
-            marks = marks + self._ready(self._landmarks, point, symbol)
+            marks = marks + _ready(self._landmarks(symbol), point)
         if marks and self._random.random() < (0.85 if constrained else 0.5):
-            mark, other = (self._placed(self._random.choice(marks), point) for _ in range(2))
+            mark, other = (_placed(self._random.choice(marks), point) for _ in range(2))
             value = self._near(mark, other, moderate)
         else:
             value = self._anywhere(moderate)

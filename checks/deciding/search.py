@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache
-from itertools import pairwise
+from functools import lru_cache, partial
+from itertools import pairwise, takewhile
 from random import Random
 from typing import Any
 
@@ -15,7 +15,7 @@ from checks.deciding.budget import attempt
 from checks.deciding.evaluation import PRECISIONS, Evaluation, Undefined, Unsure, as_sympy
 from checks.deciding.logic import NONZERO, ZERO, AllOf, Condition, Sign, all_of, negation, signs_in
 from checks.deciding.problem import Problem
-from checks.deciding.sampling import MAGNITUDES, Sampler, admits, approximately
+from checks.deciding.sampling import MAGNITUDES, SIMPLE, Sampler, admits, approximately
 from checks.deciding.smt import follows
 
 Point = dict[Symbol, Any]
@@ -39,14 +39,30 @@ _SHAPES: tuple[tuple[Callable[[Any], Any], Callable[[arb], arb]], ...] = (
 )
 
 
+def _violates(problem: Problem, point: Point) -> bool:
+    with ctx.workprec(PRECISIONS[0]):
+        there = Evaluation(point)
+        return there.truth(problem.goal) is False and bool(there.truth(all_of(*problem.hypotheses)))
+
+
 def glance(problem: Problem, draws: int) -> Iterator[Point]:
     """From a short look: points that certainly violate the goal."""
-    for point in Sampler(problem.hypotheses, [problem.goal]).points(draws):
-        with ctx.workprec(PRECISIONS[0]):
-            there = Evaluation(point)
-            violates = there.truth(problem.goal) is False and there.truth(all_of(*problem.hypotheses))
-        if violates:
-            yield point
+    return (point for point in Sampler(problem.hypotheses, [problem.goal]).points(draws) if _violates(problem, point))
+
+
+def simplest_violations(problem: Problem, draws: int) -> Iterator[Point]:
+    """Those of a short look, each with as many of its values made simple as will still violate the goal."""
+    for point in glance(problem, draws):
+        for symbol, value in point.items():
+            candidates = (*SIMPLE, *sorted(_GRID, key=fmpq.height_bits))
+            simpler = takewhile(partial(_is_simpler, than=value), candidates)
+            trials = ({**point, symbol: other} for other in simpler if admits(symbol, other))
+            point = next((trial for trial in trials if _violates(problem, trial)), point)
+        yield point
+
+
+def _is_simpler(value: fmpq, than: Any) -> bool:
+    return value != than and (not isinstance(than, fmpq) or value in SIMPLE or value.height_bits() < than.height_bits())
 
 
 @lru_cache(maxsize=4096)

@@ -18,9 +18,10 @@ from checks.deciding.landmarks import zeros
 from checks.deciding.logic import ZERO, Sign, all_of, assumed, conjuncts, replaced, symbols_in
 from checks.deciding.polynomials import always_solvable
 from checks.deciding.problem import Problem
+from checks.deciding.proving import proved
+from checks.deciding.reading import read
 from checks.deciding.search import looks_true
-from checks.deciding.universal import can_hold, proved
-from checks.deciding.witnesses import read
+from checks.deciding.witnesses import Witnesses
 
 SECONDS = 6
 
@@ -56,7 +57,7 @@ def _can_be_continued(given: Sequence[Boolean], k: Symbol, start: sp.Integer) ->
     leads = {each: min((horizon[t.func] - offsets[t] for t in offsets if each.has(t)), default=0) for each in given}
     last = max([start + 1, *(index - min(horizon.values(), default=0) for index in fixed)])
     stretch = [at_index(each, k, sp.Integer(i)) for each in given for i in range(start, last + leads[each] + 1)]
-    parameters = can_hold(stretch)
+    parameters = Witnesses(sp.false, stretch).place_of_hypotheses()
     if parameters is None:
         return False
 
@@ -128,7 +129,8 @@ def _a_formula_fits(given: Sequence[Boolean], k: Symbol, start: sp.Integer) -> b
         instances = list(given)
         for function, formula in zip(functions, choice, strict=True):
             instances = [each.replace(function, formula) for each in instances]
-        parameters = can_hold([at_index(each, k, start + i) for each in instances for i in range(3)])
+        stretch = [at_index(each, k, start + i) for each in instances for i in range(3)]
+        parameters = Witnesses(sp.false, stretch).place_of_hypotheses()
         if parameters is not None:
             problem = read(sp.And(*instances, evaluate=False), [k >= start], parameters)[0]
             if looks_true(problem) and proved(problem) is not None:

@@ -1,117 +1,127 @@
 """Finding points of a statement as it was written, and confirming them there."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import chain, islice
 from typing import Any
 
 import sympy as sp
-from sympy import Expr, Symbol
+from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
 
-from checks.deciding import gram
-from checks.deciding.evaluation import Evaluation, Undefined, Unsure, as_sympy
-from checks.deciding.logic import Condition, all_of, conjuncts, negation, true_symbols
+from checks.deciding import search
+from checks.deciding.budget import attempt
+from checks.deciding.domain import BINDERS
+from checks.deciding.evaluation import Evaluation, as_sympy, unsimplified
+from checks.deciding.logic import ANY_SIGN, Sign, all_of, negation, true_symbols
 from checks.deciding.problem import Problem
-from checks.deciding.reading import Reading, signed_symbols
-from checks.deciding.sampling import SIMPLE, admits
-from checks.deciding.smt import answers
-from theorems.symbolic.vectors import Vector
+from checks.deciding.replay import Replay
+from checks.deciding.sampling import Sampler, admits
+from checks.deciding.smt import answers, follows
+from checks.deciding.verdicts import by_evaluation, refuted
+from checks.deciding.views import Point, View, views
+from checks.results.verification import Verdict
 
-Point = dict[Expr, Any]
-
-SMALL_SIZES = (1, 2, 3)
-
-
-@dataclass(frozen=True)
-class View:
-    """A problem in plain numbers, and the way from one of its points to a point of the original statement."""
-
-    problem: Problem
-    lifted: Callable[[Point], Point | None]
+SECONDS = 5
+MOST_REPLAYS = 25
 
 
-def symbols_of(*statements: Boolean) -> list[Symbol]:
-    return true_symbols(sp.Tuple(*statements))
+class Witnesses:
+    """Each way of looking gives a refutation, or None. None says nothing of the statement."""
 
+    def __init__(self, statement: Boolean, given: Sequence[Boolean]) -> None:
+        self.statement, self.given = statement, tuple(given)
+        self._whole = sp.Tuple(statement, *given)
+        # A hypothesis about f(k) or a[i] is often meant for every index, but binds only one.
+        self.can_refute = not self._whole.has(AppliedUndef) and not sp.Tuple(*given).has(sp.Indexed)
+        self.has_operators = self._whole.has(*BINDERS, sp.harmonic)
 
-def read(statement: Boolean, given: Sequence[Boolean], fixed: Point | None = None) -> tuple[Problem, Reading]:
-    """A problem that implies the statement, and the reading that made it."""
-    symbols = signed_symbols(statement, given) | (fixed or {})
-    context: list[Condition] = []
-    # Closed forms may depend on the simple hypotheses, so those are read first.
-    for hypothesis in sorted(given, key=lambda each: each.has(sp.Sum, sp.Product, sp.Integral, sp.Limit)):
-        context += conjuncts(Reading(symbols, context).presumed(hypothesis))
-    reading = Reading(symbols, context)
-    return Problem(reading.asserted(statement)).assuming(*context), reading
+    @cached_property
+    def _views(self) -> list[View]:
+        return list(views(self.statement, self.given)) if self.can_refute else []
 
+    def at_a_glance(self) -> Verdict | None:
+        """In the smallest view alone, since most statements that come here are true."""
+        smallest = islice(views(self.statement, self.given), int(self.can_refute))
+        return self._among(smallest, partial(search.simplest_violations, draws=30))
 
-def views(statement: Boolean, given: Sequence[Boolean]) -> Iterator[View]:
-    """Instances of the statement that can be searched: in a few dimensions, and with arrays of a few sizes."""
-    series = sp.Tuple(statement, *given).atoms(sp.Sum, sp.Product)
-    abstract = [each for each in series if each.has(sp.Indexed, sp.core.function.AppliedUndef)]
-    sizes = [
-        symbol
-        for symbol in symbols_of(statement, *given)
-        if any(sp.Tuple(*each.limits).has(symbol) for each in abstract)
-    ]
-    for shift in range(len(SMALL_SIZES) if sizes else 1):
-        fixed = {size: sp.Integer(SMALL_SIZES[shift]) for size in sizes}
-        if all(admits(*entry) for entry in fixed.items()):
-            problem, reading = read(statement, given, fixed)
-            problem, names = problem.with_names()
-            for dimension in (1, 2, None) if problem.expressions.has(Vector) else (None,):
-                placed, coordinates = gram.with_coordinates(problem, dimension)
-                yield View(placed, _lifter(symbols_of(statement, *given), reading, names, coordinates))
+    def by_a_short_search(self) -> Verdict | None:
+        return self._among(
+            self._views, lambda problem: chain(search.simplest_violations(problem, 60), _models(problem, 0.5))
+        )
 
+    def by_a_long_search(self) -> Verdict | None:
+        def suspects(problem: Problem) -> Iterator[Point]:
+            for part in problem.parts():
+                if not follows(part.goal, part.hypotheses, 0.1):
+                    yield from islice(search.suspects(problem.to_show(part.goal), 300), MOST_REPLAYS // 2)
 
-def _lifter(
-    symbols: Sequence[Symbol], reading: Reading, names: dict[Expr, Expr], coordinates: gram.Coordinates
-) -> Callable[[Point], Point | None]:
-    numbers = {symbol: reading.plain(symbol) for symbol in symbols if not isinstance(symbol, Vector)}
-    origin = (sp.S.Zero,) * max(map(len, coordinates.values()), default=1)
-    needed = sp.Tuple(*numbers.values(), *names.values(), *coordinates.values()).free_symbols
+        return self._among(self._views, suspects)
 
-    def lifted(point: Point) -> Point | None:
-        # A symbol that has cancelled out of the problem may take any value.
-        idle = {symbol: next((x for x in SIMPLE if admits(symbol, x)), sp.pi) for symbol in needed - point.keys()}
-        there = Evaluation(point | idle)
-        try:
-            values = {symbol: there.exactly(plain) for symbol, plain in numbers.items()}
-            entries = {
-                entry.base[tuple(map(there.exactly, entry.indices))]: there.exactly(name)
-                for entry, name in names.items()
-                if isinstance(entry, sp.Indexed)
-            }
-            vectors = {
-                vector: tuple(map(there.exactly, coordinates.get(vector, origin)))
-                for vector in symbols
-                if isinstance(vector, Vector)
-            }
-        except (Undefined, Unsure):
+    def by_z3_at_length(self) -> Verdict | None:
+        return self._among(self._views[-1:], partial(_models, seconds=SECONDS - 1))
+
+    def at_simple_points(self) -> Verdict | None:
+        """For operators with no general formula, which can still be worked out at numbers."""
+        if not (self.can_refute and self.has_operators):
             return None
-        return values | entries | vectors if all(admits(*entry) for entry in values.items()) else None
+        mentions = [Sign(symbol, ANY_SIGN) for symbol in true_symbols(self._whole)]
+        points = Sampler(list(map(unsimplified, self.given)), mentions).points(20, moderate=True)
+        return attempt(2 * SECONDS, partial(self._first_confirmed, islice(points, MOST_REPLAYS // 2)))
 
-    return lifted
+    def _among(self, some_views: Iterable[View], suspects: Callable[[Problem], Iterable[Point]]) -> Verdict | None:
+        def look(view: View) -> Verdict | None:
+            return self._first_confirmed(map(view.lifted, islice(suspects(view.problem), MOST_REPLAYS)))
+
+        looks = (attempt(SECONDS * (1 + self.has_operators), partial(look, view)) for view in some_views)
+        return next(filter(None, looks), None)
+
+    def _first_confirmed(self, points: Iterable[Point | None]) -> Verdict | None:
+        for point in points:
+            if point is not None and self._hypotheses_hold(point):
+                there = Replay(point, thorough=True)
+                if there.settled(unsimplified(self.statement)) is False:
+                    fault = "It is false" if there.undefined_part is None else f"{there.undefined_part} is undefined"
+                    detail = f"{fault} at the witness." if point else f"{fault}."
+                    return refuted(by_evaluation(there.used_balls), detail, _in_words(point))
+        return None
+
+    def _hypotheses_hold(self, point: Point) -> bool:
+        return bool(Replay(point, thorough=True).settled(all_of(*map(unsimplified, self.given))))
+
+    def place_of_hypotheses(self) -> Point | None:
+        """Values of the symbols at which the hypotheses hold, for some choice of the undefined functions."""
+
+        def candidates(problem: Problem) -> Iterator[Point]:
+            yield from islice(Sampler(problem.hypotheses).points(0), 5)
+            yield from _models(problem, 1)
+            yield from Sampler(problem.hypotheses, deep=True).points(300)
+
+        points = ((view, point) for view in views(sp.false, self.given) for point in candidates(view.problem))
+        places = (view.lifted(point) or {} for view, point in points if self._satisfies(view, point))
+        return attempt(2 * SECONDS, partial(next, places, None))
+
+    def _satisfies(self, view: View, point: Point) -> bool:
+        if sp.Tuple(*self.given).has(AppliedUndef):
+            typed = all(admits(*entry) for entry in point.items())
+            return typed and bool(Evaluation(point, thorough=True).settled(all_of(*view.problem.hypotheses)))
+        lifted = view.lifted(point)
+        return lifted is not None and self._hypotheses_hold(lifted)
 
 
-def models(problem: Problem, seconds: float) -> Iterator[Point]:
+def _models(problem: Problem, seconds: float) -> Iterator[Point]:
     """Points that z3 offers against the goal. With functions abstracted, they may be no counterexamples."""
     for answer in answers([*problem.hypotheses, negation(problem.goal)], seconds):
         if answer.possible is False:
             return
         if answer.model:
-            point = {symbol: value for symbol, value in answer.model.items() if symbol in problem.symbols}
+            point = {symbol: answer.model[symbol] for symbol in problem.symbols if symbol in answer.model}
             yield point
             if any(symbol.is_integer and not value.is_Integer for symbol, value in point.items()):
                 yield {symbol: sp.ceiling(value) if symbol.is_integer else value for symbol, value in point.items()}
 
 
-def holds_at(hypotheses: Sequence[Condition], point: Point) -> bool:
-    typed = all(admits(*entry) for entry in point.items())
-    return typed and bool(Evaluation(point, thorough=True).settled(all_of(*hypotheses)))
-
-
-def in_words(point: Point) -> dict[str, str]:
+def _in_words(point: Point) -> dict[str, str]:
     """Each symbol's name, with its exact value."""
 
     def text(value: Any) -> str:

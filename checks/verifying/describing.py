@@ -6,9 +6,10 @@ from dataclasses import asdict
 
 import sympy as sp
 
+from checks.deciding.logic import true_symbols
 from checks.deciding.properties import agreement
 from checks.deciding.verdicts import undecided
-from checks.deciding.witnesses import symbols_of
+from checks.formats.spelling import name_as_text
 from checks.formats.typesetting import typeset
 from checks.results.figures import Plot
 from checks.results.verification import ClaimResult, Evidence, Status, StepResult, Verdict
@@ -38,12 +39,16 @@ def step_result(step: Step, verdict: Verdict) -> StepResult:
 def _scope(step: Step) -> str:
     match step:
         case ForAll() | Exists():
-            ranges = _ranges(symbols_of(step.statement, *step.given))
+            ranges = _ranges(true_symbols(sp.Tuple(step.statement, *step.given)))
             decimals = " Decimals are taken as typed." if sp.Tuple(step.statement, *step.given).has(sp.Float) else ""
             return (f"For {'all' if isinstance(step, ForAll) else 'some'} {ranges}." * bool(ranges) + decimals).strip()
         case Induction():
-            others = _ranges([symbol for symbol in symbols_of(step.statement, *step.given) if symbol != step.on])
-            return f"For every integer {step.on} ≥ {step.start}{f', and all {others}' * bool(others)}."
+            others = _ranges(
+                [symbol for symbol in true_symbols(sp.Tuple(step.statement, *step.given)) if symbol != step.on]
+            )
+            return (
+                f"For every integer {name_as_text(step.on.name)} ≥ {step.start}{f', and all {others}' * bool(others)}."
+            )
         case ForEach():
             return _summary(step.among)
         case ForRandom():
@@ -51,7 +56,7 @@ def _scope(step: Step) -> str:
         case Expectation():
             return _summary(step.draw)
         case Agrees():
-            return f"The computed value is that of {getattr(step.implementation, '__name__', 'the code')}."
+            return "The computed value is what the float code returns."
     return ""
 
 
@@ -66,7 +71,7 @@ def _ranges(symbols: Sequence[sp.Symbol]) -> str:
         adjective = next((name for name in _ADJECTIVES if getattr(symbol, f"is_{name}")), "")
         noun = next((name for name in _NOUNS if getattr(symbol, f"is_{name}")), "real")
         groups.setdefault("vectors" if isinstance(symbol, Vector) else f"{adjective} {noun}".strip(), []).append(
-            symbol.name
+            name_as_text(symbol.name)
         )
     return "; ".join(f"{kind} {', '.join(names)}" for kind, names in groups.items())
 

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from checks.deciding.logic import ANY_SIGN, FALSE, AnyOf, Sign, equal
 from checks.deciding.proving import Prover
+from checks.deciding.reading import read
 from checks.deciding.smt import follows
 from checks.deciding.universal import for_all
-from checks.deciding.witnesses import read
 
 x, y = sp.symbols("x y", real=True)
 VALUES = [Fraction(text) for text in ("0", "1", "-1", "2", "-2", "1/2", "-1/2", "3", "1/3", "-7/3", "1/1000", "1000")]
