@@ -11,7 +11,7 @@ CONTEXT_SETTINGS = {"ignore_unknown_options": True}
 
 
 def _not_an_option(formula: str) -> str:
-    if formula.startswith("--") and formula[2:].replace("-", "").isalpha() and formula != "--x":
+    if formula.startswith("--") and formula[2:].replace("-", "").isalpha():
         raise BadInput(f"there is no option {formula}")
     return formula
 

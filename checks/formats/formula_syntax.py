@@ -29,7 +29,7 @@ _HINTS = {"|": " Write abs(x) for |x|.", "\\": " Write plain text, such as exp(-
 
 
 def parse(text: str, functions: Collection[str], constants: Collection[str]) -> ast.expr:
-    """The tree of a formula, in which each number is the string of its digits and each function's name is lower case."""
+    """The tree of a formula, with each number as the string of its digits and each function's name in lower case."""
     if len(text) > LONGEST_FORMULA:
         raise BadInput(f"the formula has {len(text):,} characters, and the limit is {LONGEST_FORMULA:,}")
     tokens = [token.lower() if token.lower() in functions else token for token in _TOKEN.findall(_plain(text))]

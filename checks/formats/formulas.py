@@ -66,10 +66,8 @@ def _build(node: ast.expr, depth_left: int) -> _Part:
             return _atom(_decimal(digits))
         case ast.Name(name):
             return _atom(_CONSTANTS.get(name) or Symbol(name, real=True))
-        case ast.UnaryOp(ast.UAdd(), operand):
-            return build(operand)
-        case ast.UnaryOp(ast.USub(), operand):
-            return _negative(build(operand))
+        case ast.UnaryOp(sign, operand):
+            return _negative(build(operand)) if isinstance(sign, ast.USub) else build(operand)
         case ast.BinOp(base, ast.Pow(), exponent):
             return _power(build(base), build(exponent))
         case ast.BinOp(op=ast.Add() | ast.Sub()):

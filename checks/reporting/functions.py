@@ -3,7 +3,7 @@
 from decimal import ROUND_CEILING, Context, Decimal
 from pathlib import Path
 
-from checks.reporting.regions import counted
+from checks.reporting.numbers import counted
 from checks.reporting.terminal import console, printable
 from checks.results.functions import Approximation, Seminorm
 

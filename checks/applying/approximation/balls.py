@@ -33,10 +33,10 @@ MOST_NEURONS = 100_000
 MOST_WEIGHTS = 5_000_000
 FRESH_POINTS = 16_384
 
-_TRAINING_POINTS = 4096
+_TRAINING_POINTS = 2048
 _DICTIONARY = 4096
 _DRAWS = 4
-_SIZES_PLOTTED = 6
+_SIZES_PLOTTED = 5
 # A sigmoid this soft, per radius, fits better than a step. Its bias shows in the distance that the bound includes.
 _GREEDY_SHARPNESS = 16
 
@@ -86,7 +86,7 @@ def _frank_wolfe(problem: _Problem) -> _Builder:
 _METHODS = {"sampling": _sampling, "frank-wolfe": _frank_wolfe}
 _BOUNDS = {
     "sampling": "The bound is Barron's, M/√n with M = 2R‖f‖_B.",
-    "frank-wolfe": "The bound is √(δ² + 16M²/(n + 2)) after n steps, with M = 2R‖f‖_B and δ the dictionary's own error.",
+    "frank-wolfe": "The bound is √(δ² + 16M²/(n + 2)) after n steps, with M = 2R‖f‖_B and δ the dictionary's error.",
 }
 
 
@@ -107,7 +107,8 @@ def approximate_on_ball(
     require_positive("the radius", radius)
     function = function_of(formula)
     dimension, rng = len(function.variables), np.random.default_rng(seed)
-    if not 1 <= neurons <= (most := min(MOST_NEURONS, MOST_WEIGHTS // dimension)):
+    most = min(MOST_NEURONS, MOST_WEIGHTS // dimension)
+    if not 1 <= neurons <= most:
         raise BadInput(f"the number of neurons must be from 1 to {most:,}, not {neurons}")
     reach = number_of("the radius", radius)
     checked_domain(function, -reach, reach)

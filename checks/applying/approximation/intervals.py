@@ -100,7 +100,7 @@ def _interval(low: Expr, high: Expr, error: float) -> OnInterval:
     first, last = enclose(low, {}), enclose(high, {})
     if not first < last:
         raise BadInput(f"LOW must be a real number below HIGH, and they are {float(first):.17g} and {float(last):.17g}")
-    return OnInterval(low=-rounded_up(-first), high=rounded_up(last), error=error)
+    return OnInterval(low=0 - rounded_up(-first), high=rounded_up(last), error=error)
 
 
 def _certified(method: _Method, polyline: Polyline, error: float, progress: Progress) -> tuple[ShallowNetwork, float]:
@@ -118,6 +118,6 @@ def _certified(method: _Method, polyline: Polyline, error: float, progress: Prog
         if (bound := rounded_up(method.distance(network, polyline) + polyline.distance + rounding)) <= error:
             return network, bound
     raise BadInput(
-        f"that error cannot be certified, since running the network in float64 may itself err by {float(rounding):.2g}; "
+        f"that error cannot be certified, since running the network in float64 may err by {float(rounding):.2g}; "
         "ask for a larger one"
     )

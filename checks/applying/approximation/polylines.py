@@ -1,4 +1,4 @@
-"""A polyline that Arb shows to stay close to a function of one variable. Networks are fitted to it and held against it."""
+"""A polyline that Arb shows to stay close to a function of one variable, and that stands in for it."""
 
 from collections.abc import Iterator
 from functools import lru_cache

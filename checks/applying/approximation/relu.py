@@ -13,7 +13,7 @@ _CANDIDATES = 24
 
 
 def fit(polyline: Polyline, tube: float, progress: Progress) -> ShallowNetwork:
-    """A network within `tube` of the polyline, with a neuron for each linear piece and its joints at polyline points."""
+    """A network within `tube` of the polyline, with a neuron for each piece and its joints at polyline points."""
     indices, heights = _shortest_path(polyline, tube, progress)
     knots = polyline.points[indices]
     # Neurons face outwards from the middle, so that a steep end, as of √x, is not cancelled all along the interval.
@@ -79,7 +79,7 @@ def _furthest_line(polyline: Polyline, tube: float, starts: np.ndarray, levels: 
 
 
 def distance(network: ShallowNetwork, polyline: Polyline) -> arb:
-    """The largest distance between the two. Both are linear between polyline points, so it is reached at one of them."""
+    """The largest distance between the two. Both are linear between polyline points, so it is at one of them."""
     facings, joints = network.inner_weights[:, 0], -network.biases * network.inner_weights[:, 0]
     if not ((np.abs(facings) == 1).all() and np.isin(joints, polyline.points).all()):
         raise ValueError("the inner weights must be ±1, and the joints at points of the polyline")

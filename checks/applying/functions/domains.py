@@ -18,7 +18,7 @@ from checks.formats.formulas import Function
 from checks.results.verification import Status
 
 _PRECISION = 192
-_MOST_CELLS = 5000
+_MOST_CELLS = 2000
 _MOST_HALVINGS = 80
 _SECONDS_TO_DECIDE = 10
 _SECONDS_IN_ALL = 40

@@ -1,4 +1,4 @@
-"""The part of a measure that sits at single frequencies: that of a linear function, of waves and of periodic functions."""
+"""The part of a measure that sits at single frequencies: that of linear and of periodic functions."""
 
 from collections import defaultdict
 from math import gcd, lcm

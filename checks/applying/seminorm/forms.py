@@ -73,7 +73,9 @@ def echelon(forms: Iterable[Expr]) -> dict[Symbol, Expr]:
         if entries := coefficients(remainder(form, basis)):
             leader = min(entries, key=str)
             row = assembled({variable: sp.cancel(number / entries[leader]) for variable, number in entries.items()})
-            basis = {key: remainder(old, {leader: row}) if old.has(leader) else old for key, old in basis.items()}
+            basis = {
+                key: remainder(old, {leader: row}) if leader in old.free_symbols else old for key, old in basis.items()
+            }
             basis[leader] = row
     return {leader: basis[leader] for leader in sorted(basis, key=str)}
 

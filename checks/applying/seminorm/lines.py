@@ -68,11 +68,10 @@ def _as_algebraic_bump(slope: Expr) -> tuple[int, Expr, Expr]:
     """α, k and s in slope = constant·(1 + k·t^α)^−s."""
     base, exponent = slope.as_independent(T, as_Add=False)[1].as_base_exp()
     terms = coefficients(base)
-    for power in (1, 2):
-        if terms.keys() == {1, T**power} and exponent.is_number and sign(exponent) < 0:
-            if sign(stretch := terms[T**power] / terms[S.One]) > 0:
-                return power, stretch, -exponent
-    raise OutOfReach
+    power = next((power for power in (1, 2) if terms.keys() == {1, T**power}), None)
+    if not power or not exponent.is_number or sign(exponent) > 0 or sign(stretch := terms[T**power] / terms[S.One]) < 0:
+        raise OutOfReach
+    return power, stretch, -exponent
 
 
 def _waves(form: Expr, setting: Setting, frequencies: Floats, phases: Floats) -> Waves:

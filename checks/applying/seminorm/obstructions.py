@@ -76,7 +76,8 @@ def _fault_at_a_point(slope: _Slope) -> str | None:
             if left.is_infinite or right.is_infinite:
                 return f"{slope.name} is unbounded near {place}, {_BOUNDED}"
             if not is_zero(left - right):
-                return f"{slope.name} jumps from {_short(left)} to {_short(right)} at {place}, and a finite seminorm makes ∇f continuous."
+                jump = f"from {_short(left)} to {_short(right)}"
+                return f"{slope.name} jumps {jump} at {place}, and a finite seminorm makes ∇f continuous."
     return None
 
 
@@ -119,7 +120,7 @@ def _short(number: Expr) -> str:
 
 
 def _heights_of_waves(slope: _Slope, end: Approach) -> dict[Expr, tuple[Expr, Expr]]:
-    """The limits of the real and imaginary parts of the factor of each wave, for waves that cannot cancel each other."""
+    """The limits of the real and imaginary parts of each wave's factor, for waves that cannot cancel each other."""
     terms = terms_of(slope.near(end), chirps=True)
     spelling = unified(term.phase for term in terms)
     if not _drift_apart(set(spelling.values()) - {S.Zero}, end):

@@ -1,4 +1,4 @@
-"""Parts that are a Gaussian times functions of one linear form each. Their frequency is a sum of independent vectors."""
+"""Parts that are a Gaussian times functions of one linear form each. A frequency is a sum of independent vectors."""
 
 from collections import Counter
 from collections.abc import Callable

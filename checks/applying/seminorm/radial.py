@@ -1,4 +1,4 @@
-"""Parts that are sums of terms p(q)·exp(−a·q), for polynomials p of one quadratic form q: a difference of Gaussians, say.
+"""Sums of terms p(q)·exp(−a·q), for polynomials p of one quadratic form q: a difference of Gaussians, say.
 
 In coordinates y with q = ‖y‖²/2, a frequency's direction is uniform, and independent of its length.
 """

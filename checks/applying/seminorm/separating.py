@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import combinations, product
+from itertools import chain, combinations, product
 from math import prod
 from typing import NamedTuple
 
@@ -30,7 +30,7 @@ Profile = tuple[Term, ...]
 
 
 class Separated(NamedTuple):
-    """coefficient · exp(exponent + i·phase) · Π profiles[a](a), over orthogonal forms a that the phase is orthogonal to.
+    """coefficient · exp(exponent + i·phase) · Π profiles[a](a), with the forms a and the phase all orthogonal.
 
     The exponent's directions are independent of the forms.
     """
@@ -69,7 +69,7 @@ def _independent(forms: list[Expr]) -> tuple[Expr, ...]:
 
 def _separated(terms: list[Term], exponent: Expr, frame: tuple[Expr, ...]) -> Separated:
     coordinates = {Dummy(real=True): form for form in frame}
-    variables = sorted(sp.Add(*(term.amplitude * sp.exp(term.phase) for term in terms)).free_symbols, key=str)
+    variables = sorted(sp.Tuple(*chain(*terms)).free_symbols, key=str)
     point = _conjugate_point(exponent, coordinates, variables)
     exponent_left, phase_left = (
         part - part.xreplace(point).xreplace(coordinates) for part in (exponent, terms[0].phase)

@@ -65,9 +65,13 @@ def collected(terms: Iterable[Term]) -> list[Term]:
 
 
 def _product(left: list[Term], right: list[Term]) -> list[Term]:
-    return collected(
-        Term(a.coefficient * b.coefficient, a.amplitude * b.amplitude, a.phase + b.phase) for a in left for b in right
-    )
+    return collected(_times(first, second) for first in left for second in right)
+
+
+def _times(first: Term, second: Term) -> Term:
+    # Exponents are added, so that a direction in which they cancel is not taken for one of the amplitude's.
+    exponent, rest = exponent_and_rest(first.amplitude * second.amplitude)
+    return Term(first.coefficient * second.coefficient, sp.exp(exponent) * rest, first.phase + second.phase)
 
 
 def exponent_and_rest(amplitude: Expr) -> tuple[Expr, Expr]:

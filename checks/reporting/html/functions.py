@@ -2,7 +2,7 @@
 
 from checks.reporting.functions import approximation_facts, bound_in_words, seminorm_facts, shortened
 from checks.reporting.html.page import render_page
-from checks.reporting.regions import counted
+from checks.reporting.numbers import counted
 from checks.results.functions import Approximation, Seminorm
 
 _WITHOUT_A_NUMBER = {None: ("The seminorm is undecided", "unsure"), "inf": ("The seminorm is infinite", "neutral")}

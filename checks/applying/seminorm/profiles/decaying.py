@@ -27,7 +27,7 @@ _ENDS = tuple(1.2**step for step in range(45))
 
 
 def quotient_transform(function: Expr, tolerance: arb) -> tuple[Expr, Transform]:
-    """The polynomial part of a function that tends to one rational function at both ends, and the transform of the rest."""
+    """The polynomial part and the transform of the rest, if both ends tend to the same rational function."""
     if function.is_rational_function(T):
         return rational_transform(function, tolerance)
     function = sp.powsimp(function, combine="exp")
@@ -87,7 +87,7 @@ def _negligible_tail(end: Quotient, half_width: arb, negligible: arb) -> _Tail |
 def _sampled(
     value: Analytic, tails: tuple[_Tail, _Tail], half_width: arb, mass: arb, size: arb, tolerance: arb
 ) -> Transform:
-    """The transform is at most mass·exp(−half_width·|ξ|)/2π, and the rule's error is its part beyond π/step, folded in."""
+    """The transform is at most mass·exp(−half_width·|ξ|)/2π, and the rule folds in its part beyond π/step."""
     cutoff = short_rational((mass / size / tolerance).log() / half_width)
     reach = ball(cutoff).real
     step = arb.pi() / reach

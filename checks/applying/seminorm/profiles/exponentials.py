@@ -69,7 +69,7 @@ class Quotient:
         )
 
     def decay(self, start: arb, half_width: arb) -> Decay | None:
-        """A bound on the half-strip Re t ≥ start, |Im t| ≤ half_width, which then holds no pole; None if none is found."""
+        """A bound on the half-strip Re t ≥ start, |Im t| ≤ half_width, which then holds no pole, if one is found."""
         edge = acb(start, arb(0, half_width))
         above, below = ([monomial.decay(edge) for monomial in part] for part in (self._above, self._below))
         floor = 1 - sum(bound.height for bound in below)

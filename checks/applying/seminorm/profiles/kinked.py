@@ -1,4 +1,4 @@
-"""The transform of a function that is a decaying exponential sum on each side of one point, as (1 + |t|)·exp(−|t|) is."""
+"""The transform of a decaying exponential sum on each side of one point, such as (1 + |t|)·exp(−|t|)."""
 
 from math import factorial
 from typing import NamedTuple

@@ -100,7 +100,7 @@ class _Rule:
             )
 
     def _add_gauss_nodes(self, polynomial: acb_poly, bound: arb, middle: arb, half: arb, centre: arb) -> None:
-        """With n nodes on [−1, 1], Gauss's rule errs by at most 64/15·bound·ρ^(2−2n)/(ρ² − 1), below 5·bound·ρ^(−2n)."""
+        """With n nodes on [−1, 1], Gauss's rule errs by at most 64/15·bound·ρ^(2−2n)/(ρ² − 1) < 5·bound/ρ^(2n)."""
         count = self._needed(8 * bound, middle, half, _ELLIPSE**2) + 1
         self._lose(8 * bound / arb(_ELLIPSE) ** (2 * count), middle, half)
         for root, weight in _gauss_rule(count, ctx.prec):

@@ -14,9 +14,8 @@ def strip_bound(function: Analytic, low: arb, high: arb, half_width: arb, useful
 
     It is None unless the function is analytic there, and the bound is below what is `useful`.
     """
-    count = int(float((high - low) / half_width)) + 1
-    side = ((high - low) / count).max(half_width).upper()
-    boxes = [(acb(low + (2 * step + 1) * side), side, _MOST_HALVINGS) for step in range((count + 1) // 2)]
+    steps = range(int(float((high - low) / (2 * half_width))) + 1)
+    boxes = [(acb(low + (2 * step + 1) * half_width), half_width, _MOST_HALVINGS) for step in steps]
     bound = arb(0)
     while boxes:
         centre, reach, halvings_left = boxes.pop()
