@@ -8,6 +8,8 @@ import faulthandler
 import sys
 from importlib import import_module
 
+from theorems import Claim
+
 # A mutant may ask for any amount of memory.
 LARGEST_ADDRESS_SPACE = 4 * 2**30
 
@@ -35,7 +37,8 @@ def main(modules):
         resource.setrlimit(resource.RLIMIT_AS, (LARGEST_ADDRESS_SPACE, LARGEST_ADDRESS_SPACE))
     # Cosmic Ray keeps only standard output.
     sys.stderr = sys.stdout
-    claims = (module.claim for module in map(import_module, modules) if hasattr(module, "claim"))
+    found = (getattr(import_module(module), "claim", None) for module in modules)
+    claims = (claim for claim in found if isinstance(claim, Claim))
     return next((fault for claim in claims for fault in faults(claim)), None)
 
 

@@ -140,14 +140,14 @@ def main():
     say = partial(print, flush=True)
     with TemporaryDirectory() as folder, ThreadPoolExecutor(arguments.jobs) as pool:
         snapshot = Snapshot(folder)
-        mutants = snapshot.mutants(set().union(*arguments.paths or [python_files(ROOT)]))
-        size = min(arguments.sample or len(mutants), len(mutants))
-        sample = random.Random(arguments.seed).sample(mutants, size)
-        files = {mutant.module_path for mutant in sample}
+        files = set().union(*arguments.paths or [python_files(ROOT)])
         unchanged = snapshot.run(sorted({module for file in files for module in snapshot.affected(file)}))
         if unchanged.test_outcome != TestOutcome.SURVIVED:
             sys.exit(f"The claims must be verified before they are mutated.\n{unchanged.output}")
 
+        mutants = snapshot.mutants(files)
+        size = min(arguments.sample or len(mutants), len(mutants))
+        sample = random.Random(arguments.seed).sample(mutants, size)
         say(f"Trying {size} of {len(mutants)} mutants (seed {arguments.seed}). Not noticed:")
         rows = defaultdict(list)
         for mutant, result in zip(sample, pool.map(snapshot.try_mutant, sample), strict=True):
