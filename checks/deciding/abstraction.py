@@ -12,6 +12,7 @@ from typing import Any
 import sympy as sp
 from flint import ctx
 from sympy import Dummy, Expr
+from sympy.core.assumptions import assumptions
 from sympy.core.function import AppliedUndef
 
 from checks.deciding import axioms, balls
@@ -77,9 +78,8 @@ def is_opaque(expression: Expr) -> bool:
 
 def symbol_like(opaque: Expr) -> Expr:
     """A fresh real symbol, with the assumptions that an undefined function or an array was declared with."""
-    names = ("positive", "negative", "nonnegative", "nonpositive", "integer")
-    declared = isinstance(opaque, AppliedUndef | sp.Indexed)
-    return Dummy(real=True, **{name: True for name in names if declared and getattr(opaque, f"is_{name}")})
+    declared = assumptions(opaque) if isinstance(opaque, AppliedUndef | sp.Indexed) else {}
+    return Dummy(**{name: True for name, holds in declared.items() if holds} | {"real": True})
 
 
 class Abstraction:
@@ -164,8 +164,8 @@ class Abstraction:
             self._know(axioms.integer(symbol))
         return symbol
 
-    def _unknown(self, **assumptions: bool | None) -> Expr:
-        return self._symbol(Dummy(real=True, **{name: True for name, holds in assumptions.items() if holds}))
+    def _unknown(self, **known: bool | None) -> Expr:
+        return self._symbol(Dummy(real=True, **{name: True for name, holds in known.items() if holds}))
 
     def _enclose(self, constant: Expr, term: Expr) -> None:
         with ctx.workprec(BITS_OF_CONSTANTS):

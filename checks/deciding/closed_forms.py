@@ -8,11 +8,11 @@ from itertools import pairwise
 import sympy as sp
 from sympy import Expr, Symbol
 
-from checks.deciding import crosschecks
+from checks.deciding import crosschecks, limits
 from checks.deciding.budget import attempt
 from checks.deciding.domain import defined, has_known_functions
 from checks.deciding.evaluation import Evaluation
-from checks.deciding.kinks import first_kink
+from checks.deciding.kinks import STEPPED, first_kink
 from checks.deciding.logic import (
     FALSE,
     NONZERO,
@@ -59,10 +59,10 @@ def _bearing_on(operator: Expr, context: Sequence[Condition]) -> tuple[Condition
 
 def _proposed(operator: Expr, context: Sequence[Condition]) -> ClosedForm | None:
     """By the sign of a parameter if need be, since SymPy's conditions often leave out its negative values."""
-    proposal = _in_general(operator, context)
+    proposal = attempt(SECONDS_TO_PROPOSE, partial(_in_general, operator, context))
     unsigned = [x for x in true_symbols(operator) if not (x.is_integer or x.is_positive or x.is_negative)]
-    doubtful = [x for x in unsigned if proposal is None or expressions_in(proposal.caveat).has(sp.sign(x))]
-    if not doubtful or not isinstance(operator, sp.Integral):
+    doubtful = [x for x in unsigned if proposal is None or _is_about_the_sign(proposal.caveat, x)]
+    if not doubtful or not isinstance(operator, sp.Integral | sp.Limit):
         return proposal
     x, size = doubtful[0], sp.Dummy("size", positive=True)
     values, caveats = [], []
@@ -74,11 +74,21 @@ def _proposed(operator: Expr, context: Sequence[Condition]) -> ClosedForm | None
     return ClosedForm(sp.Piecewise(*values), all_of(*caveats))
 
 
+def _is_about_the_sign(caveat: Condition, x: Symbol) -> bool:
+    return expressions_in(caveat).has(sp.sign(x)) or bool({x, -x} & set(expressions_in(caveat)))
+
+
 def _in_general(operator: Expr, context: Sequence[Condition]) -> ClosedForm | None:
     there, back = _margins(operator, context)
     shifted = operator.xreplace(there)
-    value = _integrated(shifted.function, *shifted.limits[0]) if isinstance(shifted, sp.Integral) else shifted.doit()
     caveats = []
+    if isinstance(shifted, sp.Limit):
+        value, generic = limits.evaluated(shifted)
+        caveats.append(replaced(generic, back))
+    else:
+        value = (
+            _integrated(shifted.function, *shifted.limits[0]) if isinstance(shifted, sp.Integral) else shifted.doit()
+        )
     for pieces in value.atoms(sp.Piecewise):
         # Where its condition for convergence fails, SymPy hands the question back.
         if pieces.args[-1].expr.has(operator.func) and len(pieces.args) == 2:
@@ -136,7 +146,8 @@ def pieces(integrand: Expr, variable: Symbol, low: Expr, high: Expr) -> list[tup
     if places := breaks(integrand, variable, low, high):
         return [piece for ends in pairwise([low, *places, high]) for piece in pieces(integrand, variable, *ends)]
     kink = first_kink(integrand, variable)
-    if kink and low.is_number and high.is_number and kink.switch.free_symbols == {variable}:
+    is_continuous = kink and not kink.switch.has(*STEPPED)
+    if kink and is_continuous and low.is_number and high.is_number and kink.switch.free_symbols == {variable}:
         within = sp.Interval.open(sp.Min(low, high), sp.Max(low, high))
         if sp.solveset(kink.switch, variable, within) is sp.S.EmptySet:
             middle = sp.Min(sp.Max(0, within.start + 1), within.end - 1) if within.measure > 2 else (low + high) / 2
@@ -173,7 +184,7 @@ def _primitive(integrand: Expr, variable: Symbol) -> Expr:
     if kink is None:
         return sp.integrate(integrand, variable)
     slope = kink.switch.diff(variable)
-    if slope.has(variable) or not (slope.is_positive or slope.is_negative):
+    if slope.has(variable) or kink.switch.has(*STEPPED) or not (slope.is_positive or slope.is_negative):
         raise OutOfReach(f"the kinks of {integrand} could not be located")
     place = -kink.switch.xreplace({variable: 0}) / slope
     left, right = (_primitive(kink.branches[side * int(sp.sign(slope))], variable) for side in (-1, 1))
@@ -199,7 +210,9 @@ def _agrees_at(operator: Expr, value: Expr, point: dict[Symbol, object]) -> bool
     instance = operator.xreplace(numbers)
     if isinstance(instance, sp.Integral):
         parts = attempt(1, lambda: pieces(instance.function, *instance.limits[0]))
-        return crosschecks.integral_is(value.xreplace(numbers), parts, instance.variables[0]) if parts else None
+        # The integrand is taken whole, so that a wrong choice of its branch is noticed.
+        spans = [(instance.function, start, stop) for _, start, stop in parts or ()]
+        return crosschecks.integral_is(value.xreplace(numbers), spans, instance.variables[0]) if spans else None
     if isinstance(instance, sp.Limit):
         return crosschecks.limit_is(value.xreplace(numbers), instance)
     return crosschecks.series_is(value.xreplace(numbers), instance)

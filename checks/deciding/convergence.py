@@ -40,7 +40,7 @@ def _order(expression: Expr, caveats: list[Condition]) -> Expr:
     elif isinstance(expression, sp.Abs):
         return _order(expression.args[0], caveats)
     elif expression.is_rational_function(_APPROACH):
-        coefficient, order = _leading(expression)
+        coefficient, order = _leading(expression, caveats)
         caveats.append(has_sign(coefficient, NONZERO))
         return order
     elif expression.is_Pow and not expression.exp.has(_APPROACH):
@@ -53,7 +53,7 @@ def _order(expression: Expr, caveats: list[Condition]) -> Expr:
 
 
 def _order_of_exponential(function: Expr, caveats: list[Condition]) -> Expr:
-    coefficient, order = _leading(function.args[0])
+    coefficient, order = _leading(function.args[0], caveats)
     if isinstance(function, sp.exp) and order < 0 and not coefficient.is_positive:
         caveats.append(below(coefficient, 0))
         return sp.oo
@@ -62,10 +62,11 @@ def _order_of_exponential(function: Expr, caveats: list[Condition]) -> Expr:
     return -sp.oo if order < 0 else order if isinstance(function, sp.sinh) else sp.S.Zero
 
 
-def _leading(fraction: Expr) -> tuple[Expr, Expr]:
+def _leading(fraction: Expr, caveats: list[Condition]) -> tuple[Expr, Expr]:
     if not fraction.has(_APPROACH):
         return fraction, sp.S.Zero
     ((top_power,), top), ((bottom_power,), bottom) = (
         sp.Poly(part, _APPROACH).terms()[-1] for part in sp.together(fraction).as_numer_denom()
     )
+    caveats.append(has_sign(bottom, NONZERO))
     return top / bottom, sp.Integer(top_power - bottom_power)

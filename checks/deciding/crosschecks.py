@@ -13,6 +13,7 @@ from sympy import Expr, Symbol
 
 from checks.deciding.budget import attempt
 from checks.deciding.evaluation import Evaluation, Undefined, Unsure
+from checks.deciding.limits import sides
 from checks.deciding.logic import TRUE, Condition, all_of, at_most
 
 DIGITS = 15
@@ -121,10 +122,9 @@ def series_is(claimed: Expr, series: sp.Sum | sp.Product) -> bool | None:
 
 def limit_is(claimed: Expr, limit: sp.Limit) -> bool | None:
     """Against values ever nearer to the place."""
-    expression, variable, place, direction = limit.args
-    sides = [-sp.sign(place)] if place.is_infinite else [{"+": 1, "-": -1}[sign] for sign in str(direction)]
+    expression, variable, place, _ = limit.args
     outcomes = []
-    for side in sides:
+    for side in sides(limit):
         distances = []
         for bits in (4, 8, 24, 64, 1024, 16384):
             near = -side * sp.Integer(3 * 2**bits) if place.is_infinite else place + side * sp.Rational(1, 3 * 2**bits)
@@ -137,7 +137,8 @@ def limit_is(claimed: Expr, limit: sp.Limit) -> bool | None:
             except Unsure:
                 continue
             distances += [distance.mid()] if distance.rad() < 1e-9 or distance > 1 else []
-        outcomes.append(bool(distances) and distances[-1] < 1e-3 and distances[-1] <= min(distances) + 1e-9)
+        closes_in = len(distances) > 1 and distances[-1] < min(1e-3, distances[-2] / 2)
+        outcomes.append(closes_in or (bool(distances) and distances[-1] < TOLERANCE))
     return all(outcomes)
 
 

@@ -4,8 +4,10 @@ import sympy as sp
 from sympy import Expr
 
 from checks.deciding.domain import defined, smooth
-from checks.deciding.kinks import STEPPED, first_kink
-from checks.deciding.logic import Condition, OutOfReach, all_of, equal, has_sign, implies
+from checks.deciding.kinks import KINKED, STEPPED, first_kink
+from checks.deciding.logic import Condition, OutOfReach, all_of, equal, for_every, has_sign, implies
+
+_TOTALS = (sp.Sum, sp.Product, sp.Integral)
 
 
 def differentiated(expression: Expr, variable: Expr) -> tuple[Expr, Condition]:
@@ -13,7 +15,10 @@ def differentiated(expression: Expr, variable: Expr) -> tuple[Expr, Condition]:
     kink = first_kink(expression, variable)
     if kink is None:
         slope = smooth_derivative(expression, variable)
-        return slope, all_of(smooth(expression, variable), defined(slope))
+        inside = (
+            _smooth_inside(binder, variable) for binder in sp.ordered(sp.Tuple(expression, slope).atoms(*_TOTALS))
+        )
+        return slope, all_of(smooth(expression, variable), defined(slope), *inside)
     branches = {branch: differentiated(branch, variable) for branch in dict.fromkeys(kink.branches.values())}
     left, middle, right = (kink.branches[sign] for sign in (-1, 0, 1))
     conditions = [smooth(kink.switch, variable)]
@@ -24,6 +29,16 @@ def differentiated(expression: Expr, variable: Expr) -> tuple[Expr, Condition]:
         touches = all_of(equal(branch, middle), equal(branches[branch][0], branches[middle][0]))
         conditions.append(implies(equal(kink.switch, 0), touches))
     return sp.Piecewise((branches[right][0], kink.switch > 0), (branches[left][0], True)), all_of(*conditions)
+
+
+def _smooth_inside(total: Expr, variable: Expr) -> Condition:
+    """Enough to differentiate a sum or an integral under its sign."""
+    if not total.has(variable):
+        return all_of()
+    moving = (variable, *total.variables) if isinstance(total, sp.Integral) else (variable,)
+    if any(part.has(*moving) for part in total.function.atoms(*KINKED, *STEPPED)):
+        raise OutOfReach(f"{total} has kinks or jumps inside")
+    return for_every(smooth(total.function, variable), *total.variables)
 
 
 def smooth_derivative(expression: Expr, variable: Expr) -> Expr:

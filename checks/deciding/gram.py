@@ -8,7 +8,7 @@ import sympy as sp
 from sympy import Expr
 
 from checks.deciding.domain import defined
-from checks.deciding.logic import NONNEGATIVE, ZERO, Sign, all_of, at_most, has_sign, signs_in
+from checks.deciding.logic import NONNEGATIVE, ZERO, OutOfReach, Sign, all_of, at_most, has_sign, signs_in
 from checks.deciding.problem import Problem
 from checks.deciding.smt import follows
 from theorems.symbolic.vectors import Inner, Norm, Vector, coefficients, in_coordinates
@@ -26,6 +26,8 @@ def _vectors(problem: Problem) -> list[Vector]:
 
 def _fewest_vectors(problem: Problem) -> tuple[Problem, dict[Vector, Expr]]:
     """An equivalent problem in fewer vectors, and each original vector in terms of those."""
+    if problem.expressions.xreplace({product: sp.Dummy() for product in _products(problem)}).has(Vector):
+        raise OutOfReach("a function of a vector stands inside a sum, an integral or a derivative")
     meaning: dict[Vector, Expr] = {vector: vector for vector in _vectors(problem)}
     while replacement := _defined_by_a_hypothesis(problem) or _redundant(problem):
         problem = problem.replaced(replacement)

@@ -13,6 +13,7 @@ from checks.deciding.reading import read
 from checks.deciding.sequences import at_index, sequences_exist
 from checks.deciding.universal import for_all, proof_verdict
 from checks.deciding.verdicts import undecided
+from checks.deciding.witnesses import Witnesses
 from checks.results.verification import Status, Verdict
 from theorems import Induction
 
@@ -35,6 +36,9 @@ def decide_induction(step: Induction) -> Verdict:
         successor = _case(statement, given, k, k + 1, [k >= start, statement, *_instances(given, k, [start, k])])
         if successor is None:
             return undecided(f"The step from {step.on} to {step.on} + 1 was not proved.")
+        premise = [statement.args[0], k >= start, *given] if isinstance(statement, sp.Implies) else None
+        if premise and Witnesses(sp.false, premise).place_of_hypotheses() is None:
+            return undecided("No values were found that satisfy its premise.")
         if not sequences_exist(statement, given, k, start):
             return undecided(
                 f"No sequences were found that meet the hypotheses at every {step.on}, so it may say nothing."

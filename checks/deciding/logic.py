@@ -135,6 +135,11 @@ def replaced(condition: Condition, replacements: dict[Expr, Expr]) -> Condition:
     return rewritten(condition, lambda expression: expression.xreplace(replacements))
 
 
+def for_every(condition: Condition, *bound: Symbol) -> Condition:
+    """A condition on the inside of a sum or an integral, in symbols of its own that nothing else can bind."""
+    return replaced(condition, {symbol: sp.Dummy(symbol.name, **symbol.assumptions0) for symbol in bound})
+
+
 def comparison(left: Expr, right: Expr, allowed: Signs) -> Condition:
     """A condition on the sign of left − right, in which two equal infinities differ by zero."""
     return has_sign(0 if left == right else left - right, allowed)

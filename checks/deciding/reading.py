@@ -15,7 +15,8 @@ from sympy.logic.boolalg import Boolean
 from checks.deciding.closed_forms import ClosedForm, closed_form, pieces
 from checks.deciding.convergence import between, converges, inside
 from checks.deciding.derivatives import differentiated
-from checks.deciding.domain import BINDERS, KNOWN_FUNCTIONS, common_ground, defined, gathered, requirement, whole
+from checks.deciding.domain import BINDERS, KNOWN_FUNCTIONS, common_ground, gathered, requirement, whole
+from checks.deciding.limits import nearby
 from checks.deciding.logic import (
     FALSE,
     RELATIONS,
@@ -28,6 +29,7 @@ from checks.deciding.logic import (
     at_most,
     comparison,
     conjuncts,
+    for_every,
     from_sympy,
     implies,
     negation,
@@ -111,6 +113,8 @@ class Reading:
             left, right = Norm(sp.Add(left, -right, evaluate=False)) ** 2, sp.S.Zero
         if sp.oo in (left, right) and (other := left if right == sp.oo else right).has(sp.Integral):
             return self._against_infinity(other, allowed if right == sp.oo else frozenset(-sign for sign in allowed))
+        if self.plain(left).has(sp.I) or self.plain(right).has(sp.I):
+            raise OutOfReach("it has a value that is not real")
         sides = all_of(self.needs(left), self.needs(right))
         caveats = all_of(self.caveats(left), self.caveats(right))
         return caveats, all_of(sides, comparison(self.plain(left), self.plain(right), allowed))
@@ -158,12 +162,14 @@ class Reading:
         return self._forms[expression]
 
     def _read(self, expression: Expr) -> ClosedForm:
+        if expression in self.symbols:
+            return ClosedForm(self.symbols[expression])
+        if isinstance(expression, sp.Idx):
+            raise OutOfReach(f"the index {expression} is free: make it a Symbol with integer=True")
         if isinstance(expression, sp.Indexed):
             return ClosedForm(expression.base[tuple(map(self.plain, expression.indices))])
         if isinstance(expression, Symbol) and not isinstance(expression, Vector):
-            if expression not in self.symbols:
-                self.symbols[expression] = real(expression)
-            return ClosedForm(self.symbols[expression])
+            return ClosedForm(real(expression))
         if expression.is_Atom or isinstance(expression, sp.CRootOf):
             return ClosedForm(as_typed(expression) if expression.is_Float else expression)
         if isinstance(expression, (*BINDERS, sp.Derivative)):
@@ -212,10 +218,11 @@ class Reading:
         inner = Reading(self.symbols | {variable: fresh}, self.context)
         if variable.is_integer and place.is_infinite:
             inner.symbols[variable] = fresh = sp.Dummy(variable.name, integer=True, positive=place == sp.oo or None)
-        form = closed_form(sp.Limit(inner.plain(body), fresh, self.plain(place), direction), self.context)
-        if form is None:
+        unevaluated = sp.Limit(inner.plain(body), fresh, self.plain(place), direction)
+        if (form := closed_form(unevaluated, self.context)) is None:
             raise OutOfReach(f"no value that numerics confirm is known for {limit}")
-        return ClosedForm(form.value, all_of(self.sound(place), inner.caveats(body), form.caveat))
+        on_the_way = implies(nearby(unevaluated), inner.sound(body))
+        return ClosedForm(form.value, all_of(self.sound(place), on_the_way, form.caveat))
 
     def _entered(self, operator: Expr) -> tuple["Reading", Expr, Symbol, Expr, Expr]:
         """A reading inside the outermost range, the body, a variable of its own, and the ends."""
@@ -237,14 +244,18 @@ class Reading:
         integrand = inner.plain(body)
         unevaluated = sp.Integral(integrand, (variable, low, high))
         if integrand.has(AppliedUndef):
-            return ClosedForm(unevaluated, implies(between(variable, low, high), inner.sound(body)))
+            return ClosedForm(
+                unevaluated, for_every(implies(between(variable, low, high), inner.sound(body)), variable)
+            )
         if form := closed_form(unevaluated, self.context):
             spans = (between(variable, *ends) for _, *ends in pieces(integrand, variable, low, high))
             return ClosedForm(form.value, all_of(implies(any_of(*spans), inner.sound(body)), form.caveat))
         if low.is_infinite or high.is_infinite:
             raise OutOfReach(f"no closed form that quadrature confirms is known for {integral}")
-        closed_range = at_most(0, (variable - low) * (high - variable))
-        return ClosedForm(unevaluated, implies(closed_range, all_of(inner.sound(body), defined(integrand))))
+        # With no closed form, it is known to converge only if the integrand is defined at the ends too.
+        anywhere = sp.Dummy(variable.name, real=True)
+        whole_range = Reading(inner.symbols | {integral.limits[-1][0]: anywhere}, self.context).sound(body)
+        return ClosedForm(unevaluated, implies(at_most(0, (anywhere - low) * (high - anywhere)), whole_range))
 
     def _series(self, series: sp.Sum | sp.Product) -> ClosedForm:
         inner, body, index, low, high = self._entered(series)
@@ -259,7 +270,7 @@ class Reading:
             )
         ends = [whole(end) for end in (low, high) if not end.is_infinite]
         terms = implies(all_of(at_most(low, index), at_most(index, high)), inner.sound(body))
-        caveat = all_of(*ends, at_most(low - 1, high), terms)
+        caveat = all_of(*ends, at_most(low - 1, high), for_every(terms, index))
         unevaluated = series.func(inner.plain(body), (index, low, high))
         form = None if unevaluated.has(AppliedUndef, sp.Indexed, Vector) else closed_form(unevaluated, self.context)
         if form is None and len(ends) < 2:

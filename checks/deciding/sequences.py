@@ -116,7 +116,8 @@ def _solvable_by_z3(problem: Problem, unknowns: Sequence[Symbol]) -> bool:
 
 
 def _a_formula_fits(given: Sequence[Boolean], k: Symbol, start: sp.Integer) -> bool:
-    functions = list(sp.ordered({term.func for term in sp.Tuple(*given).atoms(AppliedUndef)}))
+    terms = sp.Tuple(*given).atoms(AppliedUndef)
+    functions = list(sp.ordered({term.func for term in terms}))
     formulas: tuple[Callable[..., Expr], ...] = (
         lambda *_: sp.S.Zero,
         lambda *_: sp.S.One,
@@ -124,7 +125,7 @@ def _a_formula_fits(given: Sequence[Boolean], k: Symbol, start: sp.Integer) -> b
         lambda i, *_: 1 / (i - start + 1),
     )
     for choice in islice(product(formulas, repeat=len(functions)), 16):
-        if not all(_suits(function, formula(k)) for function, formula in zip(functions, choice, strict=True)):
+        if not all(_suits(term.func, choice[functions.index(term.func)](*term.args)) for term in terms):
             continue
         instances = list(given)
         for function, formula in zip(functions, choice, strict=True):

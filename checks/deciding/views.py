@@ -71,6 +71,7 @@ def _lifter(
             }
         except (Undefined, Unsure):
             return None
-        return values | entries | vectors if all(admits(*entry) for entry in values.items()) else None
+        typed = (*values.items(), *((name, there.exactly(name)) for name in names.values()))
+        return values | entries | vectors if all(admits(*entry) for entry in typed) else None
 
     return lifted

@@ -13,10 +13,10 @@ from checks.deciding import search
 from checks.deciding.budget import attempt
 from checks.deciding.domain import BINDERS
 from checks.deciding.evaluation import Evaluation, as_sympy, unsimplified
-from checks.deciding.logic import ANY_SIGN, Sign, all_of, negation, true_symbols
+from checks.deciding.logic import ANY_SIGN, FALSE, Sign, all_of, negation, true_symbols
 from checks.deciding.problem import Problem
 from checks.deciding.replay import Replay
-from checks.deciding.sampling import Sampler, admits
+from checks.deciding.sampling import Sampler
 from checks.deciding.smt import answers, follows
 from checks.deciding.verdicts import by_evaluation, refuted
 from checks.deciding.views import Point, View, views
@@ -78,16 +78,13 @@ class Witnesses:
 
     def _first_confirmed(self, points: Iterable[Point | None]) -> Verdict | None:
         for point in points:
-            if point is not None and self._hypotheses_hold(point):
+            if point is not None and _hold(self.given, point):
                 there = Replay(point, thorough=True)
                 if there.settled(unsimplified(self.statement)) is False:
                     fault = "It is false" if there.undefined_part is None else f"{there.undefined_part} is undefined"
                     detail = f"{fault} at the witness." if point else f"{fault}."
                     return refuted(by_evaluation(there.used_balls), detail, _in_words(point))
         return None
-
-    def _hypotheses_hold(self, point: Point) -> bool:
-        return bool(Replay(point, thorough=True).settled(all_of(*map(unsimplified, self.given))))
 
     def place_of_hypotheses(self) -> Point | None:
         """Values of the symbols at which the hypotheses hold, for some choice of the undefined functions."""
@@ -97,16 +94,25 @@ class Witnesses:
             yield from _models(problem, 1)
             yield from Sampler(problem.hypotheses, deep=True).points(300)
 
-        points = ((view, point) for view in views(sp.false, self.given) for point in candidates(view.problem))
-        places = (view.lifted(point) or {} for view, point in points if self._satisfies(view, point))
+        # Undefined functions cannot be replayed, so then the hypotheses are asserted as well as presumed.
+        asserted = sp.And(*(each for each in self.given if each.has(AppliedUndef)), evaluate=False)
+        certain = (
+            View(view.problem.to_show(FALSE, view.problem.goal), view.lifted) for view in views(asserted, self.given)
+        )
+        points = ((view, point) for view in certain for point in candidates(view.problem))
+        places = (view.lifted(point) for view, point in points if self._satisfies(view, point))
         return attempt(2 * SECONDS, partial(next, places, None))
 
     def _satisfies(self, view: View, point: Point) -> bool:
-        if sp.Tuple(*self.given).has(AppliedUndef):
-            typed = all(admits(*entry) for entry in point.items())
-            return typed and bool(Evaluation(point, thorough=True).settled(all_of(*view.problem.hypotheses)))
-        lifted = view.lifted(point)
-        return lifted is not None and self._hypotheses_hold(lifted)
+        replayable = [each for each in self.given if not each.has(AppliedUndef)]
+        if (lifted := view.lifted(point)) is None or not _hold(replayable, lifted):
+            return False
+        there = Evaluation(point, thorough=True)
+        return len(replayable) == len(self.given) or bool(there.settled(all_of(*view.problem.hypotheses)))
+
+
+def _hold(hypotheses: Sequence[Boolean], point: Point) -> bool:
+    return bool(Replay(point, thorough=True).settled(all_of(*map(unsimplified, hypotheses))))
 
 
 def _models(problem: Problem, seconds: float) -> Iterator[Point]:
