@@ -2,12 +2,11 @@
 
 import io
 import sys
-from importlib import import_module
-from pkgutil import iter_modules
 
 import typer
 
-from checks import cli
+from checks.cli import approximate, barron, conform, init, regions, report, show, test_vectors, verify
+from checks.cli import list as listing
 from checks.cli.exits import ExitStatus
 from checks.errors import BadInput
 from checks.reporting.terminal import printable
@@ -18,17 +17,13 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
+    context_settings={"max_content_width": 120},
 )
 
 
-for found in iter_modules(cli.__path__):
-    if found.name != "app" and hasattr(module := import_module(f"checks.cli.{found.name}"), "command"):
-        app.command(found.name.replace("_", "-"), context_settings=getattr(module, "CONTEXT_SETTINGS", None))(module.command)
-
-
-@app.callback()
-def _group() -> None:
-    pass
+for module in (verify, listing, show, report, conform, init, test_vectors, regions, barron, approximate):
+    name = module.__name__.rpartition(".")[2].replace("_", "-")
+    app.command(name, context_settings=getattr(module, "CONTEXT_SETTINGS", None))(module.command)
 
 
 def run() -> None:

@@ -13,6 +13,8 @@ from theorems.proof.sources import peyre
 from theorems.proof.steps import Instance
 from theorems.symbolic.fourier import converges, even_transform
 
+__all__ = ["cosine_measure"]
+
 a, c, t, y, theta, u = symbols("a c t y theta u", real=True)
 r, A, B = symbols("r A B", nonnegative=True)
 value, at_origin = symbols("f(x) f(0)", real=True)

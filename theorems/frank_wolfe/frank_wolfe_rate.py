@@ -27,6 +27,8 @@ from theorems.proof.rounding import UNIT_ROUNDOFF, WITHIN_ALLOWANCE, allowance, 
 from theorems.proof.sources import peyre
 from theorems.proof.steps import Instance
 
+__all__ = ["frank_wolfe"]
+
 i, j = symbols("i j", integer=True)
 tau, now, after, least, slope = symbols("tau E_k E_{k+1} E_min slope", real=True)
 gradient, mu, nu, minimiser = vectors("g mu nu mu_min")

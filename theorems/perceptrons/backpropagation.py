@@ -35,6 +35,8 @@ from theorems.proof.rounding import computed, exact
 from theorems.proof.sources import peyre
 from theorems.proof.steps import Instance
 
+__all__ = ["forward", "loss_gradient"]
+
 W, D = any_matrix("W", n, d), any_matrix("D", n, d)
 b, c = any_biases("b", n, N), any_biases("c", n, N)
 X, H, Y = (any_matrix(name, d, N) for name in "XHY")

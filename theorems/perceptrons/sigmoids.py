@@ -10,6 +10,8 @@ from theorems.network.activations import ACTIVATIONS, Z
 from theorems.perceptrons.accuracy import accuracy_steps
 from theorems.proof.sources import peyre
 
+__all__ = ["ACTIVATIONS"]
+
 LOGISTIC, ARCTAN, TANH = (ACTIVATIONS[name].formula for name in ("sigmoid", "arctan", "tanh"))
 
 
