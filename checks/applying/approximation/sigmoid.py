@@ -4,16 +4,14 @@ They are staircases whose steps are fitted by least squares. Steps of the functi
 for every 2ε that it rises or falls; fitted ones, at several widths, need a few dozen for a smooth function.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import pairwise
-from math import ceil, log
+from math import log
 
 import numpy as np
 from flint import arb, arb_poly, arb_series, ctx
-from scipy.linalg import qr_multiply, solve_triangular
 
 from checks.applying.approximation.polylines import Polyline, too_fine
+from checks.applying.functions.intervals import rounded_up
 from checks.applying.functions.reading import Progress
 from checks.errors import BadInput
 from theorems.network import ACTIVATIONS, ShallowNetwork
@@ -66,8 +64,9 @@ def _least_squares(centres: Floats, widths: Floats, samples: Floats, polyline: P
     targets = np.interp(samples, polyline.points, polyline.values) - level
     # The steps are nearly dependent. A penalty keeps their heights small, and with them the rounding of the sum.
     penalty = np.eye(len(centres) + 1) * tube / (10 * (np.ptp(polyline.values) + tube))
-    rotated, triangle = qr_multiply(np.vstack([design, penalty]), np.pad(targets, (0, len(penalty))), overwrite_a=True)
-    *heights, offset = solve_triangular(triangle, rotated)
+    system = np.column_stack([np.vstack([design, penalty]), np.pad(targets, (0, len(penalty)))])
+    triangle = np.linalg.qr(system, mode="r")[:-1]
+    *heights, offset = np.linalg.solve(triangle[:, :-1], triangle[:, -1])
     return ShallowNetwork(steps.inner_weights, steps.biases, heights, level + offset, steps.activation)
 
 
@@ -77,56 +76,56 @@ def largest_sum(network: ShallowNetwork, polyline: Polyline) -> arb:
 
 
 def distance(network: ShallowNetwork, polyline: Polyline) -> arb:
-    """At least the largest distance between the two, from Taylor models of the network, which has rising neurons."""
+    """At least the largest distance between the two, from Taylor models of the network, which has rising neurons.
+
+    The interval is halved again and again, and each neuron joins the model as soon as it is smooth over the span.
+    A model is a polynomial in the variable that runs from −1 to 1 over its span.
+    """
     weights = (network.outer_weights, network.inner_weights[:, 0], network.biases)
     neurons = [tuple(map(arb, neuron)) for neuron in zip(*weights, strict=True)]
     slack = arb(polyline.distance) / 8
+    excess = (largest_sum(network, polyline) / slack).max(3)
     # Neurons beyond this argument are taken for 0 or 1.
-    saturation = (largest_sum(network, polyline) / slack).max(3).log().upper()
-    spans = [(float(polyline.points[0]), float(polyline.points[-1]), arb(float(network.offset)), neurons)]
+    saturation = excess.log().upper()
+    # A smooth neuron's argument moves by less than 1, so its coefficients fall by _STRIP at every order.
+    order = int(float((excess * _BOUND_IN_THE_STRIP * _STRIP / (_STRIP - 1)).log()) / log(_STRIP)) + 2
+    spans = [(arb(polyline.points[0]), arb(polyline.points[-1]), arb_poly([float(network.offset)]), neurons)]
     largest = arb(0)
     while spans:
-        start, end, constant, neurons = spans.pop()
-        constant += sum(u for u, v, b in neurons if v * start + b > saturation)
-        neurons = [(u, v, b) for u, v, b in neurons if not (v * start + b > saturation or v * end + b < -saturation)]
-        if all(v * (arb(end) - start) < 2 for _, v, _ in neurons):
-            model = _taylor_model(neurons, start, end, slack) + constant
-            largest = max(largest, _distance_of_model(model, start, end, polyline, slack))
-        elif start < (middle := (start + end) / 2) < end:
-            spans += [(start, middle, constant, neurons), (middle, end, constant, neurons)]
+        start, end, model, neurons = spans.pop()
+        middle, half, rough = (start + end) / 2, (end - start) / 2, []
+        for u, v, b in neurons:
+            if v * start + b > saturation:
+                model += u
+            elif v * half < 1:
+                model += u * _taylor(v * middle + b, v * half, order)
+            elif not v * end + b < -saturation:
+                rough.append((u, v, b))
+        if rough:
+            left, right = (model(arb_poly([side / 2, 0.5])) for side in (-1, 1))
+            spans += [(start, middle, left, rough), (middle, end, right, rough)]
         else:
-            raise too_fine(start)
-    # One slack is for the saturated neurons, one for the Taylor remainder and one for the gaps between points.
+            largest = max(largest, _distance_of_model(model, middle, half, polyline, slack))
+    # One slack is for the saturated neurons, one for the Taylor remainders and one for the gaps between points.
     return largest + 3 * slack
 
 
-def _taylor_model(neurons: list[tuple[arb, ...]], start: float, end: float, slack: arb) -> arb_poly:
-    """The neurons' sum to within the slack, in the variable that runs from −1 to 1 over the span."""
-    middle, half = (arb(start) + end) / 2, (arb(end) - start) / 2
-    # Each argument moves by less than 1, so by Cauchy's estimate the coefficients fall by _STRIP at every order.
-    remainder = sum((abs(u) for u, _, _ in neurons), arb(0)) * _BOUND_IN_THE_STRIP * _STRIP / (_STRIP - 1)
-    order = ceil(float((remainder / slack).max(2).log().upper()) / log(_STRIP)) + 1
-    with _series_length(order):
-        terms = (u / (1 + (-arb_series([v * middle + b, v * half])).exp()) for u, v, b in neurons)
-        return arb_poly(sum(terms, arb_series([])).coeffs())
-
-
-@contextmanager
-def _series_length(length: int) -> Iterator[None]:
-    before, ctx.cap = ctx.cap, length
+def _taylor(argument: arb, slope: arb, order: int) -> arb_poly:
+    """The first terms of σ(argument + slope·t)."""
+    cap, ctx.cap = ctx.cap, order
     try:
-        yield
+        return arb_poly((1 / (1 + arb_series([-argument, -slope]).exp())).coeffs())
     finally:
-        ctx.cap = before
+        ctx.cap = cap
 
 
-def _distance_of_model(model: arb_poly, start: float, end: float, polyline: Polyline, slack: arb) -> arb:
+def _distance_of_model(model: arb_poly, middle: arb, half: arb, polyline: Polyline, slack: arb) -> arb:
     """The largest distance at points so close that between them the model is within the slack of its chord."""
     points, values, _ = polyline
-    middle, half = (arb(start) + end) / 2, (arb(end) - start) / 2
+    start, end = -rounded_up(half - middle), rounded_up(middle + half)
     curvature = sum((abs(number) for number in model.derivative().derivative().coeffs()), arb(0))
     parts_in_a_unit = (curvature / (8 * slack)).sqrt().upper()
-    around = slice(np.searchsorted(points, start, "right") - 1, np.searchsorted(points, end) + 1)
+    around = slice(max(0, np.searchsorted(points, start, "right") - 1), np.searchsorted(points, end) + 1)
     corners = [
         ((point - middle) / half, arb(value))
         for point, value in zip(points[around].tolist(), values[around].tolist(), strict=True)

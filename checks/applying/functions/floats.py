@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from functools import reduce
+from math import erf
 
 import numpy as np
 import sympy as sp
-from scipy.special import erf
 from sympy import Expr, Symbol
 
 from checks.errors import BadInput
@@ -13,7 +13,7 @@ from checks.formats.formulas import Function
 from theorems.network.activations import Floats
 
 _FOLDS = {sp.Add: np.add, sp.Mul: np.multiply, sp.Pow: np.power, sp.Max: np.maximum, sp.Min: np.minimum}
-_FUNCTIONS: dict[type, Callable[[Floats], Floats]] = {sp.Abs: np.abs, sp.erf: erf}
+_FUNCTIONS: dict[type, Callable[[Floats], Floats]] = {sp.Abs: np.abs, sp.erf: np.vectorize(erf)}
 
 
 def rough_values_at(function: Function, points: Floats) -> Floats:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import reduce
 from math import inf, nextafter
 from operator import add, mul
+from typing import Any
 
 import sympy as sp
 from flint import arb
@@ -123,7 +124,7 @@ def _power_of_end(end: arb, exponent: Interval) -> arb:
 
 
 # An argument is clipped to its function's domain, which it can leave only by overestimate once the domain is checked.
-RULES: dict[type, Callable[..., Interval]] = {
+RULES: dict[Any, Callable[..., Interval]] = {
     sp.Add: lambda *terms: reduce(add, terms),
     sp.Mul: lambda *factors: reduce(mul, factors),
     sp.Pow: _power,

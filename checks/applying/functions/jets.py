@@ -72,6 +72,10 @@ def _larger(f: Jet, g: Jet) -> Jet:
     return Jet(RULES[sp.Max](f.value, g.value), slopes, LINE)
 
 
+def _absolute(f: Jet) -> Jet:
+    return _larger(f, -f)._replace(value=abs(f.value))
+
+
 def _sign(f: Jet) -> Jet:
     value = RULES[sp.sign](f.value)
     return Jet(value) if value.width == 0 else Jet(value, LINE, LINE)
@@ -83,6 +87,6 @@ _RULES: dict[type, Callable[..., Jet]] = {
     sp.Pow: _power,
     sp.Max: lambda *jets: reduce(_larger, jets),
     sp.Min: lambda *jets: -reduce(_larger, (-f for f in jets)),
-    sp.Abs: lambda f: _larger(f, -f)._replace(value=abs(f.value)),
+    sp.Abs: _absolute,
     sp.sign: _sign,
 }

@@ -9,7 +9,15 @@ from flint import acb, arb
 from sympy import Expr, S
 
 from checks.applying.seminorm.exact import OutOfReach, analytic, ball
-from checks.applying.seminorm.forms import as_floats, coefficients, degree, directions, length, unified
+from checks.applying.seminorm.forms import (
+    as_floats,
+    coefficients,
+    constant_and_rest,
+    degree,
+    directions,
+    length,
+    unified,
+)
 from checks.applying.seminorm.lines import along
 from checks.applying.seminorm.parts import Part, Setting, choose, within
 from checks.applying.seminorm.profiles.strips import HALF_WIDTHS, strip_bound
@@ -37,12 +45,13 @@ def atomic_part(terms: list[Term], setting: Setting) -> Part:
         heights += harmonics
         lost += error
     spelling = unified([*(term.phase for term in plain), *(phase for phase, _ in heights)])
-    envelopes, atoms = defaultdict(list), defaultdict(acb)
+    envelopes = defaultdict(list)
+    atoms: dict[Expr, acb] = defaultdict(acb)
     for term in plain:
         envelopes[spelling[term.phase]].append(term.envelope)
     for phase, height in heights:
         atoms[spelling[phase]] += height
-    linear = sp.Add(*(c * monomial for monomial, c in coefficients(sp.Add(*envelopes.pop(S.Zero, []))).items()))
+    linear = constant_and_rest(sp.Add(*envelopes.pop(S.Zero, [])))[1]
     for phase, summands in envelopes.items():
         monomials = coefficients(sp.Add(*summands))
         atoms[phase] += ball(monomials.pop(S.One, S.Zero))
@@ -50,7 +59,7 @@ def atomic_part(terms: list[Term], setting: Setting) -> Part:
             raise OutOfReach
     if degree(linear) > 1:
         raise OutOfReach
-    return _part(sp.re(linear - linear.xreplace(dict.fromkeys(setting.variables, S.Zero))), atoms, lost, setting)
+    return _part(sp.re(linear), atoms, lost, setting)
 
 
 def _part(linear: Expr, atoms: dict[Expr, acb], lost: arb, setting: Setting) -> Part:

@@ -85,7 +85,7 @@ class Gaussian:
 
     def shift_phases(self, variables: Sequence[Symbol], vectors: Floats) -> Floats:
         """−⟨ξ, centre⟩ for each row ξ."""
-        return -vectors @ np.array([float(self.centre.get(variable, 0)) for variable in variables])
+        return np.asarray(-vectors @ [float(self.centre.get(variable, 0)) for variable in variables])
 
     def _split(self, form: Expr) -> list[tuple[ImmutableMatrix, ImmutableMatrix]]:
         entries = coefficients(form)

@@ -1,25 +1,22 @@
 """The Barron seminorm of a formula, and how many neurons it promises."""
 
 from dataclasses import replace
-from fractions import Fraction
-from math import ceil
 
 import numpy as np
-from flint import ctx
+from flint import arb, ctx
 
 from checks.applying.functions.curves import curve, sections
 from checks.applying.functions.intervals import rounded_up
 from checks.applying.functions.reading import Progress, function_of, no_progress, require_positive
 from checks.applying.seminorm.analysis import analyse
 from checks.applying.seminorm.parts import Part
-from checks.deciding.balls import midpoint
 from checks.errors import BadInput
 from checks.formats.typesetting import typeset
 from checks.results.figures import Plot
 from checks.results.functions import Seminorm
 
 _DRAWS = 4000
-_LARGEST_DRAWN = 1e100
+_LARGEST = 1e100
 _QUANTILES = np.linspace(0, 0.995, 200)
 _DEFAULT_REACH = 6
 
@@ -50,18 +47,19 @@ def barron_seminorm(
 
 
 def _with_measure(result: Seminorm, measure: Part) -> Seminorm:
-    with ctx.workprec(128):
-        least, most = (Fraction(str(midpoint(end))) for end in (measure.seminorm.lower(), measure.seminorm.upper()))
-    plots, neurons = list(result.plots), None
-    if 1 / _LARGEST_DRAWN < most < _LARGEST_DRAWN:
+    most, plots, neurons = rounded_up(measure.seminorm), list(result.plots), None
+    is_drawable = 1 / _LARGEST < most < _LARGEST
+    if is_drawable:
         plots.append(_frequencies(measure))
     if result.radius and result.error:
-        # Rounding must not turn 400 into 401. The 15th digit is harmless: a centred neuron is 0 half of the time.
-        seminorm = least if result.barron_norm else most
-        neurons = ceil((2 * Fraction(str(result.radius)) * seminorm / Fraction(str(result.error))) ** 2)
-        if 0 < neurons < _LARGEST_DRAWN and most < _LARGEST_DRAWN:
-            plots.append(_promise(float(most), result.radius, result.error, neurons))
-    return replace(result, upper_bound=rounded_up(measure.seminorm), neurons=neurons, plots=tuple(plots))
+        with ctx.workprec(400):
+            needed = (2 * arb(str(result.radius)) * measure.seminorm / arb(str(result.error))) ** 2
+            # Rounding must not turn 400 into 401. The last digits are harmless: a centred neuron is 0 half of the time.
+            count = (needed.lower() if result.barron_norm else needed.upper()).ceil()
+        neurons = int(count.unique_fmpz()) if count < _LARGEST else None
+        if neurons and is_drawable:
+            plots.append(_promise(most, result.radius, result.error, neurons))
+    return replace(result, upper_bound=most, neurons=neurons, plots=tuple(plots))
 
 
 def _frequencies(measure: Part) -> Plot:

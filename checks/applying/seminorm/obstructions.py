@@ -5,7 +5,7 @@ and bounded, and its mean against each wave exp(−iωt) is the same towards −
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import combinations
@@ -43,8 +43,10 @@ class _Slope(NamedTuple):
 
 def obstruction(expression: Expr, variables: Sequence[Symbol]) -> str | None:
     """Why the seminorm of a function that is defined everywhere is infinite, if a reason is found."""
+    growths = [partial(_growth, end) for end in reversed(_ENDS)]
+    tests: list[Callable[[_Slope], str | None]] = [_fault_at_a_point, *growths, _unequal_means]
     for slope in _slopes(expression, variables):
-        for test in (_fault_at_a_point, *(partial(_growth, end) for end in reversed(_ENDS)), _unequal_means):
+        for test in tests:
             if fault := attempt(_SECONDS_FOR_A_TEST, partial(test, slope)):
                 return f"{slope.where}{fault}"
     return None

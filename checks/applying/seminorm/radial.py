@@ -4,6 +4,7 @@ In coordinates y with q = ‖y‖²/2, a frequency's direction is uniform, and i
 """
 
 from collections import defaultdict
+from functools import partial
 
 import numpy as np
 import sympy as sp
@@ -31,10 +32,8 @@ def radial_part(terms: list[Term], setting: Setting) -> Part:
             raise OutOfReach
         factors[exponent] += term.coefficient * rest
     gaussian, dimension = Gaussian(exponent), len(directions(exponent))
-    laws = (
-        _law_of_length(*(_of_bowl(part, gaussian.peak - exponent, gaussian) for part in pair), dimension, setting)
-        for pair in factors.items()
-    )
+    in_bowl = partial(_of_bowl, bowl=gaussian.peak - exponent, gaussian=gaussian)
+    laws = (_law_of_length(in_bowl(power), in_bowl(factor), dimension, setting) for power, factor in factors.items())
     # Differentiating multiplies the law by i times the length.
     nodes = discretised(total(laws).differentiated(), setting.tolerance, weighted=False)
     stretch = gaussian.mean_length() / (arb(2).sqrt() * arb(dimension / 2).rising(arb(0.5)))

@@ -28,6 +28,12 @@ def test_a_seminorm_beyond_float64():
     assert barron_seminorm("1e300*sin(1e300*x)", radius=1, error=1e100).barron_norm == "1.00000000000000e+600"
 
 
+def test_a_seminorm_with_more_digits_than_memory_promises_no_number_of_neurons():
+    result = barron_seminorm("exp(1e12 - x^2)", radius=1, error=1)
+    assert result.barron_norm.endswith("e+434294481903")
+    assert result.neurons is None
+
+
 def test_a_pole_that_sympy_cancels_is_still_refused():
     with pytest.raises(BadInput, match="undefined at x = 0"):
         barron_seminorm("x*exp(-x^2)/x")
