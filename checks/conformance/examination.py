@@ -3,12 +3,9 @@
 import shlex
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
-
-import numpy as np
 
 from checks.conformance import CALL_SECONDS, RANDOM_CASES
 from checks.conformance.case import Case
@@ -16,20 +13,14 @@ from checks.conformance.catalogue import Check, list_checks, matching
 from checks.conformance.counterexamples import counterexample
 from checks.conformance.investigation import Investigator
 from checks.conformance.judging.attempts import Pass, attempt
-from checks.conformance.judging.faults import Fault
-from checks.conformance.judging.unpacking import as_array
-from checks.conformance.judging.values import error_shares
 from checks.conformance.memory import recall, remember
-from checks.conformance.oracle.answers import expect
+from checks.conformance.profiles import error_profile
 from checks.conformance.protocol.adapter import Adapter
-from checks.conformance.protocol.messages import Refusal, Unsupported
+from checks.conformance.protocol.messages import Unsupported
 from checks.errors import BadInput
 from checks.formats.expected_failures import read_expected_failures
 from checks.formats.saved_cases import read_saved_cases, write_saved_cases
-from checks.results.conformance import CheckResult, CheckStatus, ErrorSample, FaultKind
-from checks.running.conversation import Breakdown
-
-_PROFILE_SAMPLES = 32
+from checks.results.conformance import CheckResult, CheckStatus, FaultKind
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,7 +64,7 @@ class Examination:
         result = self._judge(check)
         is_broken = result.abandoned or (result.counterexample and result.counterexample.kind is FaultKind.BREAKDOWN)
         if check.profile_case and not is_broken:
-            result = replace(result, profile=self._profile(check.profile_case()))
+            result = replace(result, profile=error_profile(check.profile_case(), self.adapter))
         if check.id not in self._expected:
             return result
         if result.status is CheckStatus.FAILED:
@@ -86,42 +77,33 @@ class Examination:
 
     def _judge(self, check: Check) -> CheckResult:
         """Ask the cases until one fails."""
-        plan, tally, reason = check.plan, Counter[object](), ""
-
-        def result(status: CheckStatus, **details: object) -> CheckResult:
-            counted = CheckResult(
-                id=check.id,
-                function=plan.function,
-                activation=plan.activation,
-                dtype=plan.dtype,
-                status=status,
-                cases=tally[Pass.DECISIVE] + (status is CheckStatus.FAILED),
-                loose_cases=tally[Pass.LOOSE],
-                unsupported_cases=tally[Unsupported],
-                note=reason,
-            )
-            return replace(counted, **details)  # type: ignore[arg-type]
-
+        plan = check.plan
+        result = CheckResult(
+            id=check.id,
+            function=plan.function,
+            activation=plan.activation,
+            dtype=plan.dtype,
+            status=CheckStatus.UNSUPPORTED,
+        )
         if self.adapter.strain(plan.function, plan.activation) >= 1:
-            return result(CheckStatus.UNSUPPORTED, abandoned=True, note="not run, after too many crashes or time-outs")
+            return replace(result, abandoned=True, note="not run, after too many crashes or time-outs")
+        passes, declined = Counter[Pass](), []
         for case in chain(self._recalled[check.id], check.cases()):
             outcome = attempt(check.judge, case, self.adapter)
             if isinstance(outcome, Unsupported):
-                tally[Unsupported] += 1
-                reason = reason or str(outcome) or "the adapter does not support it"
-            elif not isinstance(outcome, Fault):
-                tally[outcome] += 1
+                declined.append(str(outcome) or "the adapter gave no reason")
+            elif isinstance(outcome, Pass):
+                passes[outcome] += 1
             elif finding := self._investigator.investigate(check, case, outcome):
                 self._failing[check.id] = finding.case
                 example = counterexample(finding, case, self.adapter.offer.functions, self.adapter.target.adapter)
-                return result(CheckStatus.FAILED, counterexample=example, diagnosis=finding.cause)
+                result = replace(
+                    result, status=CheckStatus.FAILED, cases=1, counterexample=example, diagnosis=finding.cause
+                )
+                break
             else:
-                tally[Pass.LOOSE] += 1
-        if tally[Pass.DECISIVE]:
-            return result(CheckStatus.PASSED)
-        return result(
-            CheckStatus.UNSUPPORTED, note=reason or "no case could tell right from wrong in this dtype and size"
-        )
+                passes[Pass.LOOSE] += 1
+        return _counted(result, passes, declined)
 
     def _recall(self, check: Check) -> Iterator[Case]:
         for saved in self._saved:
@@ -131,18 +113,14 @@ class Examination:
             except ValueError as error:
                 raise BadInput(f"{self.settings.saved_cases} has a malformed case for {check.id}: {error}") from error
 
-    def _profile(self, case: Case) -> tuple[ErrorSample, ...]:
-        """The worst error in each stretch of z."""
-        with suppress(Fault, Unsupported, Refusal, Breakdown):
-            if expected := expect(case):
-                got = as_array("result", self.adapter.ask(case).result, case["z"].shape)
-                shares = error_shares(got, expected.parts["result"], case.precision)
-                stretches = np.array_split(np.arange(len(shares)), _PROFILE_SAMPLES)
-                worst = [stretch[shares[stretch].argmax()] for stretch in stretches]
-                return tuple(
-                    ErrorSample(
-                        float(case["z"][at]), float(f"{min(shares[at], 1e100):.3g}") if shares[at] < np.inf else None
-                    )
-                    for at in worst
-                )
-        return ()
+
+def _counted(result: CheckResult, passes: Counter[Pass], declined: list[str]) -> CheckResult:
+    cases = result.cases + passes[Pass.DECISIVE]
+    return replace(
+        result,
+        status=CheckStatus.PASSED if cases and not result.counterexample else result.status,
+        cases=cases,
+        loose_cases=passes[Pass.LOOSE],
+        unsupported_cases=len(declined),
+        note=next(iter(declined), "" if cases else "no case could tell right from wrong in this dtype and size"),
+    )

@@ -1,7 +1,6 @@
 """From the first failing case of a check to the smallest one, confirmed and explained."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -13,15 +12,12 @@ from checks.conformance.cases.history import OTHER_VALUES, SAME_CALL, alone
 from checks.conformance.catalogue import Check
 from checks.conformance.diagnosis.causes import likely_cause
 from checks.conformance.diagnosis.explanation import Observation
-from checks.conformance.judging.attempts import Pass, attempt
+from checks.conformance.judging.attempts import Pass, attempt, observe
 from checks.conformance.judging.faults import Fault
-from checks.conformance.judging.unpacking import unpack
 from checks.conformance.oracle.answers import expect
 from checks.conformance.protocol.adapter import Adapter
-from checks.conformance.protocol.messages import Refusal, Unsupported
 from checks.conformance.shrinking.search import Search
 from checks.results.conformance import FaultKind
-from checks.running.conversation import Breakdown
 
 _MOST_FRESH_PROCESSES = 60
 _STRAIN_FOR_SHRINKING = 0.5
@@ -120,16 +116,12 @@ class Investigator:
         expected = expect(case) if fault.answer else None
         if expected is None:
             return found
-        others = (self._observe(probe, fault) for probe in _probes(check, found, first))
+        probes = (probe for probe in _probes(check, found, first) if not self._is_strained(probe))
+        # The loss and the gradient are judged apart, and so explained apart.
+        others = (
+            observe(probe, self._adapter, lambda name: (name == "loss") == ("loss" in fault.answer)) for probe in probes
+        )
         return replace(found, cause=likely_cause([Observation(case, expected, fault.answer), *filter(None, others)]))
-
-    def _observe(self, case: Case, fault: Fault) -> Observation | None:
-        """The parts of the answer to another case that are of the same sort as the wrong ones."""
-        if (expected := expect(case)) and not self._is_strained(case):
-            names = [name for name in expected.parts if (name == "loss") == ("loss" in fault.answer)]
-            with suppress(Fault, Unsupported, Refusal, Breakdown):
-                return Observation(case, expected, unpack(case, self._adapter.ask(case).result, names))
-        return None
 
     def _is_strained(self, case: Case) -> bool:
         return self._adapter.strain(case.function, case.activation) >= _STRAIN_FOR_SHRINKING

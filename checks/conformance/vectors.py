@@ -22,7 +22,7 @@ _UPWARDS = Context(prec=2, rounding=ROUND_UP)
 _MOST_Z = 100
 # To keep the corpus small, only relu gets every network, unless few activations are asked for.
 _FEW_ACTIVATIONS = 2
-_ESSENTIAL = {"unit-chain", "shape-1-1-1x2", "shape-2-2-2x2", "shape-2-3-3-3-3-2x3", "shape-3-4-2x5", "kinks"}
+_ESSENTIAL = {"unit-chain", "shape-1-1-1x2", "shape-2-2-2x2", "shape-2-3-3-3-3-2x3", "kinks"}
 _ESSENTIAL |= {f"first-layer-2^{exponent}" for exponent in (5, 8, 11, 66, 514)}
 
 

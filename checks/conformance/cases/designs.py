@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from checks.conformance.cases.drafts import Draft, wake_end_units
-from checks.conformance.cases.shapes import CHAIN, DEEP, MAIN, SQUARE, Shape, long_shape
+from checks.conformance.cases.shapes import CHAIN, DEEP, MAIN, SQUARE, Shape
 from checks.conformance.oracle.answers import expect
 from checks.conformance.precision import Floats
 
-_BOUNDED = ("sigmoid", "arctan", "tanh")
+_PORTABLE_BITS = 40
 
 
 class Design(NamedTuple):
@@ -43,46 +43,6 @@ def spotlight(draft: Draft, axis: str) -> None:
         _fit(draft, miss=0)
         ends = draft.y if axis == "samples" else draft.y.T
         ends[[0, -1]] += 12
-
-
-def sweep(draft: Draft, axis: str, low: float, high: float) -> None:
-    """One pre-activation for each unit, or for each sample, evenly spread over both signs of the range."""
-    draft.x[...], draft.weights[0][...], draft.biases[0][...] = 0, 0, 0
-    swept, fixed = (draft.weights[0], draft.x) if axis == "hidden" else (draft.x, draft.weights[0])
-    index = np.arange(len(swept))
-    swept[:, 0] = (low + (high - low) * (index + 0.5) / len(index)) * (1 - 2 * (index % 2))
-    fixed[:, 0] = 1
-    draft.weights[1] /= _growth(draft, high)
-
-
-def magnify_layer(draft: Draft, layer: int, exponent: int) -> None:
-    """Scale one layer's pre-activations, and the next layer's weights back.
-
-    The weights stay small enough to square, since a library may do so for a penalty that is then multiplied by zero.
-    The biases, and in the first layer the inputs, carry the rest.
-    """
-    share = min(exponent, max(3, draft.plan.precision.top_exponent // 2 - 7))
-    draft.weights[layer] *= 2.0**share
-    draft.biases[layer] *= 2.0**exponent
-    if layer == 0:
-        draft.x *= 2.0 ** (exponent - share)
-    if layer + 1 < len(draft.weights):
-        draft.weights[layer + 1] /= _growth(draft, 2.0**exponent)
-
-
-def magnify_inputs(draft: Draft, exponent: int) -> None:
-    """Scale the inputs, and the first weights back."""
-    draft.x *= 2.0**exponent
-    draft.weights[0] *= 2.0**-exponent
-
-
-def magnify_targets(draft: Draft, exponent: int) -> None:
-    draft.y *= 2.0**exponent
-
-
-def _growth(draft: Draft, factor: float) -> float:
-    name = draft.plan.activation
-    return 1 if name in _BOUNDED else factor * factor if name == "square" else factor
 
 
 def _unit_chain(draft: Draft) -> None:
@@ -119,7 +79,9 @@ def _fit(draft: Draft, miss: float) -> None:
     """Move the targets to the outputs, but for a small share of themselves."""
     forward = replace(draft, plan=replace(draft.plan, function="forward"))
     if expected := expect(forward.case()):
-        draft.y = expected.parts["result"].value + miss * draft.y
+        # The last bits of an output depend on the maths library, and a case must be the same on every machine.
+        fraction, exponent = np.frexp(expected.parts["result"].value)
+        draft.y = np.ldexp(np.round(fraction * 2**_PORTABLE_BITS), exponent - _PORTABLE_BITS) + miss * draft.y
 
 
 def _perfect_fit(draft: Draft) -> None:
@@ -221,11 +183,3 @@ STEP_DESIGNS = (
     Design("small-step", "A step that is clamped from below.", MAIN, partial(_step, step=2.0**-7)),
     Design("large-step", "A step that is clamped, or cut back when the loss rises.", MAIN, partial(_step, step=8)),
 )
-
-
-def sweeps(low: float, high: float) -> list[Design]:
-    trap = f"Pre-activations of every size from {low:g} to {high:g}."
-    return [
-        Design(f"sweep-{axis}", trap, long_shape(axis, 256), partial(sweep, axis=axis, low=low, high=high))
-        for axis in ("hidden", "samples")
-    ]

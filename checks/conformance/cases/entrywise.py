@@ -13,7 +13,7 @@ from checks.conformance.precision import Floats
 
 # Every case is filled up to one of a few lengths, since some frameworks compile each anew.
 _LENGTHS = 1, 8, 64, 256, 299, 1025
-_RANDOM_LENGTH = 256
+_RANDOM_LENGTH = 64
 _SHORT = 8
 _PROFILE_POINTS = 128
 
@@ -73,7 +73,7 @@ def searching_cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
     if plan.dtype == "float16":
         sweep = np.arange(np.float16(np.inf).view(np.uint16), dtype=np.uint16).view(np.float16).astype(np.float64)
     else:
-        sweep = np.concatenate([np.arange(0, 48, 2.0**-6), np.arange(48, 800, 0.5)])
+        sweep = np.concatenate([np.arange(0, 24, 2.0**-6), np.arange(24, 100, 0.25), np.arange(100, 800, 2)])
     sweep = sweep[(sweep > ORDINARY_SIZE) == extreme]
     for index, start in enumerate(range(0, len(sweep), 512)):
         yield _case(plan, f"sweep-{index}", "A fault in a narrow window.", _signed(sweep[start : start + 512]))

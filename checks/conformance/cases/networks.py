@@ -10,6 +10,7 @@ from checks.conformance.case import Case
 from checks.conformance.cases import designs, shapes
 from checks.conformance.cases.designs import Design
 from checks.conformance.cases.drafts import Draft, draw, is_ordinary
+from checks.conformance.cases.magnitudes import ladder, magnifications, sweeps
 from checks.conformance.cases.plan import Plan
 from checks.conformance.cases.shapes import DEEP, MAIN, SMALL_SHAPES, Shape, long_shape
 from checks.conformance.contract import AXES, ORDINARY_SIZE
@@ -21,8 +22,8 @@ _LAYOUTS = "contiguous", "fortran", "strided"
 def designed_cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
     """Small networks. In an extreme one, one thing is scaled by a power of two."""
     if extreme:
-        for rung, exponent in enumerate(_ladder(plan)):
-            first_layer, *others = _magnifications(f"2^{exponent}", exponent, MAIN, DEEP)
+        for rung, exponent in enumerate(ladder(plan.precision)):
+            first_layer, *others = magnifications(f"2^{exponent}", exponent, MAIN, DEEP)
             yield from _extreme(plan, [first_layer, others[rung % len(others)]])
         return
     first, *others = designs.ORDINARY_DESIGNS + (designs.STEP_DESIGNS if plan.function == "gradient_step" else ())
@@ -46,70 +47,25 @@ def long_cases(plan: Plan, sizes: Iterable[int], kinds: Iterable[str]) -> Iterat
         yield from _ordinary(plan, [Design(f"{kind}-{axis}-{size}", trap, long_shape(axis, size), alterations[kind])])
 
 
-def _ladder(plan: Plan) -> list[int]:
-    """Exponents beside those at which the exponential, the cube, the square and the number itself overflow."""
-    top = plan.precision.top_exponent
-    steps = 5, 6, 7, 8, 10, 11, 17, top // 4, top // 3 + 2, top // 2 - 6, top // 2 + 2, top - 12, top - 8
-    return sorted({step for step in steps if 5 <= step <= top - 7})
-
-
 def searching_cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
     """Sweeps of the pre-activation, sizes that are seldom special, and random networks."""
     if extreme:
-        yield from _extreme(plan, designs.sweeps(ORDINARY_SIZE, 2 * ORDINARY_SIZE))
+        yield from _extreme(plan, sweeps(ORDINARY_SIZE, 2 * ORDINARY_SIZE))
     else:
-        yield from _ordinary(plan, designs.sweeps(0, ORDINARY_SIZE - 1))
+        yield from _ordinary(plan, sweeps(0, ORDINARY_SIZE - 1))
         # In float16, a long sum of random terms could be almost anything.
         yield from long_cases(plan, shapes.BLOCK_SIZES, ("spotlit", "whole") if plan.dtype == "float16" else ("long",))
         yield from _ordinary(
             plan, [Design(f"shape-{shape.name}", "A rare size.", shape, _leave) for shape in _rare_shapes(plan)]
         )
     for index in range(plan.random_cases):
-        name = f"random-{index}"
-        rng, shape = plan.rng(f"choices-{index}-{extreme}"), _random_shape(plan, index)
-        if extreme:
-            exponent = int(rng.integers(4, 11 if index % 2 else plan.precision.top_exponent - 4))
-            choices = _magnifications(name, exponent, shape, shape)
-            yield from _extreme(plan, [choices[rng.integers(len(choices))]], _LAYOUTS[index % 3])
-        else:
-            alter = (
-                designs.ORDINARY_DESIGNS[rng.integers(len(designs.ORDINARY_DESIGNS))].alter if index % 2 else _rescale
-            )
-            yield from _ordinary(plan, [Design(name, "A random network.", shape, alter)], _LAYOUTS[index % 3])
+        design = _random_design(plan, index, extreme=extreme)
+        yield from (_extreme if extreme else _ordinary)(plan, [design], _LAYOUTS[index % len(_LAYOUTS)])
 
 
 def plain_cases(plan: Plan) -> Iterator[Case]:
     """Unremarkable networks."""
     return _ordinary(plan, (Design(f"plain-{index}", "", MAIN, _leave) for index in range(20)))
-
-
-def _magnifications(name: str, exponent: int, shallow: Shape, deep: Shape) -> list[Design]:
-    return [
-        Design(
-            f"first-layer-{name}",
-            "Huge pre-activations in the first layer.",
-            shallow,
-            partial(designs.magnify_layer, layer=0, exponent=exponent),
-        ),
-        Design(
-            f"second-layer-{name}",
-            "Huge pre-activations in the second layer.",
-            deep,
-            partial(designs.magnify_layer, layer=1, exponent=exponent),
-        ),
-        Design(
-            f"inputs-{name}",
-            "Huge inputs, met by tiny weights.",
-            shallow,
-            partial(designs.magnify_inputs, exponent=exponent),
-        ),
-        Design(
-            f"targets-{name}",
-            "Huge residuals: clipping, or overflow.",
-            shallow,
-            partial(designs.magnify_targets, exponent=exponent),
-        ),
-    ]
 
 
 def _rare_shapes(plan: Plan) -> tuple[Shape, ...]:
@@ -120,6 +76,17 @@ def _rare_shapes(plan: Plan) -> tuple[Shape, ...]:
     if (plan.activation, plan.dtype) not in hands:
         return ()
     return shapes.RARE_SHAPES[hands.index((str(plan.activation), plan.dtype)) :: len(hands)]
+
+
+def _random_design(plan: Plan, index: int, *, extreme: bool) -> Design:
+    """Any of the designs on fresh values, in turn with a network whose arrays are scaled at random."""
+    name, rng, shape = f"random-{index}", plan.rng(f"choices-{index}-{extreme}"), _random_shape(plan, index)
+    if extreme:
+        exponent = int(rng.integers(4, 11 if index % 2 else plan.precision.top_exponent - 4))
+        choices = magnifications(name, exponent, shape, shape)
+        return choices[rng.integers(len(choices))]
+    alter = designs.ORDINARY_DESIGNS[rng.integers(len(designs.ORDINARY_DESIGNS))].alter
+    return Design(name, "A random network.", shape, alter if index % 2 else _rescale)
 
 
 def _random_shape(plan: Plan, index: int) -> Shape:

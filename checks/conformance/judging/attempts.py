@@ -1,5 +1,6 @@
 """Putting one case to a running implementation."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum, auto
 from typing import Any
@@ -8,7 +9,10 @@ import numpy as np
 
 from checks.conformance.case import Case
 from checks.conformance.cases.history import earlier_call
+from checks.conformance.diagnosis.explanation import Observation
 from checks.conformance.judging.faults import Fault, Judge
+from checks.conformance.judging.unpacking import unpack
+from checks.conformance.oracle.answers import expect
 from checks.conformance.protocol.adapter import Adapter
 from checks.conformance.protocol.messages import Refusal, Unsupported
 from checks.results.conformance import FaultKind
@@ -44,3 +48,13 @@ def attempt(judge: Judge, case: Case, adapter: Adapter) -> Outcome:
         return Fault(
             FaultKind.BREAKDOWN, f"in {case.function}, the {'adapter' if adapter.target.adapter else 'program'} {error}"
         )
+
+
+def observe(case: Case, adapter: Adapter, concerns: Callable[[str], bool] = lambda name: True) -> Observation | None:
+    """The named parts of the answer, right or wrong, if there is one."""
+    if expected := expect(case):
+        with suppress(Fault, Unsupported, Refusal, Breakdown):
+            return Observation(
+                case, expected, unpack(case, adapter.ask(case).result, list(filter(concerns, expected.parts)))
+            )
+    return None

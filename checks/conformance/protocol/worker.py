@@ -19,11 +19,14 @@ from pathlib import Path
 from types import ModuleType
 from typing import IO, Any
 
-import numpy as np
+try:
+    import numpy as np
+except ImportError as missing:
+    sys.exit(f"{sys.executable} cannot import NumPy, which the worker needs: {missing}")
 
 PROTOCOL = 1
 LAYERED = ("weights", "biases")
-WATCHED_RESULTS = 3
+WATCHED_RESULTS = 2
 
 
 class Worker:
@@ -62,7 +65,8 @@ class Worker:
             "declarations": {
                 name: declared(defined[name]) for name in stated if not isinstance(defined[name], ModuleType)
             },
-            "unused_names": unused_names(source, self.module),
+            "unused_names": unused_names(source, self.module)
+            + [name for name in offer["functions"] if isinstance(defined[name], (str, list))],
         }
         return {"result": hello}
 

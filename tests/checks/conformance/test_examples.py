@@ -15,13 +15,10 @@ def findings(name, *only):
     return {check.id: check for check in failures(run)}
 
 
-@pytest.mark.parametrize("dtype", ["float64", "float32", "float16"])
-def test_the_kernels_of_the_claims_conform(dtype):
-    run = judge(
-        ADAPTERS / "builtin.py",
-        only=(dtype, "joints", "gaussian-*", "sobolev-*", "frank-*", "sample-*")[: None if dtype == "float64" else 1],
-    )
-    assert {check.status for check in run.checks} == {"passed"}
+def test_the_kernels_of_the_claims_conform():
+    """They compute in float64 whatever they are given, so one activation is enough for the other dtypes."""
+    only = "float64", "silu", "joints", "gaussian-barron-norm", "sobolev-constant", "frank-wolfe", "sample-neurons"
+    assert {check.status for check in judge(ADAPTERS / "builtin.py", only=only).checks} == {"passed"}
 
 
 def test_the_textbook_network_conforms():
@@ -37,15 +34,7 @@ def test_scikit_learn_sums_its_gradient_over_outputs():
 
 @pytest.mark.frameworks
 def test_pytorch_has_a_coarse_softplus_and_a_gelu_slope_that_overflows():
-    found = findings(
-        "with_pytorch",
-        "activation",
-        "activation-derivative",
-        "relu",
-        "tanh/float32",
-        "softplus/float64",
-        "gelu_tanh/float32",
-    )
+    found = findings("with_pytorch")
     softplus = found["activation/softplus/float64/extreme"]
     assert float(softplus.counterexample.discrepancy.error) == pytest.approx(2.06e-9, rel=0.01)
     assert found["activation-derivative/gelu_tanh/float32/extreme"].counterexample.discrepancy.got == "nan"
@@ -53,13 +42,14 @@ def test_pytorch_has_a_coarse_softplus_and_a_gelu_slope_that_overflows():
 
 @pytest.mark.frameworks
 def test_jax_has_a_gelu_slope_that_overflows_in_float16():
-    found = findings(
-        "with_jax",
-        "activation/float32",
-        "activation-derivative/gelu_tanh",
-        "activation-derivative/softplus",
-        "loss-gradient/tanh/float32",
+    """A part of the checks, since compiling every shape for every activation and dtype takes many minutes."""
+    only = (
+        "activation/float64",
+        "activation-derivative/float16",
+        "loss-gradient/tanh/float32/extreme",
+        "forward/relu/float16",
     )
+    found = findings("with_jax", *only)
     assert found["activation-derivative/gelu_tanh/float16/extreme"].counterexample.summary in (
         "z = 147.875",
         "z = -147.875",

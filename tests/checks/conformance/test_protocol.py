@@ -174,7 +174,7 @@ def is_alive(pid):
         ("def compute_gradient(): pass", "Did you mean loss_gradient?"),
         (RELU.format("") + "def loss_gradients(): pass", "Did you mean loss_gradient?"),
         (RELU.format("") + "dtype = 'float32'", "Did you mean dtypes?"),
-        ("activation = 'tanh'\ndef forward(w, b, activation_name, x): pass", "Did you mean activations?"),
+        ("activation = 'tanh'\ndef forward(w, b, activation, x): return activation", "Did you mean activations?"),
         ("activations = ['ReLU']", "Did you mean relu?"),
         ("loss = 'mse'", "The choices are half_sum"),
         ("sizes = {'output': 1}", "Did you mean outputs?"),
