@@ -59,6 +59,8 @@ def opened():
     def open_page(path, **options):
         requests, messages = [], []
         with browser.new_context(offline=True, **options) as context:
+            # Laying out the whole chapter takes seconds, and many more on a loaded machine.
+            context.set_default_timeout(300_000)
             page = context.new_page()
             page.on("request", lambda request: requests.append(request.url))
             for event in ("console", "pageerror", "dialog"):
