@@ -12,8 +12,6 @@ from typing import Any
 import sympy as sp
 from flint import ctx
 from sympy import Dummy, Expr
-from sympy.core.assumptions import assumptions
-from sympy.core.function import AppliedUndef
 
 from checks.deciding import axioms, balls
 from checks.deciding.evaluation import as_sympy
@@ -35,51 +33,12 @@ from checks.deciding.logic import (
     rewritten,
     signs_in,
 )
+from checks.deciding.unknowns import is_opaque, symbol_like
 
 HIGHEST_ROOT = 12
 BITS_OF_CONSTANTS = 80
 
-# Each is equal to the function wherever that is defined.
-_IN_OTHER_TERMS: dict[type, Callable[..., Expr]] = {
-    sp.sinh: lambda x: (sp.exp(x) - sp.exp(-x)) / 2,
-    sp.cosh: lambda x: (sp.exp(x) + sp.exp(-x)) / 2,
-    sp.sech: lambda x: 1 / sp.cosh(x),
-    sp.csch: lambda x: 1 / sp.sinh(x),
-    sp.coth: lambda x: 1 / sp.tanh(x),
-    sp.asinh: lambda x: sp.log(x + sp.sqrt(x**2 + 1)),
-    sp.acosh: lambda x: sp.log(x + sp.sqrt(x**2 - 1)),
-    sp.atanh: lambda x: (sp.log(1 + x) - sp.log(1 - x)) / 2,
-    sp.tan: lambda x: sp.sin(x) / sp.cos(x),
-    sp.cot: lambda x: sp.cos(x) / sp.sin(x),
-    sp.sec: lambda x: 1 / sp.cos(x),
-    sp.csc: lambda x: 1 / sp.sin(x),
-    sp.sinc: lambda x: sp.Piecewise((1, sp.Eq(x, 0)), (sp.sin(x) / x, True)),
-    sp.asin: lambda x: 2 * sp.atan(x / (1 + sp.sqrt(1 - x**2))),
-    sp.acos: lambda x: sp.pi / 2 - sp.asin(x),
-    sp.erfc: lambda x: 1 - sp.erf(x),
-    sp.ceiling: lambda x: -sp.floor(-x, evaluate=False),
-    sp.Mod: lambda x, modulus: x - modulus * sp.floor(x / modulus),
-    sp.factorial: lambda n: sp.gamma(n + 1),
-    sp.loggamma: lambda x: sp.log(sp.gamma(x)),
-    sp.beta: lambda a, b: sp.gamma(a) * sp.gamma(b) / sp.gamma(a + b),
-    sp.binomial: lambda n, k: sp.gamma(n + 1) / (sp.gamma(k + 1) * sp.gamma(n - k + 1)),
-    sp.RisingFactorial: lambda x, n: sp.gamma(x + n) / sp.gamma(x),
-}
-
 _LIMIT_AND_STEEPEST_SLOPE = {sp.atan: (sp.pi / 2, 1), sp.tanh: (1, 1), sp.erf: (1, 2 / sp.sqrt(sp.pi))}
-
-
-def is_opaque(expression: Expr) -> bool:
-    """Whether the expression stands for a real number of which nothing is known."""
-    if isinstance(expression, sp.Derivative | sp.Subs):
-        return bool(expression.has(AppliedUndef))
-    return isinstance(expression, AppliedUndef | sp.Indexed | sp.Sum | sp.Product | sp.Integral)
-
-
-def symbol_like(opaque: Expr) -> Expr:
-    """A fresh real symbol, with the assumptions that an undefined function or an array was declared with."""
-    declared = assumptions(opaque) if isinstance(opaque, AppliedUndef | sp.Indexed) else {}
-    return Dummy(**{name: True for name, holds in declared.items() if holds} | {"real": True})
 
 
 class Abstraction:
@@ -121,8 +80,8 @@ class Abstraction:
             return self._symbol(symbol_like(expression))
         if isinstance(expression, KINKED):
             return self._kinked(expression)
-        if expression.func in _IN_OTHER_TERMS:
-            return self.term(_IN_OTHER_TERMS[expression.func](*expression.args))
+        if expression.func in axioms.IN_OTHER_TERMS:
+            return self.term(axioms.IN_OTHER_TERMS[expression.func](*expression.args))
         return self._transcendental(expression)
 
     def _transcendental(self, expression: Expr) -> Expr:

@@ -4,9 +4,10 @@ Each function yields (strength, fact). Strength 0 is always told to z3; higher o
 when the lower have failed.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
+import sympy as sp
 from sympy import Expr, Rational, rf
 
 from checks.deciding.logic import (
@@ -28,6 +29,33 @@ Facts: TypeAlias = Iterator[tuple[int, Condition]]
 
 STRONGEST = 2
 WIDEST_GAMMA_SHIFT = 8
+
+# Each is equal to the function wherever that is defined.
+IN_OTHER_TERMS: dict[type, Callable[..., Expr]] = {
+    sp.sinh: lambda x: (sp.exp(x) - sp.exp(-x)) / 2,
+    sp.cosh: lambda x: (sp.exp(x) + sp.exp(-x)) / 2,
+    sp.sech: lambda x: 1 / sp.cosh(x),
+    sp.csch: lambda x: 1 / sp.sinh(x),
+    sp.coth: lambda x: 1 / sp.tanh(x),
+    sp.asinh: lambda x: sp.log(x + sp.sqrt(x**2 + 1)),
+    sp.acosh: lambda x: sp.log(x + sp.sqrt(x**2 - 1)),
+    sp.atanh: lambda x: (sp.log(1 + x) - sp.log(1 - x)) / 2,
+    sp.tan: lambda x: sp.sin(x) / sp.cos(x),
+    sp.cot: lambda x: sp.cos(x) / sp.sin(x),
+    sp.sec: lambda x: 1 / sp.cos(x),
+    sp.csc: lambda x: 1 / sp.sin(x),
+    sp.sinc: lambda x: sp.Piecewise((1, sp.Eq(x, 0)), (sp.sin(x) / x, True)),
+    sp.asin: lambda x: 2 * sp.atan(x / (1 + sp.sqrt(1 - x**2))),
+    sp.acos: lambda x: sp.pi / 2 - sp.asin(x),
+    sp.erfc: lambda x: 1 - sp.erf(x),
+    sp.ceiling: lambda x: -sp.floor(-x, evaluate=False),
+    sp.Mod: lambda x, modulus: x - modulus * sp.floor(x / modulus),
+    sp.factorial: lambda n: sp.gamma(n + 1),
+    sp.loggamma: lambda x: sp.log(sp.gamma(x)),
+    sp.beta: lambda a, b: sp.gamma(a) * sp.gamma(b) / sp.gamma(a + b),
+    sp.binomial: lambda n, k: sp.gamma(n + 1) / (sp.gamma(k + 1) * sp.gamma(n - k + 1)),
+    sp.RisingFactorial: lambda x, n: sp.gamma(x + n) / sp.gamma(x),
+}
 
 
 def same_sign(x: Expr, y: Expr) -> Condition:

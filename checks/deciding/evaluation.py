@@ -1,31 +1,35 @@
 """The value of an expression and the truth of a condition at one point: in rationals if possible, else in Arb."""
 
-from collections.abc import Callable, Mapping
-from functools import reduce
+from collections.abc import Mapping
 from math import prod
 from typing import Any, TypeAlias
 
 import sympy as sp
-from flint import arb, ctx, fmpq, fmpz, fmpz_poly
+from flint import arb, ctx, fmpq
 from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
 from checks.deciding import balls
+from checks.deciding.arithmetic import (
+    FUNCTIONS,
+    LARGEST_EXACT_ARGUMENT,
+    Value,
+    applied,
+    is_whole,
+    real_root,
+    sign_of,
+    sum_of_powers,
+)
 from checks.deciding.budget import attempt
 from checks.deciding.domain import requirement
 from checks.deciding.logic import ANY_SIGN, ZERO, AllOf, Condition, Sign, Signs, from_sympy
 from theorems.proof.statements import as_typed
-from theorems.symbolic.vectors import Inner, Norm, Vector, coefficients, in_coordinates
-
-Value: TypeAlias = Any
-"""An exact `fmpq`, or an `arb` ball."""
+from theorems.symbolic.vectors import Inner, Norm, Vector, coefficients, in_coordinates, is_vector
 
 Point: TypeAlias = Mapping[Expr, Any]
 """A `Value` or a SymPy number for each symbol, and a tuple of SymPy numbers for each vector."""
 
 PRECISIONS = (192, 1536, 8192)
-MOST_EXACT_BITS = 200_000
-LARGEST_EXACT_ARGUMENT = 2000
 
 _FAST_GROWING = (sp.Pow, sp.exp, sp.gamma, sp.loggamma, sp.factorial, sp.binomial, sp.RisingFactorial, sp.harmonic)
 
@@ -36,50 +40,6 @@ class Undefined(Exception):
 
 class Unsure(Exception):
     """The value could not be enclosed."""
-
-
-def _is_whole(value: Value) -> bool:
-    return isinstance(value, fmpq) and value.q == 1
-
-
-def _is_count(value: Value) -> bool:
-    return _is_whole(value) and 0 <= value <= LARGEST_EXACT_ARGUMENT
-
-
-def _sign_of(value: fmpq) -> int:
-    return int(value > 0) - int(value < 0)
-
-
-def _exact_power(base: fmpq, exponent: fmpq) -> fmpq | None:
-    if base in (0, 1, -1) and exponent.q == 1 and exponent > 0:
-        return base ** (2 - exponent.p % 2)
-    if base.height_bits() * abs(exponent.p) > MOST_EXACT_BITS or exponent.q > MOST_EXACT_BITS:
-        return None
-    if (base == 0 and exponent < 0) or (base < 0 and exponent.q > 1):
-        return None
-    degree = int(exponent.q)
-    root = base if degree == 1 else fmpq(base.p.root(degree), base.q.root(degree))
-    return root**exponent.p if root**degree == base else None
-
-
-_EXACT: dict[type, Callable[..., fmpq | None]] = {
-    sp.Add: lambda *terms: sum(terms, fmpq(0)),
-    sp.Mul: lambda *factors: prod(factors, start=fmpq(1)),
-    sp.Pow: _exact_power,
-    sp.Abs: abs,
-    sp.Max: lambda *values: max(values),
-    sp.Min: lambda *values: min(values),
-    sp.sign: lambda x: fmpq(_sign_of(x)),
-    sp.Heaviside: lambda x, at_zero: fmpq(int(x > 0)) if x else at_zero,
-    sp.KroneckerDelta: lambda i, j: fmpq(int(i == j)),
-    sp.floor: lambda x: fmpq(x.floor()),
-    sp.ceiling: lambda x: fmpq(x.ceil()),
-    sp.Mod: lambda x, modulus: x - modulus * (x / modulus).floor() if modulus else None,
-    sp.factorial: lambda n: fmpq(fmpz.fac_ui(int(n))) if _is_count(n) else None,
-    sp.gamma: lambda n: fmpq(fmpz.fac_ui(int(n) - 1)) if _is_count(n - 1) else None,
-    sp.harmonic: lambda n, order=1: fmpq.harmonic(int(n)) if _is_count(n) and order == 1 else None,
-    sp.binomial: lambda n, k: prod(((n - i) / (i + 1) for i in range(int(k))), start=fmpq(1)) if _is_count(k) else None,
-}
 
 
 def as_sympy(value: Any) -> Expr:
@@ -93,7 +53,8 @@ def unsimplified(statement: Boolean) -> Condition:
     """The statement as a condition in which nothing has cancelled, so that it is undefined where the statement is."""
 
     def relation(left: Expr, right: Expr, allowed: Signs) -> Sign:
-        return Sign(sp.Add(left, sp.Mul(-1, right, evaluate=False), evaluate=False), allowed)
+        difference = sp.Add(left, sp.Mul(-1, right, evaluate=False), evaluate=False)
+        return Sign(Norm(difference) ** 2 if is_vector(difference) else difference, allowed)
 
     return from_sympy(statement, relation)
 
@@ -150,7 +111,7 @@ class Evaluation:
         """The signs that the value may have."""
         value = self.value(expression)
         if isinstance(value, fmpq):
-            return frozenset({_sign_of(value)})
+            return frozenset({sign_of(value)})
         self.used_balls = True
         possible = ANY_SIGN - {sign for sign, out in ((-1, value >= 0), (0, value != 0), (1, value <= 0)) if out}
         return ZERO if possible > ZERO and self._is_exactly(expression, fmpq(0)) else possible
@@ -174,7 +135,7 @@ class Evaluation:
             return self.exactly(self._chosen_piece(expression))
         if isinstance(expression, Inner | Norm):
             return self.exactly(self._in_coordinates(expression))
-        if expression.func not in _EXACT and expression.func not in balls.FUNCTIONS:
+        if expression.func not in FUNCTIONS:
             return self._operator_exactly(expression)
         arguments = list(map(self.exactly, expression.args))
         # SymPy would multiply out 2**(10**30), and could not be stopped.
@@ -209,7 +170,7 @@ class Evaluation:
             return self.value(self._chosen_piece(expression))
         if isinstance(expression, Inner | Norm):
             return self.value(self._in_coordinates(expression))
-        if expression.func in _EXACT or expression.func in balls.FUNCTIONS:
+        if expression.func in FUNCTIONS:
             return self._applied(expression)
         if isinstance(expression, sp.Sum | sp.Product) and not expression.limits[-1].has(sp.oo, -sp.oo):
             return self._term_by_term(expression)
@@ -229,9 +190,7 @@ class Evaluation:
         if atom in balls.CONSTANTS:
             return balls.CONSTANTS[atom]()
         if isinstance(atom, sp.CRootOf) and atom.is_real:
-            # SymPy numbers the real roots first, ascending, and Arb's have an imaginary part of exactly zero.
-            roots = fmpz_poly([int(factor) for factor in reversed(atom.poly.all_coeffs())]).complex_roots()
-            return sorted((root.real for root, _ in roots if root.imag == 0), key=arb.mid)[atom.index]
+            return real_root(atom)
         raise Unsure
 
     def _arguments(self, expression: Expr) -> list[Value]:
@@ -248,10 +207,10 @@ class Evaluation:
 
     def _applied(self, expression: Expr) -> Value:
         arguments = self._arguments(expression)
-        if (value := _apply(expression.func, arguments)) is not None:
+        if (value := applied(expression.func, arguments)) is not None:
             return value
         sharpened = list(map(self._sharpened, expression.args, arguments))
-        if (value := _apply(expression.func, sharpened)) is not None:
+        if (value := applied(expression.func, sharpened)) is not None:
             return value
         if self.truth(requirement(expression.func, expression.args)) is False:
             self.undefined_part = expression
@@ -290,7 +249,7 @@ class Evaluation:
         term = expression.func(expression.function, *inner) if inner else expression.function
         first, last = self.value(first), self.value(last)
         # A range that runs backwards is empty to some authors, and negated by SymPy.
-        if not (_is_whole(first) and _is_whole(last) and first - 1 <= last):
+        if not (is_whole(first) and is_whole(last) and first - 1 <= last):
             raise Unsure
         if last - first >= self.most_terms and (ball := self._sum_of_powers(expression, first, last)) is not None:
             return ball
@@ -303,12 +262,10 @@ class Evaluation:
                 terms.append(there.value(term))
             finally:
                 self.undefined_part = there.undefined_part or self.undefined_part
-        if isinstance(expression, sp.Sum):
-            return sum(terms, fmpq(0))
-        return reduce(lambda total, factor: total * factor, terms, fmpq(1))
+        return sum(terms, fmpq(0)) if isinstance(expression, sp.Sum) else prod(terms, start=fmpq(1))
 
     def _sum_of_powers(self, series: sp.Sum | sp.Product, first: fmpq, last: fmpq) -> arb | None:
-        """Σ c·(a·i + b)^p, however long, as a difference of Hurwitz zeta values."""
+        """Σ c·(a·i + b)^p, however long."""
         index = series.limits[-1][0]
         factor, power = series.function.as_independent(index, as_Add=False)
         base, exponent = power.as_base_exp()
@@ -316,28 +273,7 @@ class Evaluation:
         if series.func is not sp.Sum or len(series.limits) > 1 or exponent.has(index) or not line or line.degree() != 1:
             return None
         slope, offset, order = (arb(self.value(part)) for part in (*line.all_coeffs(), -exponent))
-        start, stop = first + offset / slope, last + 1 + offset / slope
-        if not (slope > 0 and start > 0 and order > 0):
-            return None
-        total = stop.digamma() - start.digamma() if order == 1 else order.zeta(start) - order.zeta(stop)
-        return self.value(factor) * slope**-order * total if total.is_finite() else None
-
-
-def _apply(function: type, arguments: list[Value]) -> Value | None:
-    if function in _EXACT and all(isinstance(argument, fmpq) for argument in arguments):
-        if (value := _EXACT[function](*arguments)) is not None:
-            return value
-    elif function is sp.Mul and any(isinstance(factor, fmpq) and factor == 0 for factor in arguments):
-        return fmpq(0) if all(arb(factor).is_finite() for factor in arguments) else None
-    if function is sp.Pow:
-        ball = balls.power(arb(arguments[0]), arguments[1])
-    elif function in balls.FUNCTIONS:
-        ball = balls.FUNCTIONS[function](*map(arb, arguments))
-    else:
+        start, stop = first + offset / slope, last + offset / slope
+        if slope > 0 and start > 0 and order > 0 and (total := sum_of_powers(start, stop, order)).is_finite():
+            return self.value(factor) * slope**-order * total
         return None
-    if ball.is_finite():
-        # An exact ball stays exact only as a rational: exp(0) is 1.
-        whole = ball.unique_fmpz() if ball.is_exact() and abs(ball) < 2**64 else None
-        return ball if whole is None else fmpq(whole)
-    carries_an_infinity = function in (sp.Add, sp.Mul, sp.Abs) and ball.is_exact() and not ball.is_nan()
-    return ball if carries_an_infinity else None

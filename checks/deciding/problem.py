@@ -7,7 +7,7 @@ import sympy as sp
 from sympy import Expr, Symbol
 
 from checks.deciding.logic import Condition, all_of, conjuncts, expressions_in, rewritten, symbols_in
-from checks.deciding.smt import congruences, names_for, unknown_values
+from checks.deciding.unknowns import congruences, symbol_like, unknown_values
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Problem:
     def with_names(self) -> tuple["Problem", dict[Expr, Expr]]:
         """The same problem with a symbol for each value of an undefined function or array, and those symbols."""
         conditions = (self.goal, *self.hypotheses)
-        names = names_for(unknown_values(*conditions))
+        names = {value: symbol_like(value) for value in unknown_values(*conditions)}
         return (self.assuming(*congruences(conditions)).replaced(names) if names else self), names
 
     @property

@@ -2,28 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import combinations
 
-import sympy as sp
-from sympy import Expr
-from sympy.core.function import AppliedUndef
-
-from checks.deciding.abstraction import Abstraction, symbol_like
+from checks.deciding.abstraction import Abstraction
 from checks.deciding.axioms import STRONGEST
 from checks.deciding.budget import attempt
 from checks.deciding.logic import (
     TRUE,
     Condition,
     OutOfReach,
-    all_of,
-    equal,
-    expressions_in,
-    implies,
     negation,
     symbols_in,
 )
 from checks.deciding.polynomials import Answer, solve
-from theorems.symbolic.vectors import Norm, is_vector
+from checks.deciding.unknowns import congruences
 
 
 def follows(goal: Condition, hypotheses: Sequence[Condition], seconds: float = 0.5) -> bool:
@@ -63,32 +54,3 @@ def _abstracted(abstraction: Abstraction, conditions: Sequence[Condition]) -> li
             # Conditions that cannot hold without this one cannot hold with it.
             continue
     return polynomial
-
-
-def unknown_values(*conditions: Condition) -> list[Expr]:
-    """The values of undefined functions and the entries of arrays that occur outside sums and derivatives."""
-    walk = sp.preorder_traversal(expressions_in(*conditions))
-    found: dict[Expr, None] = {}
-    for part in walk:
-        if isinstance(part, sp.Sum | sp.Product | sp.Integral | sp.Derivative | sp.Subs):
-            walk.skip()
-        elif isinstance(part, AppliedUndef | sp.Indexed):
-            found[part] = None
-    return list(found)
-
-
-def congruences(conditions: Sequence[Condition]) -> list[Condition]:
-    """An undefined function, or an array, has equal values at equal arguments."""
-    facts = []
-    for first, second in combinations(unknown_values(*conditions), 2):
-        if first.func == second.func and len(first.args) == len(second.args):
-            pairs = list(zip(first.args, second.args, strict=True))
-            if not isinstance(first, sp.Indexed) or first.base == second.base:
-                same = all_of(*(equal(Norm(x - y) ** 2 if is_vector(x - y) else x - y, 0) for x, y in pairs if x != y))
-                facts.append(implies(same, equal(first, second)))
-    return [fact for fact in facts if fact != TRUE]
-
-
-def names_for(values: Sequence[Expr]) -> dict[Expr, Expr]:
-    """A symbol for each unknown value, with its assumptions."""
-    return {value: symbol_like(value) for value in values}

@@ -140,7 +140,7 @@ def _gaussian_errors(rng: np.random.Generator) -> Iterator[Series]:
 
 claim = Claim(
     id="barron-theorem",
-    title="Barron's theorem: n neurons come within 2R‖f‖_B/√n in any dimension",
+    title="Barron's theorem: n neurons come within M/√n in any dimension",
     source=peyre("16.3.2"),
     uses=["barron-dictionary", "sampling-variance", "mean-field"],
     statement=r"""Let $\sigma$ be any sigmoid, $\rho$ a law on the ball of radius $R$ about the origin, and

@@ -68,7 +68,8 @@ def test_a_step_that_hangs_crashes_or_exits_is_undecided_and_the_run_goes_on(ver
 
 def test_results_depend_on_the_seed_and_not_on_the_workers(verify):
     source = """
-        mean = Expectation("mean", x < 1, mean=x, draw=lambda rng, n: rng.random(n), between=(0, 1), draws=9999, resolution=1)
+        draw = lambda rng, n: rng.random(n)
+        mean = Expectation("mean", x < 1, mean=x, draw=draw, between=(0, 1), draws=9999, resolution=1)
         claim = Claim("a", "A", [mean, mean])
     """
     first, again, other = (verify(source, "--seed", seed, "--jobs", jobs) for seed, jobs in ((5, 1), (5, 2), (6, 1)))

@@ -283,5 +283,7 @@ FALSE = {
         Eq(inner(v, w), 0),
     ),
     "too long a step": (norm(u - t * g) <= norm(u), inner(g, u) >= norm(g) ** 2 / L, t >= 0, t <= (2 + tiny) / L),
+    "a step given as an equation": (norm(w) <= norm(u), Eq(w, u - g / L)),
+    "an equation of vectors": (Eq(u + v, u),),
     "vector over zero": (norm(u / x) >= 0,),
 }
