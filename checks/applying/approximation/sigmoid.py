@@ -65,7 +65,7 @@ def _least_squares(centres: Floats, widths: Floats, samples: Floats, polyline: P
     # The steps are nearly dependent. A penalty keeps their heights small, and with them the rounding of the sum.
     penalty = np.eye(len(centres) + 1) * tube / (10 * (np.ptp(polyline.values) + tube))
     system = np.column_stack([np.vstack([design, penalty]), np.pad(targets, (0, len(penalty)))])
-    triangle = np.linalg.qr(system, mode="r")[:-1]
+    triangle = np.asarray(np.linalg.qr(system, mode="r"))[:-1]
     *heights, offset = np.linalg.solve(triangle[:, :-1], triangle[:, -1])
     return ShallowNetwork(steps.inner_weights, steps.biases, heights, level + offset, steps.activation)
 

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from functools import reduce
 from math import inf, nextafter
 from operator import add, mul
-from typing import Any
 
 import sympy as sp
 from flint import arb
@@ -124,11 +123,11 @@ def _power_of_end(end: arb, exponent: Interval) -> arb:
 
 
 # An argument is clipped to its function's domain, which it can leave only by overestimate once the domain is checked.
-RULES: dict[Any, Callable[..., Interval]] = {
+RULES: dict[type, Callable[..., Interval]] = {
     sp.Add: lambda *terms: reduce(add, terms),
     sp.Mul: lambda *factors: reduce(mul, factors),
     sp.Pow: _power,
-    sp.Abs: abs,
+    sp.Abs: Interval.__abs__,
     sp.Max: lambda *xs: Interval(max(x.low for x in xs), max(x.high for x in xs)),
     sp.Min: lambda *xs: Interval(min(x.low for x in xs), min(x.high for x in xs)),
     sp.sign: _monotone(sp.sign),

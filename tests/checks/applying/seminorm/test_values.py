@@ -1,12 +1,11 @@
 """Seminorms against closed forms, and against mpmath's quadrature of transforms that are written out by hand."""
 
-from functools import cache
-
 import mpmath as mp
 import numpy as np
 import pytest
 import sympy as sp
 from flint import arb, ctx
+from scipy.special import erfcx
 
 from checks.applying.functions.reading import no_progress
 from checks.applying.seminorm.analysis import analyse
@@ -15,7 +14,6 @@ from checks.formats.formulas import read_formula
 pi, exp, sqrt = mp.pi, mp.exp, mp.sqrt
 
 
-@cache
 def analysis(formula):
     return analyse(read_formula(formula), no_progress)
 
@@ -152,22 +150,18 @@ def short(formula):
 
 
 @pytest.mark.parametrize("formula", KNOWN, ids=short)
-def test_fifteen_digits(formula):
+def test_fifteen_digits_and_the_waves(formula):
     found = analysis(formula)
     assert found.evidence == "certified"
     with mp.workdps(25):
         expected = KNOWN[formula]()
         last_digit = 10 ** (mp.floor(mp.log10(mp.mpf(found.value))) - 14)
         assert abs(mp.mpf(found.value) - expected) <= 0.51 * last_digit
+    assert_waves_average_to_the_gradient(formula, found.measure)
 
 
-UNDECIDED_BUT_FINITE = "exp(-x1^2 - x2^2) - exp(-2*(x1 - 1)^2 - 3*x2^2)"
-SKEWED = "exp(-x1^2 - x1*x2 - (x2 - 1)^2)*sin(x1 + 1)"
-
-
-@pytest.mark.parametrize("formula", [*KNOWN, UNDECIDED_BUT_FINITE, SKEWED], ids=short)
-def test_the_drawn_waves_average_to_the_gradient(formula):
-    function, measure, rng = read_formula(formula), analysis(formula).measure, np.random.default_rng(0)
+def assert_waves_average_to_the_gradient(formula, measure):
+    function, rng = read_formula(formula), np.random.default_rng(0)
     directions, frequencies, phases = measure.draw(rng, 20_000)
     point = rng.uniform(-0.7, 0.7, len(function.variables)) / np.sqrt(len(function.variables))
     place = dict(zip(function.variables, map(sp.Rational, point), strict=True))
@@ -179,10 +173,24 @@ def test_the_drawn_waves_average_to_the_gradient(formula):
     np.testing.assert_allclose(mean, np.divide(gradient, float(measure.seminorm)), rtol=0, atol=0.043)
 
 
+def test_a_modulated_gaussian_whose_axes_are_oblique_to_the_wave():
+    formula = "exp(-x1^2 - x1*x2 - x2^2)*cos(x1)"
+    found = analysis(formula)
+    # The transform is the mean of two normal laws, about ±(1, 0). Along each ray the integral has a closed form.
+    angles = np.linspace(0, 2 * np.pi, 200, endpoint=False)
+    rays, inverse = np.array([np.cos(angles), np.sin(angles)]), np.linalg.inv([[2, 1], [1, 2]])
+    a, b = np.sum(rays * (inverse @ rays), axis=0), inverse[0] @ rays
+    moments = b / a**2 + (a + b**2) / a**2.5 * np.sqrt(np.pi / 2) * erfcx(-b / np.sqrt(2 * a))
+    assert float(found.value) == pytest.approx(moments.mean() * np.exp(-inverse[0, 0] / 2) / np.sqrt(3), rel=1e-14)
+    assert_waves_average_to_the_gradient(formula, found.measure)
+
+
 def test_overlapping_terms_give_only_an_upper_bound():
-    found = analysis(UNDECIDED_BUT_FINITE)
+    formula = "exp(-x1^2 - x2^2) - exp(-2*(x1 - 1)^2 - 3*x2^2)"
+    found = analysis(formula)
     assert found.value is None
     assert float(found.measure.seminorm) == pytest.approx(float(ellipse(2, 2) + ellipse(6, 4)))
+    assert_waves_average_to_the_gradient(formula, found.measure)
 
 
 @pytest.mark.parametrize("formula", ["7", "sin(x)^2 + cos(x)^2", "tanh(x) - 2*sigmoid(2*x)"])
