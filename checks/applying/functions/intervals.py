@@ -94,6 +94,7 @@ ZERO = hull(arb(0))
 ONE = hull(arb(1))
 LINE = Interval(-INFINITY, INFINITY)
 NONNEGATIVE = Interval(arb(0), INFINITY)
+FROM_ONE = Interval(arb(1), INFINITY)
 UNIT = Interval(arb(-1), arb(1))
 
 
@@ -103,6 +104,10 @@ def _monotone(function: type, domain: Interval = LINE, image: Interval = LINE) -
 
 def _wave(function: type) -> Callable[[Interval], Interval]:
     return lambda x: hull(FUNCTIONS[function](x.ball)).clipped(UNIT)
+
+
+def _cosh(x: Interval) -> Interval:
+    return _monotone(sp.cosh, image=FROM_ONE)(abs(x))
 
 
 def _power(base: Interval, exponent: Interval) -> Interval:
@@ -127,7 +132,7 @@ RULES: dict[type, Callable[..., Interval]] = {
     sp.Add: lambda *terms: reduce(add, terms),
     sp.Mul: lambda *factors: reduce(mul, factors),
     sp.Pow: _power,
-    sp.Abs: Interval.__abs__,
+    sp.Abs: abs,
     sp.Max: lambda *xs: Interval(max(x.low for x in xs), max(x.high for x in xs)),
     sp.Min: lambda *xs: Interval(min(x.low for x in xs), min(x.high for x in xs)),
     sp.sign: _monotone(sp.sign),
@@ -136,7 +141,7 @@ RULES: dict[type, Callable[..., Interval]] = {
     sp.sin: _wave(sp.sin),
     sp.cos: _wave(sp.cos),
     sp.sinh: _monotone(sp.sinh),
-    sp.cosh: lambda x: _monotone(sp.cosh, image=Interval(arb(1), INFINITY))(abs(x)),
+    sp.cosh: _cosh,
     sp.tanh: _monotone(sp.tanh, image=UNIT),
     sp.erf: _monotone(sp.erf, image=UNIT),
     sp.atan: _monotone(sp.atan),
@@ -144,7 +149,7 @@ RULES: dict[type, Callable[..., Interval]] = {
     sp.asin: _monotone(sp.asin, UNIT),
     sp.acos: _monotone(sp.acos, UNIT, NONNEGATIVE),
     sp.atanh: _monotone(sp.atanh, UNIT),
-    sp.acosh: _monotone(sp.acosh, Interval(arb(1), INFINITY), NONNEGATIVE),
+    sp.acosh: _monotone(sp.acosh, FROM_ONE, NONNEGATIVE),
 }
 
 
