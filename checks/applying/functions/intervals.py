@@ -128,13 +128,8 @@ def _power_of_end(end: arb, exponent: Interval) -> arb:
 
 
 # An argument is clipped to its function's domain, which it can leave only by overestimate once the domain is checked.
-RULES: dict[type, Callable[..., Interval]] = {
-    sp.Add: lambda *terms: reduce(add, terms),
-    sp.Mul: lambda *factors: reduce(mul, factors),
-    sp.Pow: _power,
+_OF_ONE_ARGUMENT: dict[type, Callable[[Interval], Interval]] = {
     sp.Abs: abs,
-    sp.Max: lambda *xs: Interval(max(x.low for x in xs), max(x.high for x in xs)),
-    sp.Min: lambda *xs: Interval(min(x.low for x in xs), min(x.high for x in xs)),
     sp.sign: _monotone(sp.sign),
     sp.exp: _monotone(sp.exp, image=NONNEGATIVE),
     sp.log: _monotone(sp.log, NONNEGATIVE),
@@ -151,6 +146,15 @@ RULES: dict[type, Callable[..., Interval]] = {
     sp.atanh: _monotone(sp.atanh, UNIT),
     sp.acosh: _monotone(sp.acosh, FROM_ONE, NONNEGATIVE),
 }
+
+RULES: dict[type, Callable[..., Interval]] = {
+    sp.Add: lambda *terms: reduce(add, terms),
+    sp.Mul: lambda *factors: reduce(mul, factors),
+    sp.Pow: _power,
+    sp.Max: lambda *xs: Interval(max(x.low for x in xs), max(x.high for x in xs)),
+    sp.Min: lambda *xs: Interval(min(x.low for x in xs), min(x.high for x in xs)),
+}
+RULES |= _OF_ONE_ARGUMENT
 
 
 def enclosure(written: Expr, ranges: Mapping[Symbol, Interval]) -> Interval:
