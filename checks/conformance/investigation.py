@@ -46,7 +46,7 @@ class Investigator:
         if confirmed is None:
             return None
         first = Finding(case, confirmed, standard_error=self._adapter.errors())
-        may_keep_state = check.plain_cases is not None and fault.kind is not FaultKind.BREAKDOWN
+        may_keep_state = check.plain_cases and fault.kind is not FaultKind.BREAKDOWN and self._adapter.calls > 1
         if not may_keep_state or (case.function in self._failed_afresh and not case.after):
             return self._explained(check, self._shrunk(check, first), first)
         if self._fresh_processes >= _MOST_FRESH_PROCESSES:

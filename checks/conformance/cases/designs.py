@@ -42,7 +42,8 @@ def spotlight(draft: Draft, axis: str) -> None:
     else:
         _fit(draft, miss=0)
         ends = draft.y if axis == "samples" else draft.y.T
-        ends[[0, -1]] += 12
+        ends[0] += 4
+        ends[-1] += 16
 
 
 def _unit_chain(draft: Draft) -> None:

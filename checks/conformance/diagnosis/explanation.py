@@ -53,4 +53,7 @@ def _matches(got: Floats, guess: Floats, truth: Ball, unit: float) -> bool:
     if got.shape != truth.value.shape:
         return not np.any(miss > rounding + 4 * truth.radius.max(initial=0))
     error = np.abs(got - truth.value)
+    # A wide allowance must not let a guess pass for a part that the truth fits far better.
+    if miss.sum() > 4 * error.sum() + miss.size * rounding / 16:
+        return False
     return not np.any((miss > rounding + 4 * truth.radius) | ((error > truth.radius) & (miss > error / 4)))

@@ -70,6 +70,7 @@ class _Passes:
         residual = self.arithmetic.minus(self.signals[-1], case["y"])
         column = Ball(residual.value.reshape(-1, 1), residual.radius.reshape(-1, 1))
         squares = arithmetic.blurred(arithmetic.product(column.transposed(), column), _SCALING_ROUNDINGS + 2)
+        # The radius is not halved with the value, which leaves room for a running mean's second rounding a term.
         loss = Ball(squares.value.reshape(()) * scale / 2, squares.radius.reshape(()) * scale)
 
         signal = arithmetic.blurred(residual, roundings) if roundings else residual

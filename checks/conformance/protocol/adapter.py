@@ -21,14 +21,17 @@ _STRAIN_OF_SILENCE = 12
 
 
 class Adapter:
-    """Starts the program and reads its offer. Use it as a context manager, so that no process is left behind."""
+    """Starts the program and reads its offer. Use it as a context manager, so that no process is left behind.
+
+    `calls` counts those that the present process has been asked.
+    """
 
     def __init__(self, target: Target, timeout: float = CALL_SECONDS) -> None:
         self.target = target
         self.timeout = timeout
         self._conversation: Conversation | None = None
         self._is_running = False
-        self._requests = 0
+        self.calls = 0
         self._strain: Counter[tuple[str | None, ...]] = Counter()
         try:
             self.offer = self._start()
@@ -51,8 +54,8 @@ class Adapter:
                 self._start()
             assert self._conversation is not None
             self._conversation.forget_errors()
-            self._requests += 1
-            return self._exchange(request_line(self._requests, case), self.timeout)
+            self.calls += 1
+            return self._exchange(request_line(self.calls, case), self.timeout)
         except Breakdown as breakdown:
             self.stop()
             for scope in _scopes(case.function, case.activation):
@@ -79,7 +82,7 @@ class Adapter:
             self._conversation = Conversation(self.target.command)
         except OSError as error:
             raise Breakdown(f"could not be started: {error.strerror}") from error
-        self._is_running, self._requests = True, 0
+        self._is_running, self.calls = True, 0
         timeout = max(self.timeout, _LEAST_LOADING_SECONDS) if self.target.adapter else self.timeout
         try:
             offer = read_offer(self._exchange(hello_line(), timeout).result)
@@ -93,7 +96,7 @@ class Adapter:
     def _exchange(self, line: bytes, timeout: float) -> Reply:
         assert self._conversation is not None
         try:
-            return read_reply(self._conversation.exchange(line, timeout), self._requests)
+            return read_reply(self._conversation.exchange(line, timeout), self.calls)
         except Silence as error:
             advice = "It hangs, or needs a longer --timeout"
             raise Silence(f"{error}. {advice}" + ("" if self.target.adapter else f". {_UNFLUSHED}")) from error

@@ -119,4 +119,4 @@ def test_other_conventions_and_the_permanence_of_ids_and_inputs(tmp_path):
     assert files[0]["conventions"] == conventions
     assert list(wrong_cases(specimen("right", "", **conventions).write(tmp_path), files)) == []
     cases = [(case["id"], case["arguments"], case["expected"]) for file in files for case in file["cases"]]
-    assert sha256(json.dumps(cases).encode()).hexdigest()[:16] == "DIGEST"
+    assert sha256(json.dumps(cases).encode()).hexdigest()[:16] == "79c57c79b043fde4"

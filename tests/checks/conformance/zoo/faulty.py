@@ -131,6 +131,8 @@ NETWORKS = [
           smallest="1-1-1 network, 33 samples"),
     fault("last batch dropped in float16", GRADIENT + "/float16", "residual = signals[-1] - y",
           "residual = signals[-1] - y\n    residual[256:] = 0", smallest="1-1-1 network, 257 samples"),
+    fault("last squares dropped in float16", "loss/ordinary/relu/float16", "(residual**2)", "(residual[:256] ** 2)"),
+    fault("biases three percent off", GRADIENT + "/float16", "(axis=0))", "(axis=0) * 1.03)", cause=""),
     fault("full block skipped", "forward/ordinary", "w.T) + b", "w.T) + b * (len(b) % 128 != 0)"),
     fault("more than a hundred units", GRADIENT + "/relu", BACK, BACK + "\n        delta[:, 100:] = 0",
           smallest="1-101-1 network, 1 sample"),
