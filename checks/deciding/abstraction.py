@@ -251,6 +251,8 @@ class Abstraction:
         t = self._argument(expression.args[0])
         value = 1 - 2 / (self._exp(2 * t) + 1) if isinstance(expression, sp.tanh) else self._unknown()
         self._know(axioms.saturating(t, value, limit, steepest))
+        if not isinstance(expression, sp.tanh):
+            self._know(axioms.tail(t, value, limit, 3 if isinstance(expression, sp.erf) else 1))
         self._meet(expression.func, (t, value), partial(axioms.two_saturating, steepest=steepest))
         return value
 

@@ -107,6 +107,11 @@ def saturating(t: Expr, value: Expr, limit: Expr, steepest: Expr) -> Facts:
     yield 1, _between_zero_and(steepest * t, value)
 
 
+def tail(t: Expr, value: Expr, limit: Expr, order: int) -> Facts:
+    """Such a function comes within |t|^−order of its limits: atan for the order 1, and erf for 3."""
+    yield 1, all_of(below((limit - value) * t**order, 1), below(-1, (limit + value) * t**order))
+
+
 def two_saturating(s: Expr, at_s: Expr, t: Expr, at_t: Expr, steepest: Expr) -> Facts:
     yield 1, _between_zero_and(steepest * (s - t), at_s - at_t)
     yield 1, implies(equal(s, -t), equal(at_s, -at_t))

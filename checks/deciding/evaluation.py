@@ -31,6 +31,7 @@ Point: TypeAlias = Mapping[Expr, Any]
 
 PRECISIONS = (192, 1536, 8192)
 
+_JUMPING = (sp.sign, sp.Heaviside, sp.floor, sp.ceiling)
 _FAST_GROWING = (sp.Pow, sp.exp, sp.gamma, sp.loggamma, sp.factorial, sp.binomial, sp.RisingFactorial, sp.harmonic)
 
 
@@ -207,7 +208,9 @@ class Evaluation:
 
     def _applied(self, expression: Expr) -> Value:
         arguments = self._arguments(expression)
-        if (value := applied(expression.func, arguments)) is not None:
+        value = applied(expression.func, arguments)
+        straddles_a_jump = isinstance(value, arb) and isinstance(expression, _JUMPING)
+        if value is not None and not straddles_a_jump:
             return value
         sharpened = list(map(self._sharpened, expression.args, arguments))
         if (value := applied(expression.func, sharpened)) is not None:

@@ -3,9 +3,12 @@
 import sympy as sp
 from sympy import Expr
 
-from checks.deciding.domain import defined
+from checks.deciding.budget import attempt
+from checks.deciding.domain import defined, has_known_functions
 from checks.deciding.kinks import STEPPED, first_kink
 from checks.deciding.logic import NONZERO, Condition, OutOfReach, all_of, any_of, below, has_sign, true_symbols
+
+SECONDS_FOR_PARTS = 3
 
 _APPROACH = sp.Dummy("u", positive=True)
 
@@ -31,12 +34,24 @@ def evaluated(limit: sp.Limit) -> tuple[Expr, Condition]:
     values, caveats = set(), []
     for side in sides(limit):
         approach = -side / _APPROACH if place.is_infinite else place + side * _APPROACH
-        branch = _final_branch(body.xreplace({variable: approach}))
-        values.add(sp.limit(branch, _APPROACH, 0, "+"))
-        caveats += [_does_not_cancel(total) for total in sp.ordered(branch.atoms(sp.Add))]
+        value, caveat = _limit(_final_branch(body.xreplace({variable: approach})))
+        values.add(value)
+        caveats.append(caveat)
     if len(values) > 1:
         raise OutOfReach(f"the two sides of {limit} differ")
     return values.pop(), all_of(*caveats)
+
+
+def _limit(expression: Expr) -> tuple[Expr, Condition]:
+    """Part by part where that is possible, since it asks less of the parameters."""
+    if expression.is_Add or expression.is_Mul:
+        parts = attempt(SECONDS_FOR_PARTS, lambda: list(map(_limit, expression.args))) or []
+        if parts and all(
+            has_known_functions(value) and not value.has(sp.oo, -sp.oo, sp.zoo, sp.nan) for value, _ in parts
+        ):
+            return expression.func(*(value for value, _ in parts)), all_of(*(caveat for _, caveat in parts))
+    generic = all_of(*map(_does_not_cancel, sp.ordered(expression.atoms(sp.Add))))
+    return sp.limit(expression, _APPROACH, 0, "+"), generic
 
 
 def _final_branch(expression: Expr) -> Expr:

@@ -19,7 +19,7 @@ from theorems.symbolic.vectors import Vector
 
 Point = dict[Expr, Any]
 
-SMALL_SIZES = (1, 2, 3)
+SMALL_SIZES = (1, 2, 3, 8)
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def views(statement: Boolean, given: Sequence[Boolean]) -> Iterator[View]:
     symbols = true_symbols(whole)
     ranges = [series.limits for series in whole.atoms(sp.Sum, sp.Product) if series.has(sp.Indexed, AppliedUndef)]
     sizes = [symbol for symbol in symbols if sp.Tuple(*ranges).has(symbol)]
-    for size in SMALL_SIZES if sizes else SMALL_SIZES[:1]:
+    for size in SMALL_SIZES[: {0: 1, 1: 4}.get(len(sizes), 3)]:
         fixed = dict.fromkeys(sizes, sp.Integer(size))
         if all(admits(*entry) for entry in fixed.items()):
             problem, reading = read(statement, given, fixed)

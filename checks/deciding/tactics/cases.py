@@ -39,9 +39,13 @@ def branches(problem: Problem, goal: Sign) -> Plans:
 @on_a_sign
 def zero_base(problem: Problem, goal: Sign) -> Plans:
     """Treat apart the case in which the base of a power is zero, so that the rest may take logarithms."""
-    bases = {power.base for power in goal.expression.atoms(sp.Pow) if not power.exp.is_integer}
+    bases = {power.base for power in goal.expression.atoms(sp.Pow) if not (power.exp.is_integer or power.exp.is_number)}
     for symbol in () if problem.expressions.has(*BINDERS) else symbols_in(goal):
-        if symbol in bases and not symbol.is_positive and follows(has_sign(symbol, NONNEGATIVE), problem.hypotheses):
+        if (
+            symbol in bases
+            and not (symbol.is_positive or symbol.is_integer)
+            and follows(has_sign(symbol, NONNEGATIVE), problem.hypotheses)
+        ):
             positive = sp.Dummy(symbol.name, positive=True)
             yield [problem.replaced({symbol: positive}), problem.assuming(has_sign(symbol, ZERO))]
             return

@@ -12,6 +12,7 @@ from checks.deciding.domain import BINDERS
 from checks.deciding.kinks import first_kink
 from checks.deciding.logic import (
     NEGATIVE,
+    NONNEGATIVE,
     NONZERO,
     POSITIVE,
     ZERO,
@@ -60,12 +61,14 @@ def substitution(problem: Problem) -> Plans:
     held = sp.Tuple(*problem.expressions.atoms(*BINDERS, sp.Indexed, sp.Derivative))
     equations = (each for each in problem.hypotheses if isinstance(each, Sign) and each.allowed == ZERO)
     for equation in equations:
+        numerator = equation.expression
+        numerator = sp.numer(sp.together(numerator)) if numerator.is_rational_function() else numerator
         for symbol in symbols_in(equation):
-            if held.has(symbol) or not equation.expression.is_polynomial(symbol):
+            if held.has(symbol) or not numerator.is_polynomial(symbol):
                 continue
-            slope = equation.expression.diff(symbol)
+            slope = numerator.diff(symbol)
             if not slope.has(symbol) and follows(has_sign(slope, NONZERO), problem.hypotheses):
-                value = {symbol: -equation.expression.xreplace({symbol: 0}) / slope}
+                value = {symbol: -numerator.xreplace({symbol: 0}) / slope}
                 yield [problem.without(equation).replaced(value).assuming(replaced(assumed(symbol), value))]
                 return
 
@@ -117,11 +120,28 @@ def exponentials(problem: Problem, goal: Sign) -> Plans:
         yield [problem.to_show(has_sign(sp.Mul(*powers) - 1, goal.allowed))]
 
 
+def _sides(goal: Sign) -> tuple[Expr, Expr]:
+    """The terms that are added, and those that are taken away."""
+    minus, plus = sp.sift(sp.Add.make_args(goal.expression), lambda term: term.could_extract_minus_sign(), binary=True)
+    return sp.Add(*plus), -sp.Add(*minus)
+
+
+@on_a_sign
+def squares(problem: Problem, goal: Sign) -> Plans:
+    """Compare the squares of two nonnegative sides, if that removes a root."""
+    larger, smaller = _sides(goal)
+    factors = (factor for side in (larger, smaller) for factor in sp.Mul.make_args(side))
+    if any(factor.is_Pow and factor.exp in (sp.S.Half, -sp.S.Half) for factor in factors):
+        signs = (problem.to_show(has_sign(side, NONNEGATIVE)) for side in (larger, smaller))
+        total = has_sign(larger**2 - smaller**2, goal.allowed)
+        yield [*signs, problem.to_show(total)]
+
+
 @on_a_sign
 def logarithms(problem: Problem, goal: Sign) -> Plans:
-    """Compare the logarithms of the positive and the negative terms."""
-    minus, plus = sp.sift(sp.Add.make_args(goal.expression), lambda term: term.could_extract_minus_sign(), binary=True)
-    sides = [[factor.as_base_exp() for factor in sp.Mul.make_args(side)] for side in (sp.Add(*plus), -sp.Add(*minus))]
+    """Compare the logarithms of the two sides."""
+    plus, minus = _sides(goal)
+    sides = [[factor.as_base_exp() for factor in sp.Mul.make_args(side)] for side in (plus, minus)]
     if (
         plus
         and minus
