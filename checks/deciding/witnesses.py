@@ -56,7 +56,7 @@ class Witnesses:
                 if not follows(part.goal, part.hypotheses, 0.1):
                     yield from islice(search.suspects(problem.to_show(part.goal), 300), MOST_REPLAYS // 2)
 
-        return self._among(self._views, suspects)
+        return self._among(self._views, suspects, SECONDS / max(len(self._views), 1))
 
     def by_z3_at_length(self) -> Verdict | None:
         return self._among(self._views[-1:], partial(_models, seconds=SECONDS - 1))
@@ -69,11 +69,13 @@ class Witnesses:
         points = Sampler(list(map(unsimplified, self.given)), mentions).points(20, moderate=True)
         return attempt(2 * SECONDS, partial(self._first_confirmed, islice(points, MOST_REPLAYS // 2)))
 
-    def _among(self, some_views: Iterable[View], suspects: Callable[[Problem], Iterable[Point]]) -> Verdict | None:
+    def _among(
+        self, some_views: Iterable[View], suspects: Callable[[Problem], Iterable[Point]], seconds: float = SECONDS
+    ) -> Verdict | None:
         def look(view: View) -> Verdict | None:
             return self._first_confirmed(map(view.lifted, islice(suspects(view.problem), MOST_REPLAYS)))
 
-        looks = (attempt(SECONDS * (1 + self.has_operators), partial(look, view)) for view in some_views)
+        looks = (attempt(seconds * (1 + self.has_operators), partial(look, view)) for view in some_views)
         return next(filter(None, looks), None)
 
     def _first_confirmed(self, points: Iterable[Point | None]) -> Verdict | None:
