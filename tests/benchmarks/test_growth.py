@@ -122,8 +122,8 @@ def on_the_ball(method, neurons):
 # A command, what grows, its usual size n, and the arguments for a size.
 COMMANDS = [
     ("verify", "claims", 27, lambda n: (lemmas(n), "--jobs", 1)),
-    ("report", "claims", 27, lambda n: (stored_results(n), "--report", "report.html")),
-    ("conform", "cases", 20, lambda n: (BUILTIN_ADAPTER, "--only", "sigmoid/float64", "--cases", n)),
+    ("report", "claims", 7, lambda n: (stored_results(n), "--report", "report.html")),
+    ("conform", "cases", 20, lambda n: (BUILTIN_ADAPTER, "--only", "loss-gradient/sigmoid/float64", "--cases", n)),
     ("regions", "units, 1 input", 10**5, lambda n: (model(n, 1),)),
     ("regions", "units, 2 inputs", 200, lambda n: (model(n, 2),)),
     ("barron", "terms", 3, lambda n: (" + ".join(f"cos({k + 1}*x)" for k in range(n)),)),

@@ -203,7 +203,7 @@ def test_judging_a_gradient(race, rng):
     parameters, data = leaves(weights + biases), (torch.tensor(x), torch.tensor(y))
     with Adapter(choose_target(BUILTIN_ADAPTER, None, None)) as adapter:
         ours, theirs = race(
-            "judging the gradient of 16-64-1, N=64",
+            "judging a worker's gradient, 16-64-1, N=64",
             # A new case each time, since the oracle remembers the last few.
             lambda: attempt(judge_gradient, Case(function="loss_gradient", arguments=arguments), adapter),
             "gradcheck",
