@@ -12,7 +12,7 @@ from theorems.approximation.interpolants import staircase_network
 from theorems.approximation.saturation import SIGMOIDS, tails, threshold
 from theorems.network.activations import ACTIVATIONS, Floats, Z
 from theorems.proof.drawing import generators
-from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
+from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rationals, rounding_error
 from theorems.proof.sources import peyre
 from theorems.proof.steps import Instance
 
@@ -52,11 +52,10 @@ def _values(rng: np.random.Generator) -> Instance:
     knots, values = _zigzag(rng)
     values, steepness = np.column_stack([values, values[::-1]]), int(rng.integers(1, 20))
     points = rng.integers(-80, 128, 8) / 64
-    rational = np.vectorize(Fraction, otypes=[object])
-    ramps = np.clip(steepness * (rational(points)[:, None] - rational(knots)[1:]), 0, 1)
+    ramps = np.clip(steepness * (rationals(points)[:, None] - rationals(knots)[1:]), 0, 1)
     return {
         computed: staircase_network(knots, values, steepness, SIGMOIDS["ramp"])(points[:, None]),
-        exact: rational(values[0]) + ramps @ np.diff(rational(values), axis=0),
+        exact: rationals(values[0]) + ramps @ np.diff(rationals(values), axis=0),
     }
 
 

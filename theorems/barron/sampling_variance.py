@@ -27,7 +27,7 @@ from theorems import (
 from theorems.network.activations import Floats
 from theorems.network.arguments import counting, finite, law
 from theorems.proof.drawing import generators
-from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
+from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rationals, rounding_error
 from theorems.proof.sources import peyre
 from theorems.proof.steps import Instance
 
@@ -72,18 +72,14 @@ def _exact_moments(probabilities: Any, atoms: Any) -> dict[Expr, Fraction]:
     return {Q: np.mean(probabilities @ atoms**2), G: np.mean(mean**2)}
 
 
-def _fractions(floats: ArrayLike) -> Any:
-    return np.vectorize(Fraction, otypes=[object])(floats)
-
-
 LAW = np.array([0.125, 0, 0.5, 0.375])
 ATOMS = np.array([[1.0, -1.0], [0.5, 0.5], [1.0, 1.0], [-1.0, 1.0]])
-MOMENTS = {M: 1, **_exact_moments(_fractions(LAW), _fractions(ATOMS))}
+MOMENTS = {M: 1, **_exact_moments(rationals(LAW), rationals(ATOMS))}
 
 
 def _averaged(outcomes: _Outcomes, draws: int) -> Instance:
     """What the mean of the drawn atoms does over all outcomes, each a probability and the indices drawn."""
-    probabilities, atoms = _fractions(LAW), _fractions(ATOMS)
+    probabilities, atoms = rationals(LAW), rationals(ATOMS)
     chances = np.array([chance for chance, _ in outcomes])
     deviations = np.array([atoms[list(drawn)].mean(axis=0) for _, drawn in outcomes]) - probabilities @ atoms
     errors = np.mean(deviations**2, axis=1)
@@ -99,7 +95,7 @@ def _averaged(outcomes: _Outcomes, draws: int) -> Instance:
 
 def _independent_draws() -> Iterator[Instance]:
     """Every outcome of 1 to 4 independent draws from four atoms of norm at most 1."""
-    probabilities = _fractions(LAW)
+    probabilities = rationals(LAW)
     for draws in range(1, 5):
         tuples = product(range(len(LAW)), repeat=draws)
         yield _averaged([(probabilities[list(drawn)].prod(), drawn) for drawn in tuples], draws)
@@ -108,7 +104,7 @@ def _independent_draws() -> Iterator[Instance]:
 def _repeated_draws() -> Iterator[Instance]:
     """One draw from the same atoms, repeated 1 to 4 times."""
     for draws in range(1, 5):
-        yield _averaged([(chance, [atom] * draws) for atom, chance in enumerate(_fractions(LAW))], draws)
+        yield _averaged([(chance, [atom] * draws) for atom, chance in enumerate(rationals(LAW))], draws)
 
 
 def _squared_errors(rng: np.random.Generator, count: int, draws: int = 3) -> Floats:
@@ -134,7 +130,7 @@ def _float_error(rng: np.random.Generator) -> Instance:
     atom_count, points, draws = map(int, rng.integers(1, 7, 3))
     probabilities = rng.multinomial(64, np.ones(atom_count) / atom_count) / 64
     atoms = 1 + rng.uniform(-1, 1, (atom_count, points)) * 10.0 ** -rng.integers(13)
-    true = SAMPLING_ERROR.subs({n: draws, **_exact_moments(_fractions(probabilities), _fractions(atoms))})
+    true = SAMPLING_ERROR.subs({n: draws, **_exact_moments(rationals(probabilities), rationals(atoms))})
     # The atoms are at most 2, and an error in their mean enters only through its square.
     shift = (2 * rounding_error(atom_count)) ** 2
     return {

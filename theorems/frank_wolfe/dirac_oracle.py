@@ -10,10 +10,10 @@ from sympy import Eq, Function, IndexedBase, KroneckerDelta, Min, Ne, Or, Sum, s
 
 from theorems import Benchmark, Cited, Claim, ForAll, ForEach, ForRandom, Induction
 from theorems.frank_wolfe.algorithm import frank_wolfe
-from theorems.frank_wolfe.exact_runs import SIMPLEX, LeastSquares, integer_problems, k, rationals
+from theorems.frank_wolfe.exact_runs import SIMPLEX, LeastSquares, integer_problems, k
 from theorems.network.activations import Floats
 from theorems.network.arguments import finite
-from theorems.proof.rounding import computed, exact
+from theorems.proof.rounding import computed, exact, rationals
 from theorems.proof.sources import peyre
 from theorems.proof.steps import Instance
 

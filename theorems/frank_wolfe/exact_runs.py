@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from sympy import Expr, S, Symbol, sqrt
 
 from theorems.frank_wolfe.quadratic_upper_bound import L
+from theorems.proof.rounding import rationals
 from theorems.proof.steps import Instance
 
 Rationals: TypeAlias = NDArray[Any]
@@ -21,11 +22,6 @@ D = Symbol("D", positive=True)
 gap = Symbol("h_k", real=True)
 
 STEP_SIZE = 2 / (k + 2)
-
-
-def rationals(values: Any) -> Rationals:
-    """An array of fractions, with each float read as the exact number that it is."""
-    return np.array(np.frompyfunc(Fraction, 1, 1)(np.array(values, dtype=object)))
 
 
 class LeastSquares:

@@ -9,11 +9,11 @@ from sympy import Abs, Eq, Expr, IndexedBase, Integer, Sum, symbols
 
 from theorems import Benchmark, Cited, Claim, ForAll, ForEach, ForRandom, inner, norm, vectors
 from theorems.frank_wolfe.algorithm import least_squares_arguments
-from theorems.frank_wolfe.exact_runs import SOLVED, LeastSquares, rationals
+from theorems.frank_wolfe.exact_runs import SOLVED, LeastSquares
 from theorems.network.activations import Floats
 from theorems.network.arguments import finite
 from theorems.proof.drawing import generators
-from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
+from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rationals, rounding_error
 from theorems.proof.sources import peyre
 from theorems.proof.steps import Instance
 

@@ -14,7 +14,7 @@ from theorems.barron.barron_theorem import barron_network
 from theorems.barron.mean_field import Neurons, centred_values, empirical_neurons, mean_field
 from theorems.barron.targets import gaussian
 from theorems.frank_wolfe.algorithm import frank_wolfe
-from theorems.frank_wolfe.exact_runs import SOLVED, D, LeastSquares, k, rationals
+from theorems.frank_wolfe.exact_runs import SOLVED, D, LeastSquares, k
 from theorems.frank_wolfe.first_variation import DIAMETER, LIPSCHITZ, M, energy, g
 from theorems.frank_wolfe.frank_wolfe_rate import RATE
 from theorems.frank_wolfe.quadratic_upper_bound import L
@@ -23,7 +23,7 @@ from theorems.network.activations import Floats
 from theorems.network.arguments import counting, finite, nonnegative
 from theorems.perceptrons.integer_networks import small_integers
 from theorems.proof.drawing import generators
-from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
+from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rationals, rounding_error
 from theorems.proof.sources import peyre
 from theorems.proof.steps import Instance
 

@@ -9,13 +9,13 @@ from sympy import Eq, Rational, S, Symbol
 
 from theorems import Benchmark, Claim, ForAll, ForEach, ForRandom, Induction
 from theorems.frank_wolfe.algorithm import step_numbers
-from theorems.frank_wolfe.exact_runs import HALF_BOWL, SOLVED, STEP_SIZE, D, gap, k, rationals
+from theorems.frank_wolfe.exact_runs import HALF_BOWL, SOLVED, STEP_SIZE, D, gap, k
 from theorems.frank_wolfe.frank_wolfe_rate import RATE, h, next_gap, one_step, recurrence
 from theorems.frank_wolfe.quadratic_upper_bound import L
 from theorems.network.activations import Floats
 from theorems.network.arguments import finite
 from theorems.proof.drawing import generators
-from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
+from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rationals, rounding_error
 from theorems.proof.sources import peyre
 from theorems.proof.steps import Instance
 

@@ -1,5 +1,10 @@
 """The standard model of float64 rounding, from which claims derive the error that they allow their float code."""
 
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 from sympy import Abs, Expr, Rational, Symbol
 
 UNIT_ROUNDOFF = Rational(1, 2**53)
@@ -13,3 +18,8 @@ WITHIN_ALLOWANCE = Abs(computed - exact) <= allowance
 def rounding_error(operations: int | Expr) -> Expr:
     """Higham's γ_n: the relative error that n roundings in a row can make."""
     return operations * UNIT_ROUNDOFF / (1 - operations * UNIT_ROUNDOFF)
+
+
+def rationals(values: Any) -> NDArray[Any]:
+    """An array of fractions, with each float read as the exact number that it is."""
+    return np.array(np.frompyfunc(Fraction, 1, 1)(np.array(values, dtype=object)))
