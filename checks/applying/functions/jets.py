@@ -7,7 +7,7 @@ from typing import NamedTuple
 import sympy as sp
 from sympy import Expr, Symbol
 
-from checks.applying.functions.intervals import LINE, ONE, RULES, ZERO, Interval, enclosure
+from checks.applying.functions.intervals import LINE, ONE, RULES, ZERO, Interval, enclosure, hull
 
 _U = Symbol("u")
 
@@ -30,11 +30,22 @@ def jet(written: Expr, span: Interval) -> Jet:
     if written.is_Atom:
         return Jet(enclosure(written, {}))
     arguments = [jet(argument, span) for argument in written.args]
+    if written.is_Add:
+        return _tightened(reduce(_sum, arguments), written, span)
     if written.func in _RULES:
         return _RULES[written.func](*arguments)
     [inner] = arguments
     slope, curvature = (enclosure(derivative, {_U: inner.value}) for derivative in _derivatives(written.func))
     return _composed(Jet(RULES[written.func](inner.value), slope, curvature), inner)
+
+
+def _tightened(rough: Jet, written: Expr, span: Interval) -> Jet:
+    """Terms that cancel, as in x² − 2x + 1, leave a loose enclosure. A monotone sum has its extremes at the ends."""
+    is_monotone = rough.slope.size.is_finite() and not rough.slope.holds(0)
+    if not is_monotone or rough.value.width < rough.value.size / 4:
+        return rough
+    first, last = (enclosure(written, dict.fromkeys(written.free_symbols, hull(end))) for end in span.ends)
+    return rough._replace(value=hull(*first.ends, *last.ends).clipped(rough.value))
 
 
 @cache
@@ -82,7 +93,6 @@ def _sign(f: Jet) -> Jet:
 
 
 _RULES: dict[type, Callable[..., Jet]] = {
-    sp.Add: lambda *terms: reduce(_sum, terms),
     sp.Mul: lambda *factors: reduce(_product, factors),
     sp.Pow: _power,
     sp.Max: lambda *jets: reduce(_larger, jets),

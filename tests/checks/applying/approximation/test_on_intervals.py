@@ -19,6 +19,8 @@ CASES = {
     "sqrt(x)": (np.sqrt, 0, 1, 1e-3, 0),
     "x^0.1": (lambda x: x**0.1, 0, 1, 5e-2, 0),
     "sqrt(1 - x^2)": (lambda x: np.sqrt((1 - x) * (1 + x)), -1, 1, 1e-2, 1),
+    "sqrt(x^2 - 2*x + 1)": (lambda x: abs(x - 1), 0, 3, 1e-2, 1),
+    "1/(x^2 - 2*x + 1.0001)": (lambda x: 1 / ((x - 1) ** 2 + 1e-4), 0, 3, 10, 1),
     "sin(20*x)": (lambda x: np.sin(20 * x), 0, 3, 1e-2, 0),
     "sin(x)": (np.sin, 1e9, 1e9 + 10, 1e-4, 1e9),
     "1e9 + max(x, x^3)": (lambda x: 1e9 + np.maximum(x, x**3), -2, 2, 1e-2, 1),
