@@ -15,7 +15,10 @@ _ROLES: dict[str, Role] = {
     **dict.fromkeys(["alpha", "gamma", "slope", "mask"], "foreign"),
 }
 _EARLY_WORDS = {"in", "inp", "input", "hid", "hidden", "first", "inner", "enc", "encoder", "embed", "body", "features"}
-_LATE_WORDS = {"out", "output", "head", "second", "last", "final", "outer", "dec", "decoder", "readout", "classifier"}
+_LATE_WORDS = {
+    *("out", "output", "head", "tail", "second", "last", "final", "outer"),
+    *("dec", "decoder", "readout", "classifier", "regressor"),
+}
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,9 @@ class TensorName:
     def is_after(self, other: "TensorName") -> bool:
         """Whether the names say that this layer follows the other: fc10 follows fc9, and head follows body."""
         if self._words() == other._words():
-            return self._numbers() > other._numbers()
+            # Keras puts dense before dense_1. People put fc before fc1, or after it.
+            is_ordered = bool(other._numbers()) or self.role == "in by out"
+            return is_ordered and self._numbers() > other._numbers()
         return _lateness(self._words() - other._words()) > _lateness(other._words() - self._words())
 
     def _words(self) -> set[str]:
