@@ -1,5 +1,6 @@
 """Limits along a path of one real variable, which SymPy proposes and Arb cross-checks."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import sympy as sp
@@ -28,6 +29,13 @@ def limit(expression: Expr, approach: Approach) -> Expr:
     """The limit, finite or not, of a real expression that has no kink on the way and does not oscillate for ever."""
     if any(limit(wave.args[0], approach).is_infinite for wave in expression.atoms(sp.sin, sp.cos) if wave.has(T)):
         raise OutOfReach
+    # The waves of a real function come in pairs, whose factors differ by a sign, and several tests ask for each.
+    factor, rest = sp.factor_terms(expression).as_coeff_Mul()
+    return factor * _checked_limit(rest, approach)
+
+
+@lru_cache(maxsize=256)
+def _checked_limit(expression: Expr, approach: Approach) -> Expr:
     unevaluated = sp.Limit(expression.xreplace({T: approach.path}), _FAR, oo)
     value = unevaluated.doit()
     if value.has(sp.Limit, sp.AccumBounds) or not (value.is_number and value.is_extended_real):
