@@ -27,15 +27,19 @@ def space_out(formula: Element) -> None:
                 bracket.set("stretchy", "true" if bracket.get("minsize") else "false")
         row[:] = [item for child in row for item in _opened(child)]
     for element in list(formula.iter()):
-        if element.tag in ("mrow", "mtd"):
-            _space_row(element)
-        elif element.tag == "mi" and "Α" <= (element.text or "") <= "Ω":
-            element.set("mathvariant", "normal")
-        elif element.tag == "mi" and element.text in (":", ";"):
-            element.tag = "mo"
-        elif element.tag in _STACKED and head(element).tag == "mo" and head(element).text in _LIMITS_UNDERNEATH:
-            element.tag = _STACKED[element.tag]
-            head(element).set("movablelimits", "true")
+        _finish(element)
+
+
+def _finish(element: Element) -> None:
+    if element.tag in ("mrow", "mtd"):
+        _space_row(element)
+    elif element.tag == "mi" and "Α" <= (element.text or "") <= "Ω":
+        element.set("mathvariant", "normal")
+    elif element.tag == "mi" and element.text in (":", ";"):
+        element.tag = "mo"
+    elif element.tag in _STACKED and head(element).tag == "mo" and head(element).text in _LIMITS_UNDERNEATH:
+        element.tag = _STACKED[element.tag]
+        head(element).set("movablelimits", "true")
 
 
 def width(element: Element) -> float:
