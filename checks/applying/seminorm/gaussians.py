@@ -12,7 +12,7 @@ from sympy import Expr, ImmutableMatrix, S, Symbol
 from sympy.utilities.iterables import connected_components
 
 from checks.applying.seminorm.exact import OutOfReach, ball
-from checks.applying.seminorm.forms import coefficients, gradient, solution
+from checks.applying.seminorm.forms import assembled, coefficients, gradient, solution
 from checks.applying.seminorm.parts import within
 from theorems.network.activations import Floats
 
@@ -28,7 +28,8 @@ class Gaussian:
     def __init__(self, exponent: Expr) -> None:
         slopes = gradient(exponent)
         self.centre = solution(list(slopes.values()), list(slopes)) if slopes else {}
-        self.peak = exponent.xreplace(self.centre)
+        # A variable that cancels has no centre, and must be gone before the others get theirs.
+        self.peak = assembled(coefficients(exponent)).xreplace(self.centre)
         rows = {variable: coefficients(-slope) for variable, slope in slopes.items()}
         links = [(variable, other) for variable, row in rows.items() for other in row if other.is_Symbol]
         self._blocks = {

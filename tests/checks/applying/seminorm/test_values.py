@@ -131,6 +131,12 @@ SPACES = {
     "exp(-x1^2 - x2^2)*sin(3*x1 + 4*x2 + 1)": lambda: mp.quad(
         lambda s: with_normal(s, 2) * abs(mp.expj(1) * gauss(s - 5) - mp.expj(-1) * gauss(s + 5)), [0, 1, 5, 20]
     ),
+    # It is a derivative along x2 of a shifted Gaussian, so this is e^⅓·E‖ξ‖|ξ₂| in polar coordinates.
+    "(x1 + 2*x2)*exp(x1 - x1^2 - x1*x2 - x2^2)": lambda: (
+        mp.cbrt(mp.e)
+        * mp.quad(lambda angle: 18 * mp.sin(angle) / (2 - mp.sin(2 * angle)) ** 2, [0, pi])
+        / (pi * sqrt(3))
+    ),
     "1/((1 + x1^2)*(1 + x2^2))": two_lorentzians,
     "exp(-x1^2 - x2^2)*exp(x2^2) - 2*exp(-x1^2)": lambda: 2 / sqrt(pi),
     "1/(1 + x1^2 + x2^2)": lambda: pi / 2,
