@@ -14,6 +14,7 @@ VARIABLE = re.compile(r"x([1-9][0-9]{0,8})?")
 
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _TOKEN = re.compile(rf"{_NUMBER}|[A-Za-z][A-Za-z0-9]*|\*\*|\S")
+_FACTOR = re.compile(rf"{VARIABLE.pattern}|pi")
 _OPERATORS = ("+", "-", "*", "/", "**", "^", "(", ")", ",")
 _SUPERSCRIPTS = re.compile("[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 _SIGNS = str.maketrans(
@@ -63,6 +64,9 @@ def _require_known(token: str, names: list[str]) -> None:
         return
     if not token[0].isalpha():
         raise BadInput(f"a formula cannot hold the character {token!r}.{_HINTS.get(token, '')}")
+    factors = re.findall("|".join([*sorted(names, key=len, reverse=True), "x[0-9]*"]), token[:40])
+    if len(factors) > 1 and "".join(factors) == token and all(map(_FACTOR.fullmatch, factors[:-1])):
+        raise BadInput(f"an operator is missing in {token}; for a product, write {'*'.join(factors)}")
     advice = did_you_mean(token, names) if len(token) > 2 else ""
     raise BadInput(f"the name {token[:40]!r} is not known; the variables are x, or x1, x2 and so on.{advice}")
 

@@ -20,6 +20,8 @@ LARGEST_EXPONENT = 10_000
 MOST_DIGITS = 2000
 LARGEST_NUMBER = 10**308
 
+_TOO_LARGE = f"a number in the formula is too large: the limits are 1e308 and {MOST_DIGITS:,} exact digits"
+
 
 @dataclass(frozen=True)
 class Function:
@@ -128,7 +130,7 @@ def _apply(operation: type[Expr], *operands: _Part) -> _Part:
 
 def _within_limits(value: Expr) -> Expr:
     if _digits(value) > MOST_DIGITS or (value.is_number and abs(value.evalf(5)) > LARGEST_NUMBER):
-        raise BadInput(f"a number in the formula is too large: the limits are 1e308 and {MOST_DIGITS:,} exact digits")
+        raise BadInput(_TOO_LARGE)
     return value
 
 
@@ -148,6 +150,9 @@ def _power(base: _Part, exponent: _Part) -> _Part:
     if exponent.written.free_symbols:
         return _exp(_apply(sp.Mul, exponent, _apply(sp.log, base)))
     _require_small_exponent(exponent.expression)
+    # SymPy would work out millions of digits before the result could be refused.
+    if _digits(base.expression.as_coeff_Mul()[0]) * abs(exponent.expression) > 2 * MOST_DIGITS:
+        raise BadInput(_TOO_LARGE)
     return _apply(sp.Pow, base, exponent)
 
 
