@@ -9,7 +9,7 @@ from checks.applying.seminorm.forms import as_floats, coefficients, degree, leng
 from checks.applying.seminorm.parts import Part, Setting, draw_nodes, within
 from checks.applying.seminorm.profiles.kinked import sides
 from checks.applying.seminorm.profiles.quadrature import discretised
-from checks.applying.seminorm.profiles.sums import KINKS, profile_transform
+from checks.applying.seminorm.profiles.sums import profile_transform
 from checks.applying.seminorm.profiles.transform import T
 from checks.applying.seminorm.terms import Term, collected
 from theorems.barron.measures import Waves
@@ -40,7 +40,7 @@ def algebraic_sigmoid(profile: list[Term], form: Expr, setting: Setting) -> tupl
     That slope is a gamma mixture of exp(−u·|t|^α), so its transform keeps one sign and has the mass |height|.
     """
     function = sp.Add(*(term.whole for term in profile))
-    centre, left, right = sides(function) if function.has(*KINKS) else _about_vertex(function)
+    centre, left, right = sides(function) if function.has(sp.Abs) else _about_vertex(function)
     slope = sp.factor(right.diff(T))
     if sp.simplify(left.diff(T).subs(T, -T) - slope) != 0:
         raise OutOfReach

@@ -20,7 +20,7 @@ from checks.applying.seminorm.lines import algebraic_sigmoid, along, ridge
 from checks.applying.seminorm.parts import Part, Setting, mixture
 from checks.applying.seminorm.products import product_part
 from checks.applying.seminorm.radial import radial_part
-from checks.applying.seminorm.terms import Term, terms_of
+from checks.applying.seminorm.terms import Term, terms_of, with_fewer_kinks
 
 
 class Spectrum(NamedTuple):
@@ -37,7 +37,7 @@ class _Subspace(NamedTuple):
 
 def spectrum_of(expression: Expr, setting: Setting, progress: Callable[[int, int], None]) -> Spectrum:
     """The measure of a function that is defined everywhere. This raises OutOfReach unless its seminorm is finite."""
-    atomic, spread = sift(terms_of(expression), is_atomic, binary=True)
+    atomic, spread = sift(terms_of(with_fewer_kinks(expression)), is_atomic, binary=True)
     groups = _by_subspace(spread)
     parts, may_overlap = [], False
     for done, (subspace, terms) in enumerate(groups.items()):

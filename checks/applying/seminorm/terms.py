@@ -33,6 +33,17 @@ class Term(NamedTuple):
         return self.envelope * sp.exp(I * self.phase)
 
 
+def with_fewer_kinks(expression: Expr) -> Expr:
+    """The same function, with all kinks written with |·| so that they can cancel, and none that cos or cosh hides."""
+
+    def smoothed(call: Expr) -> Expr:
+        factors = sp.Mul.make_args(call.args[0])
+        return call.func(sp.Mul(*(factor.args[0] if factor.func is sp.Abs else factor for factor in factors)))
+
+    with_abs = expression.rewrite([sp.Max, sp.Min], sp.Abs)
+    return with_abs.replace(lambda part: part.func in (sp.cos, sp.cosh), smoothed)
+
+
 def terms_of(expression: Expr, *, chirps: bool = False) -> list[Term]:
     """The expression multiplied out, but for its polynomials. Phases are linear, unless `chirps` are allowed too."""
     expanded = partial(terms_of, chirps=chirps)

@@ -24,7 +24,6 @@ class _Fraction(NamedTuple):
 
 def sides(function: Expr) -> tuple[Expr, Expr, Expr]:
     """The one point c where a function has a kink, and its formulas at c + t for t < 0 and for t > 0."""
-    function = function.rewrite([sp.Max, sp.Min], sp.Abs)
     kinks = sorted(function.atoms(sp.Abs), key=sp.default_sort_key)
     if not kinks or any(degree(kink.args[0]) != 1 for kink in kinks):
         raise OutOfReach

@@ -12,12 +12,10 @@ from checks.applying.seminorm.profiles.kinked import kinked_transform
 from checks.applying.seminorm.profiles.transform import T, Transform, total
 from checks.applying.seminorm.terms import Term
 
-KINKS = (sp.Abs, sp.Max, sp.Min)
-
 
 def profile_transform(terms: list[Term], tolerance: arb, *, of_slope: bool) -> tuple[list[Term], Transform]:
     """The terms with a polynomial amplitude that a function tends to, and the transform of the rest or of its slope."""
-    kinked, smooth = sp.sift(terms, lambda term: term.amplitude.has(*KINKS), binary=True)
+    kinked, smooth = sp.sift(terms, lambda term: term.amplitude.has(sp.Abs), binary=True)
     envelopes = defaultdict(list)
     for term in smooth:
         envelopes[term.phase].append(term.envelope)

@@ -75,6 +75,8 @@ ATOMS = {
     "cos(x) - cos(x + 1e-9)": lambda: 2 * mp.sin(mp.mpf("5e-10")),
     "cos(log(4)*x) - cos(2*log(2)*x) + x": lambda: 1,
     "2*cos(x1)*cos(x2) - cos(x1 + x2)": lambda: sqrt(2),
+    "cos(3*abs(x - 1))": lambda: 3,
+    "relu(2*x) - abs(x)": lambda: 1,
     "exp(cos(2*x))": lambda: 4 * sum(k * mp.besseli(k, 1) for k in range(30)),
     "1/(2 + sin(x))": lambda: 1 / sqrt(3),
 }
@@ -106,6 +108,7 @@ LINES = {
     "exp(-x^2) - 1/(1 + x^2)": lambda: on_line(
         difference := lambda xi: gauss(xi) - exp(-xi) / 2, *(mp.findroot(difference, start) for start in (0.7, 3.3))
     ),
+    "sech(max(x, -x))": lambda: 8 * mp.catalan / pi**2,
     "sech(x)": lambda: 8 * mp.catalan / pi**2,
     "tanh(3*x1 + 4*x2 + 1) + atan(x2) + erf(x1)": lambda: 6 + 2 / sqrt(pi),
     "tanh(x) - atan(x)": lambda: on_line(
