@@ -139,8 +139,10 @@ class Evaluation:
         if expression.func not in FUNCTIONS:
             return self._operator_exactly(expression)
         arguments = list(map(self.exactly, expression.args))
-        # SymPy would multiply out 2**(10**30), and could not be stopped.
-        if isinstance(expression, _FAST_GROWING) and not abs(self.value(expression.args[-1])) < LARGEST_EXACT_ARGUMENT:
+        # SymPy would multiply out 2**(10**30) or 3**(1 + 1/10**30), and could not be stopped.
+        growth = arguments[-1].as_coeff_Mul()[0] if arguments[-1].has(sp.log) or expression.is_Pow else sp.S.One
+        is_modest = growth.q < LARGEST_EXACT_ARGUMENT and abs(self.value(expression.args[-1])) < LARGEST_EXACT_ARGUMENT
+        if isinstance(expression, _FAST_GROWING) and not is_modest:
             raise Unsure
         return expression.func(*arguments)
 

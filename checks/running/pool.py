@@ -3,7 +3,7 @@
 import multiprocessing
 import os
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import as_completed
+from concurrent.futures import Future, as_completed
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -47,7 +47,9 @@ class Workers:
         added = {name: value for name, value in _ENVIRONMENT.items() if name not in os.environ}
         os.environ.update(added)
         try:
-            futures = {self._pool.schedule(work, [task], timeout=self._timeout): task for task in tasks}
+            futures: dict[Future[Result], Task] = {
+                self._pool.schedule(work, [task], timeout=self._timeout): task for task in tasks
+            }
             for future in as_completed(futures):
                 yield futures[future], self._outcome(future.result)
         finally:

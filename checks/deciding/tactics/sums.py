@@ -27,6 +27,7 @@ from checks.deciding.problem import Problem
 from checks.deciding.smt import follows
 from checks.deciding.tactics import Plans, on_a_sign
 
+_WITHOUT_GAPS = [sp.Dummy(integer=True, **{sign: True}).assumptions0 for sign in ("real", "nonnegative", "positive")]
 _STARTS = (10, 8, 6, 5, 4, 3, 2, 1, 0, -1)
 
 
@@ -77,7 +78,7 @@ def _goal_at(goal: Sign, n: Symbol, value: Expr) -> Condition:
 @on_a_sign
 def induction(problem: Problem, goal: Sign) -> Plans:
     """Induction on an integer that is bounded below, after as many first values as it takes."""
-    for n in (symbol for symbol in symbols_in(goal) if symbol.is_integer and symbol.is_even is None):
+    for n in (symbol for symbol in symbols_in(goal) if symbol.assumptions0 in _WITHOUT_GAPS):
         start = next((sp.Integer(low) for low in _STARTS if follows(at_most(low, n), problem.hypotheses, 0.1)), None)
         if start is None:
             continue

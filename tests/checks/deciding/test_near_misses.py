@@ -32,6 +32,7 @@ from theorems import ForAll, Induction, vectors
 x, t, a, b = sp.symbols("x t a b", real=True)
 k, j = sp.symbols("k j", integer=True)
 n = Symbol("n", integer=True, positive=True)
+nonzero = Symbol("z", integer=True, nonzero=True)
 i = Idx("i")
 A, B, Z = IndexedBase("A", real=True), IndexedBase("B", real=True), IndexedBase("Z", integer=True, positive=True)
 f, p = Function("f"), Function("p", positive=True)
@@ -59,6 +60,7 @@ with without_quadrature():
         ),
         "a limit of what is undefined": (Eq(Limit(log(a + 100) / x, x, oo), 0),),
         "a hypothesis that fails wherever it is defined": (f(x) > 1, f(x) > 2, Derivative(Abs(x), x) > 1),
+        "an integer that skips zero": (exp(-nonzero) > Rational(1, 2), nonzero >= -1, f(0) > 0),
         "a value that is not real": (Eq(sqrt(-1) * (x + 1), sqrt(-1) * x + sqrt(-1)),),
     }
 
