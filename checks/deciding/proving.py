@@ -54,6 +54,7 @@ _TACTICS = (
     _Tactic(rewriting.normalised_sums, "the normal form of sums", cost=0),
     _Tactic(rewriting.identity, "SymPy's simplification", cost=0),
     _Tactic(rewriting.substitution, cost=0, decisive=True),
+    _Tactic(rewriting.change_of_variable, cost=0),
     _Tactic(cases.branches, "cases", cost=0, decisive=True),
     _Tactic(cases.zero_base, "cases", cost=0, decisive=True),
     _Tactic(cases.alternatives, "cases"),

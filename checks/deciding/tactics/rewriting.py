@@ -9,7 +9,7 @@ from sympy import Expr
 
 from checks.deciding.budget import attempt
 from checks.deciding.domain import BINDERS
-from checks.deciding.kinks import first_kink
+from checks.deciding.kinks import KINKED, first_kink
 from checks.deciding.logic import (
     NEGATIVE,
     NONNEGATIVE,
@@ -71,6 +71,25 @@ def substitution(problem: Problem) -> Plans:
                 value = {symbol: -numerator.xreplace({symbol: 0}) / slope}
                 yield [problem.without(equation).replaced(value).assuming(replaced(assumed(symbol), value))]
                 return
+
+
+@on_a_sign
+def change_of_variable(problem: Problem, goal: Sign) -> Plans:
+    """Make a symbol of an argument such as x + t, if x is in no other, so that facts about the function are simple."""
+    functions = goal.expression.atoms(sp.Function) - goal.expression.atoms(*KINKED)
+    arguments = list(sp.ordered({argument for function in functions for argument in function.args}))
+    for argument, x in product(arguments if not problem.expressions.has(*BINDERS) else (), symbols_in(goal)):
+        is_alone = argument.is_Add and [other for other in arguments if other.has(x)] == [argument]
+        if (
+            is_alone
+            and not x.is_integer
+            and argument.is_polynomial()
+            and (slope := argument.diff(x)).is_Rational
+            and slope
+        ):
+            value = {x: sp.expand(x + (sp.Dummy(real=True) - argument) / slope)}
+            yield [problem.assuming(assumed(x)).replaced(value)]
+            return
 
 
 @on_a_sign

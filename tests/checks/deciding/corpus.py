@@ -205,7 +205,7 @@ TRUE = {
     "chain rule": (Eq(Derivative(f(x) ** 2, x), 2 * f(x) * Derivative(f(x), x)),),
     "sigmoid limit": (Eq(Limit(sigmoid(c * x), x, oo), 1),),
     "implication": (Implies(x > 1, x**2 > x),),
-    "decimals as typed": (Eq(0.1 * x, x / 10),),
+    "decimals as typed": (10 * x <= 1, x <= 0.1),
     "true by a hair": (x**2 - 2 * x + 1 + tiny > 0,),
     "transcendental by a hair": (exp(x) - 2 * x > 2 - 2 * log(2) - tiny,),
 }
