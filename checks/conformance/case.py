@@ -9,7 +9,7 @@ import numpy as np
 from checks.conformance.contract import Declarations
 from checks.conformance.precision import PRECISIONS, Floats, Precision
 
-LAYOUTS = ("contiguous", "fortran", "strided", "reused")
+LAYOUTS = ("contiguous", "fortran", "strided", "reversed", "reused")
 LAYERED_ARGUMENTS = ("weights", "biases")
 
 

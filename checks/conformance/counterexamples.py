@@ -13,8 +13,17 @@ from checks.conformance.precision import Floats
 from checks.conformance.protocol.messages import hello_line, plain_values, request_line
 from checks.results.conformance import Counterexample
 
-_LAYOUTS = {"fortran": "in column order", "strided": "strided", "reused": "in the same arrays"}
-_LAYOUT_CODE = {"fortran": "np.asfortranarray({})", "strided": "np.repeat({}, 2, axis=-1)[..., ::2]"}
+_LAYOUTS = {
+    "fortran": "in column order",
+    "strided": "strided",
+    "reversed": "with negative strides",
+    "reused": "in the same arrays",
+}
+_LAYOUT_CODE = {
+    "fortran": "np.asfortranarray({})",
+    "strided": "np.repeat({}, 2, axis=-1)[..., ::2]",
+    "reversed": "np.flip(np.flip({}).copy())",
+}
 _MOST_SHOWN = 4
 
 

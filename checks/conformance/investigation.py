@@ -19,7 +19,7 @@ from checks.conformance.protocol.adapter import Adapter
 from checks.conformance.shrinking.search import Search
 from checks.results.conformance import FaultKind
 
-_MOST_FRESH_PROCESSES = 60
+_MOST_FRESH_PROCESSES = 80
 _STRAIN_FOR_SHRINKING = 0.5
 _OVERFLOW_PROBES = -1, 0.7, 0.45, -0.7, 0.2, 0.01
 
@@ -62,10 +62,7 @@ class Investigator:
             found = replace(first, case=replace(first.case, after=after))
             if fault := self._fails_afresh(check, found.case, first.fault):
                 found = replace(found, fault=fault.confirmed() or first.fault)
-                shrunk = self._shrunk(check, found)
-                # While it is shrunk, the adapter may also be remembering other candidates.
-                fault = self._fails_afresh(check, shrunk.case, first.fault)
-                found = replace(shrunk, fault=confirmed) if fault and (confirmed := fault.confirmed()) else found
+                found = self._shrunk(check, found)
                 return replace(
                     found, cause=f"state is kept between calls: it is right when asked first, and wrong after {after}"
                 )
@@ -91,6 +88,10 @@ class Investigator:
             outcome = attempt(check.judge, candidate, self._adapter)
             if not isinstance(outcome, Fault) or outcome.kind is not found.fault.kind:
                 return None
+            if candidate.after and outcome.kind is not FaultKind.BREAKDOWN:
+                # An adapter that keeps state may be remembering other candidates, and not the one earlier call.
+                has_restarts_left = self._fresh_processes < _MOST_FRESH_PROCESSES
+                return self._fails_afresh(check, candidate, found.fault) if has_restarts_left else None
             if outcome.kind is FaultKind.BREAKDOWN:
                 standard_error = self._adapter.errors()
             return outcome

@@ -71,6 +71,8 @@ def _cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
     sizes = [17] * (plan.dtype != "float16" and plan.function != "gradient_step")
     if plan.activation == "relu" or len(plan.declared.activations) <= _FEW_ACTIVATIONS:
         sizes += [256, 299]
+        if plan.dtype == "float16" and plan.function == "loss_gradient" and not extreme:
+            cases = chain(cases, networks.long_cases(plan, [299], ["spotlit"]))
     else:
         cases = (case for case in cases if case.name in _ESSENTIAL)
     return cases if extreme else chain(cases, networks.long_cases(plan, sizes, ["whole"]))

@@ -116,6 +116,11 @@ def _sparse(draft: Draft) -> None:
         array *= draft.rng.random(array.shape) < 0.6
 
 
+def _balance(draft: Draft) -> None:
+    for array in draft.arrays:
+        array[...] = np.round(64 * (array - np.flip(array))) / 64
+
+
 def _labels(draft: Draft) -> None:
     draft.x = np.round(3 * draft.x)
     draft.y = (draft.y > 0).astype(np.float64)
@@ -158,6 +163,7 @@ ORDINARY_DESIGNS = (
     ),
     Design("zero-targets", "Targets of zero, mistaken for none.", MAIN, lambda draft: _clear(draft.y)),
     Design("sparse", "Zeros that are skipped, though their gradient is not zero.", DEEP, _sparse),
+    Design("balanced", "Arrays that sum to zero, mistaken for arrays of zeros.", MAIN, _balance),
     Design("repeats", "Equal samples and equal units.", MAIN, _repeat),
     Design("all-positive", "Every unit is active.", DEEP, partial(_signs, sign=1)),
     Design("dead-layer", "Every unit of the first layer is on its negative side.", MAIN, partial(_signs, sign=-1)),

@@ -41,6 +41,9 @@ def _ordinary_cases(plan: Plan) -> Iterator[Case]:
     yield _case(
         plan, "strided", "Entries that are not adjacent in memory.", _uniform(plan, "strided", _SHORT), "strided"
     )
+    yield _case(
+        plan, "reversed", "Entries that run backwards in memory.", _uniform(plan, "reversed", _SHORT), "reversed"
+    )
     for length in _LENGTHS[-3:]:
         name = f"length-{length}"
         yield _case(

@@ -16,6 +16,7 @@ _DESIGNS: dict[str, tuple[str, ArrayLike, ArrayLike, tuple[int, ...]]] = {
     "one-atom": ("There is nothing to choose.", [[1, 2]], [0, 1], (0, 1, 3)),
     "triangle": ("The rate, and a loop that stops early.", _TRIANGLE, _INSIDE, (1, 2, 3, 5, 20, 101, 1000, 3000)),
     "outside": ("The minimum is not zero, and lies on an edge.", _TRIANGLE, (2.5, 3), (1, 2, 7, 200)),
+    "fading-atom": ("A tiny weight is pruned.", [(1, 0), (-1, 0), (-6, -1)], (0.3183, 1), (200, 3000)),
     "far-vertex": ("The minimum is at the last atom.", _TRIANGLE, (-9, -17), (1, 2, 50)),
     "unequal-norms": (
         "The best atom is not the nearest, nor the best aligned.",

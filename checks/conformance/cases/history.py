@@ -26,7 +26,7 @@ def earlier_calls(case: Case, functions: Collection[str]) -> dict[str, Case]:
     plain = alone(case)
     varied = {name: _varied(case, name, value) for name, value in case.arguments.items()}
     calls = {SAME_CALL: plain, OTHER_VALUES: plain.having(**{**varied, **_names(case)})}
-    calls |= {f"a call with another {name}": plain.having(**{name: value}) for name, value in varied.items()}
+    calls |= {f"a call that differs in {name}": plain.having(**{name: value}) for name, value in varied.items()}
     if (simpler := _SIMPLER.get(case.function, "")) in functions:
         arguments = {name: calls[OTHER_VALUES][name] for name in ARGUMENTS[simpler]}
         calls[f"a call of {simpler} with other values"] = replace(plain, function=simpler, arguments=arguments)

@@ -29,7 +29,7 @@ def designed_cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
     first, *others = designs.ORDINARY_DESIGNS + (designs.STEP_DESIGNS if plan.function == "gradient_step" else ())
     plain = [Design(f"shape-{shape.name}", trap, shape, _leave) for shape, trap in SMALL_SHAPES.items()]
     yield from _ordinary(plan, [first, *plain, *others])
-    for layout in _LAYOUTS[1:]:
+    for layout in (*_LAYOUTS[1:], "reversed"):
         yield from _ordinary(
             plan, [Design(layout, "Arrays that are not in row order in memory.", DEEP, _leave)], layout
         )

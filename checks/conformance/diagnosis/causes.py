@@ -32,15 +32,23 @@ def likely_cause(observations: Sequence[Observation]) -> str | None:
     case = observations[0].case
     candidates = passes.explanations(case) if case.activation else formulas.explanations(case)
     with np.errstate(all="ignore"):
-        for explanation in (*candidates, *_factors(observations[0])):
+        for explanation in (*candidates, *_factors(observations)):
             if all(map(explanation.reproduces, observations)):
                 return explanation.cause
         return _overflow(observations) or _lower_precision(observations)
 
 
-def _factors(observation: Observation) -> Iterator[Explanation]:
-    """One wrong factor in every entry, read off the largest."""
+def _is_wrong(observation: Observation) -> bool:
     _, expected, answer = observation
+    parts = ((got, *expected.parts[name]) for name, got in answer.items())
+    return any(got.shape != truth.shape or np.any(np.abs(got - truth) > radius) for got, truth, radius in parts)
+
+
+def _factors(observations: Sequence[Observation]) -> Iterator[Explanation]:
+    """One wrong factor in every entry, read off the largest. It must show in every answer, not hide in some."""
+    if not all(map(_is_wrong, observations)):
+        return
+    _, expected, answer = observations[0]
     name = max(answer, key=lambda name: np.abs(expected.parts[name].value).max(initial=0))
     truth = expected.parts[name].value
     if truth.shape == answer[name].shape and truth.any() and np.isfinite([truth, answer[name]]).all():

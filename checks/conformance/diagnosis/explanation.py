@@ -56,4 +56,5 @@ def _matches(got: Floats, guess: Floats, truth: Ball, unit: float) -> bool:
     # A wide allowance must not let a guess pass for a part that the truth fits far better.
     if miss.sum() > 4 * error.sum() + miss.size * rounding / 16:
         return False
-    return not np.any((miss > rounding + 4 * truth.radius) | ((error > truth.radius) & (miss > error / 4)))
+    is_unexplained = (error > truth.radius) & (miss > np.minimum(error / 4, (error - truth.radius) / 4 + rounding))
+    return not np.any((miss > rounding + 4 * truth.radius) | is_unexplained)

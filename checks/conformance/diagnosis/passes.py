@@ -185,7 +185,9 @@ def _precision_mistakes(case: Case, lower: Precision) -> Iterator[Explanation]:
         value, slope = (_between(before, function, after) for function in (right.value, right.slope))
         yield mistake(cause("the activation is"), value=value, slope=slope)
         yield mistake(cause("the activation is"), value=value)
-        yield mistake(cause("the slope is"), slope=slope)
+        # Rounding z before a kink's slope acts only near zero, where any tolerance would look the same.
+        if not (right.kink and before == lower.round):
+            yield mistake(cause("the slope is"), slope=slope)
 
 
 def _between(before: Entrywise, function: Entrywise, after: Entrywise) -> Entrywise:

@@ -43,6 +43,9 @@ def attempt(judge: Judge, case: Case, adapter: Adapter) -> Outcome:
     except (Fault, Unsupported) as outcome:
         return outcome
     except Refusal as error:
+        if case.layout == "reversed":
+            # PyTorch takes no such array. Saying so aloud is a limit, where misreading one is a fault.
+            return Unsupported("it raises an error on arrays with negative strides")
         return Fault(FaultKind.ERROR, f"{case.function} raised an error: {error}")
     except Breakdown as error:
         return Fault(

@@ -49,4 +49,4 @@ def _is_clear(terms: list[Fraction]) -> bool:
     total = sum((abs(term) for term in terms), Fraction())
     if sum(terms):
         return abs(sum(terms, Fraction())) > _RESOLUTION * total
-    return total * max(term.denominator for term in terms) < 2**FLOAT64.bits
+    return bool(total * max(term.denominator for term in terms) < 2**FLOAT64.bits)

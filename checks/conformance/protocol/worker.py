@@ -149,6 +149,8 @@ def laid_out(value: Any, layout: str, previous: Any) -> Any:
     elif layout == "strided":
         # The gaps hold NaN, so that code which ignores strides cannot pass by luck.
         array = np.full([2 * size + 1 for size in value.shape], np.nan, value.dtype)[(slice(1, None, 2),) * value.ndim]
+    elif layout == "reversed":
+        array = np.flip(np.empty(value.shape, value.dtype))
     else:
         array = np.empty(value.shape, value.dtype, order="F" if layout == "fortran" else "C")
     array[...] = value

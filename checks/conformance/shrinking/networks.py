@@ -64,7 +64,17 @@ def _narrower(case: Case, axes: tuple[int, ...]) -> Iterator[Case]:
             for axis in axes:
                 candidate = _keep(candidate, axis, selection)
             yield candidate
+            yield from _with_residuals_of(case, candidate)
         yield from _redrawn(case, _shape(candidate), _REDRAWS if kept <= _SMALL else 1)
+
+
+def _with_residuals_of(case: Case, candidate: Case) -> Iterator[Case]:
+    """The candidate with its targets moved as far as its outputs have, for a fault that needs a close fit."""
+    if "y" in case.arguments and case["y"].shape == candidate["y"].shape:
+        old, new = (expect(replace(network, function="forward")) for network in (case, candidate))
+        if old and new:
+            shift = new.parts["result"].value - old.parts["result"].value
+            yield candidate.having(y=case.precision.round(case["y"] + shift))
 
 
 def _narrower_together(case: Case) -> Iterator[Case]:

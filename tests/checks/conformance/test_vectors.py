@@ -28,8 +28,9 @@ BEYOND_VECTORS = {
         "cache by identity",
         "result buffer",
         "cache ignores the targets",
+        "cache ignores the biases",
     ],
-    "strides": ["strides ignored", "raw memory read"],
+    "strides": ["strides ignored", "raw memory read", "negative strides misread"],
     "sweeps": ["narrow window", "one float16 number", "exactly thirty-three inputs"],
     "ties": ["tie shared"],
     "long layers of an activation other than relu, unless it is named": ["remainder in float16"],
@@ -119,4 +120,4 @@ def test_other_conventions_and_the_permanence_of_ids_and_inputs(tmp_path):
     assert files[0]["conventions"] == conventions
     assert list(wrong_cases(specimen("right", "", **conventions).write(tmp_path), files)) == []
     cases = [(case["id"], case["arguments"], case["expected"]) for file in files for case in file["cases"]]
-    assert sha256(json.dumps(cases).encode()).hexdigest()[:16] == "79c57c79b043fde4"
+    assert sha256(json.dumps(cases).encode()).hexdigest()[:16] == "5c4fe36b0d61866b"
