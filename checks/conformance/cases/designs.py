@@ -168,12 +168,7 @@ ORDINARY_DESIGNS = (
     Design("all-positive", "Every unit is active.", DEEP, partial(_signs, sign=1)),
     Design("dead-layer", "Every unit of the first layer is on its negative side.", MAIN, partial(_signs, sign=-1)),
     Design("labels", "Whole inputs, and targets of 0 and 1, mistaken for integers or classes.", MAIN, _labels),
-    Design(
-        "perfect-fit",
-        "Residuals of zero, which a norm divides by.",
-        SQUARE,
-        _perfect_fit,
-    ),
+    Design("perfect-fit", "Residuals of zero, which a norm divides by.", SQUARE, _perfect_fit),
     Design("close-fit", "Small residuals beside large outputs: an expanded square cancels.", MAIN, _close_fit),
     Design("cancellation", "Large terms whose sum is small.", MAIN, _cancel),
     Design("large-values", "Clipping of inputs, weights, residuals or gradients.", MAIN, _large),
@@ -189,4 +184,5 @@ ORDINARY_DESIGNS = (
 STEP_DESIGNS = (
     Design("small-step", "A step that is clamped from below.", MAIN, partial(_step, step=2.0**-7)),
     Design("large-step", "A step that is clamped, or cut back when the loss rises.", MAIN, partial(_step, step=8)),
+    Design("zero-step", "A step of zero that is taken for a missing one.", MAIN, partial(_step, step=0)),
 )

@@ -43,14 +43,22 @@ def attempt(judge: Judge, case: Case, adapter: Adapter) -> Outcome:
     except (Fault, Unsupported) as outcome:
         return outcome
     except Refusal as error:
-        if case.layout == "reversed":
-            # PyTorch takes no such array. Saying so aloud is a limit, where misreading one is a fault.
-            return Unsupported("it raises an error on arrays with negative strides")
+        if oddity := _refusable(case):
+            return Unsupported(f"it raises an error on {oddity}")
         return Fault(FaultKind.ERROR, f"{case.function} raised an error: {error}")
     except Breakdown as error:
         return Fault(
             FaultKind.BREAKDOWN, f"in {case.function}, the {'adapter' if adapter.target.adapter else 'program'} {error}"
         )
+
+
+def _refusable(case: Case) -> str | None:
+    """What a sound library may refuse aloud in the case. To answer it wrongly is a fault all the same."""
+    if case.layout == "reversed":
+        return "arrays with negative strides"
+    if case.arguments.get("step") == 0:
+        return "a step of zero"
+    return None
 
 
 def observe(case: Case, adapter: Adapter, concerns: Callable[[str], bool] = lambda name: True) -> Observation | None:

@@ -48,5 +48,5 @@ def _is_clear(terms: list[Fraction]) -> bool:
     """Whether a float sum of the terms, in any order, is zero exactly when their true sum is."""
     total = sum((abs(term) for term in terms), Fraction())
     if sum(terms):
-        return abs(sum(terms, Fraction())) > _RESOLUTION * total
+        return bool(abs(sum(terms, Fraction())) > _RESOLUTION * total)
     return bool(total * max(term.denominator for term in terms) < 2**FLOAT64.bits)

@@ -66,7 +66,7 @@ class _Passes:
         case = self.case
         scale = float(LOSS_SCALES[case.declared.loss](*case["y"].shape))
         factors = 1, scale, step, scale * step
-        arithmetic = Arithmetic(case.precision, case.precision.tiny / min(factors))
+        arithmetic = Arithmetic(case.precision, case.precision.tiny / min(filter(None, factors)))
         residual = self.arithmetic.minus(self.signals[-1], case["y"])
         column = Ball(residual.value.reshape(-1, 1), residual.radius.reshape(-1, 1))
         squares = arithmetic.blurred(arithmetic.product(column.transposed(), column), _SCALING_ROUNDINGS + 2)

@@ -1,6 +1,7 @@
 import importlib.util
 import json
 from hashlib import sha256
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -119,5 +120,9 @@ def test_other_conventions_and_the_permanence_of_ids_and_inputs(tmp_path):
     files = written(tmp_path, Declarations(activations=("sigmoid",), dtypes=("float32",), **conventions))
     assert files[0]["conventions"] == conventions
     assert list(wrong_cases(specimen("right", "", **conventions).write(tmp_path), files)) == []
-    cases = [(case["id"], case["arguments"], case["expected"]) for file in files for case in file["cases"]]
-    assert sha256(json.dumps(cases).encode()).hexdigest()[:16] == "5c4fe36b0d61866b"
+    released = Path(__file__).with_name("released_vectors.txt").read_text(encoding="utf-8").splitlines()
+    assert set(released) - {fingerprint(case) for file in files for case in file["cases"]} == set()
+
+
+def fingerprint(case):
+    return f"{case['id']} {sha256(json.dumps([case['arguments'], case['expected']]).encode()).hexdigest()[:8]}"

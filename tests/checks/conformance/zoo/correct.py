@@ -59,6 +59,7 @@ CORRECT = [
     variant("flush to zero in float32", "loss-gradient/square/float32", DOT, FLUSHED, loss="half_mean"),
     variant("wider inside", "loss-gradient/elu/float16", DOT,
             "return (left.astype('f4') @ right.astype('f4')).astype('f2')"),
+    variant("positive steps only", "gradient-step/relu", "    _, dw, db =", "    assert step > 0\n    _, dw, db ="),
     variant("wider outside", "gradient-step/float32", DOT, "return left.astype(np.longdouble) @ right"),
     variant("answers that vary", "forward/sigmoid/float32", OUTPUT, OUTPUT + JITTER, activate_output=True),
     variant("loss by a norm", "loss/relu", "np.sum(residual**2)", "np.linalg.norm(residual) ** 2"),

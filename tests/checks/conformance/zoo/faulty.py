@@ -156,6 +156,7 @@ NETWORKS = [
     fault("step changes x", STEP, "    return new_weights", "    x += 1\n    return new_weights", smallest=CHAIN),
     fault("biases not stepped", STEP, "b - step * g", "b", cause="bias gradient is left at zero", smallest=CHAIN),
     fault("weight decay", STEP, "w - step * g", "w - step * (g + 1e-8 * w)", smallest=CHAIN),
+    fault("zero step taken for none", STEP, "w - step * g", "w - (step or 0.01) * g"),
     fault("step clamped", STEP, "w - step * g", "w - min(step, 2) * g", smallest=CHAIN),
     fault("buffer not cleared", GRADIENT, RETURN,
           "memory[dw[0].shape] = dw[0] = memory.get(dw[0].shape, 0) + dw[0]\n    " + RETURN,
