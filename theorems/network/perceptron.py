@@ -77,7 +77,8 @@ def loss_gradient(
     layers = _layers(weights, biases, activation, x, activate_output)
     _require_shape("y", y, (len(x), *layers[-1].biases.shape))
     if x.ndim == 2:
-        return _over_samples(layers, x, y)
+        is_shallow = len(layers) == 2 and y.shape[1] == 1 and not activate_output
+        return _of_shallow(layers[0], layers[1], x, y[:, 0]) if is_shallow else _over_samples(layers, x, y)
     parts = [
         _over_samples([layer.of_networks(networks) for layer in layers], x[..., networks], y[..., networks])
         for networks in row_blocks(x.shape[-1], len(x) * max(len(layer.biases) for layer in layers))
@@ -137,6 +138,29 @@ def _layers(
     if not activate_output:
         activations[-1] = ACTIVATIONS["identity"]
     return list(map(_Layer, matrices, vectors, activations))
+
+
+def _of_shallow(hidden: _Layer, output: _Layer, x: Floats, y: Floats) -> LossGradient:
+    """With one output, the hidden adjoint is diag(v)·σ′·diag(r), so it need never be formed.
+
+    The residuals r scale the inputs instead, and the outer weights v scale the result. Biases weigh an input of one.
+    """
+    inner, outer = np.vstack([hidden.weights.T, hidden.biases]), output.weights[0]
+    length = min(len(x), block_length(len(outer)))
+    inputs, scratch = np.empty((length, len(inner))), np.empty((2, length, len(outer)))
+    by_inner, by_outer, residuals = np.zeros(inner.shape), np.zeros(outer.shape), np.empty(len(x))
+    for rows in row_blocks(len(x), len(outer)):
+        block, (values, slopes) = inputs[: len(y[rows])], scratch[:, : len(y[rows])]
+        block[:, :-1], block[:, -1] = x[rows], 1
+        hidden.activation.overwrite(np.matmul(block, inner, out=values), slopes)
+        residuals[rows] = values @ outer + output.biases - y[rows]
+        by_outer += residuals[rows] @ values
+        block *= residuals[rows, None]
+        by_inner += block.T @ slopes
+    by_inner *= outer
+    return LossGradient(
+        residuals @ residuals / 2, [by_inner[:-1].T, by_outer[None]], [by_inner[-1], residuals.sum(keepdims=True)]
+    )
 
 
 def _over_samples(layers: list[_Layer], x: Floats, y: Floats) -> LossGradient:

@@ -46,6 +46,20 @@ def test_many_networks_at_once_are_each_network_alone():
         assert outputs[..., network] == pytest.approx(forward(*one, "sigmoid", x[..., network]))
 
 
+@pytest.mark.parametrize("samples", [0, 1, 700])
+@pytest.mark.parametrize("name", ACTIVATIONS)
+def test_a_shallow_network_has_the_gradient_of_the_general_pass(name, samples):
+    """A second output with no weights and a target of zero changes nothing, but the route through the code."""
+    rng = np.random.default_rng(0)
+    inner, bias, outer, x, y = (rng.normal(size=shape) for shape in [(512, 3), 512, 512, (samples, 3), (samples, 1)])
+    shallow = loss_gradient([inner, [outer]], [bias, [1]], name, x, y)
+    general = loss_gradient([inner, [outer, 0 * outer]], [bias, [1, 0]], name, x, np.c_[y, 0 * y])
+    assert shallow.loss == pytest.approx(general.loss)
+    for ours, theirs in zip(shallow[1:], general[1:], strict=True):
+        assert ours[0] == pytest.approx(theirs[0])
+        assert ours[1] == pytest.approx(theirs[1][:1])
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
