@@ -5,6 +5,9 @@ import math
 import torch
 from torch.nn import functional
 
+# With AVX-512, oneDNN's float32 gelu overflows near the largest float. Without it, every processor finds the same.
+torch.backends.mkldnn.enabled = False
+
 ACTIVATIONS = {
     "identity": torch.clone,
     "square": torch.square,
