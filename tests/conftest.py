@@ -11,6 +11,10 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--results", type=Path, help="stored results of all claims, to spare the browser tests a run")
+
+
 @pytest.fixture
 def shallowcheck(tmp_path):
     """Runs the installed command in an empty folder, as a user would."""

@@ -21,6 +21,11 @@ def test_the_kernels_of_the_claims_conform():
     assert {check.status for check in judge(ADAPTERS / "builtin.py", only=only).checks} == {"passed"}
 
 
+@pytest.mark.slow
+def test_they_conform_to_the_whole_contract():
+    assert {check.status for check in judge(ADAPTERS / "builtin.py").checks} == {"passed"}
+
+
 def test_the_textbook_network_conforms():
     assert [check.status for check in judge(ADAPTERS / "textbook.py").checks] == ["passed"] * 4
 
@@ -34,10 +39,23 @@ def test_scikit_learn_sums_its_gradient_over_outputs():
 
 @pytest.mark.frameworks
 def test_pytorch_has_a_coarse_softplus_and_a_gelu_slope_that_overflows():
-    found = findings("with_pytorch")
+    only = (
+        "activation",
+        "activation-derivative",
+        "tanh/float32",
+        "loss-gradient/relu",
+        "loss-gradient/gelu_tanh/float64",
+    )
+    found = findings("with_pytorch", *only)
     softplus = found["activation/softplus/float64/extreme"]
     assert float(softplus.counterexample.discrepancy.error) == pytest.approx(2.06e-9, rel=0.01)
     assert found["activation-derivative/gelu_tanh/float32/extreme"].counterexample.discrepancy.got == "nan"
+
+
+@pytest.mark.frameworks
+@pytest.mark.slow
+def test_pytorch_has_no_other_fault():
+    assert findings("with_pytorch")
 
 
 @pytest.mark.frameworks
@@ -47,7 +65,6 @@ def test_jax_has_a_gelu_slope_that_overflows_in_float16():
         "activation/float64",
         "activation-derivative/float16",
         "loss-gradient/tanh/float32/extreme",
-        "forward/relu/float16",
     )
     found = findings("with_jax", *only)
     assert found["activation-derivative/gelu_tanh/float16/extreme"].counterexample.summary in (

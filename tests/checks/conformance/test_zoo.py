@@ -6,8 +6,14 @@ from tests.checks.conformance.zoo.correct import CORRECT
 from tests.checks.conformance.zoo.faulty import FAULTY
 from tests.checks.conformance.zoo.specimens import failures, judge
 
+# Each attempt to shrink these repeats thousands of steps of Frank–Wolfe.
+SLOW = {"tiny weights pruned", "steps too short"}
 
-@pytest.mark.parametrize("specimen", FAULTY, ids=lambda specimen: specimen.name)
+
+@pytest.mark.parametrize(
+    "specimen",
+    [pytest.param(each, id=each.name, marks=[pytest.mark.slow] * (each.name in SLOW)) for each in FAULTY],
+)
 def test_a_fault_is_caught_shrunk_and_explained(specimen, tmp_path):
     check = specimen.first_failure(tmp_path)
     assert check is not None

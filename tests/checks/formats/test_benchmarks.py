@@ -16,7 +16,9 @@ def test_bare(benchmark):
 """
 
 
-def test_reads_what_pytest_benchmark_writes(tmp_path):
+def test_reads_what_pytest_benchmark_writes(tmp_path, monkeypatch):
+    # pytest-benchmark times nothing where it sees this.
+    monkeypatch.delenv("PYTEST_XDIST_WORKER", raising=False)
     (tmp_path / "test_speed.py").write_text(BENCHMARKS)
     subprocess.run([sys.executable, "-m", "pytest", "--benchmark-json", "out.json"], cwd=tmp_path, check=True)
     timings = read_benchmarks(tmp_path / "out.json")

@@ -3,13 +3,13 @@ import sys
 from xml.etree import ElementTree
 
 SOURCE = """
-from sympy import Symbol, besselj, exp
+from sympy import Symbol, exp
 from checks.testing import claim_tests
 from theorems import Claim, ForAll
 
 x = Symbol("x")
-statements = {"true": exp(x) > x, "false": exp(x) > x + 1, "unknown": besselj(0, x) <= 1}
-claims = [Claim(name, name, [ForAll(name, statement)]) for name, statement in statements.items()]
+steps = [ForAll("true", exp(x) > x), ForAll("false", exp(x) > x + 1), ForAll("unknown", x > 0, given=[x > 2, x < 1])]
+claims = [Claim(step.title, step.title, [step]) for step in steps]
 test_claims = claim_tests(__file__)
 """
 

@@ -25,10 +25,14 @@ ILLUSTRATED = [
 
 
 @pytest.fixture(scope="module")
-def chapter(tmp_path_factory):
+def chapter(tmp_path_factory, pytestconfig):
     """The page of a whole run, with its results beside it."""
     folder = tmp_path_factory.mktemp("chapter")
-    command = [Path(sys.executable).with_name("shallowcheck"), "verify", "--json", "run.json", "--report", "run.html"]
+    if stored := pytestconfig.getoption("results"):
+        arguments = ["report", shutil.copy(stored, folder / "run.json")]
+    else:
+        arguments = ["verify", "--json", "run.json"]
+    command = [Path(sys.executable).with_name("shallowcheck"), *arguments, "--report", "run.html"]
     subprocess.run(command, cwd=folder, check=False)
     return folder / "run.html"
 
