@@ -79,7 +79,7 @@ claim = Claim(
         ForAll("That amplitude bounds the gradient", norm(WAVE_GRADIENT) <= WAVE_SEMINORM),
         Cited("The mean value inequality: |f(x) − f(0)| ≤ ‖x‖ sup ‖∇f‖"),
         ForAll(
-            "So only the zero function has |f(0)| + ‖f‖_B = 0",
+            "So only the zero function has both f(0) = 0 and seminorm 0",
             Eq(value, 0),
             given=[Abs(value - at_origin) <= B * norm(x), Eq(Abs(at_origin) + B, 0)],
         ),

@@ -131,7 +131,7 @@ claim = Claim(
             B <= C * H,
             given=[t**2 * C**2 - 2 * t * B + H**2 >= 0, Eq(t, B / C**2)],
         ),
-        ForAll("The transform r/(1 + r²)^s gives equality", Eq(EXTREMAL_SEMINORM, EXTREMAL_BOUND)),
+        ForAll("The transform r/(1 + r²)ˢ gives equality", Eq(EXTREMAL_SEMINORM, EXTREMAL_BOUND)),
         ForAll(
             "The integral converges above the threshold, and nowhere else",
             Equivalent(converges(_over_space(INTEGRAND, s)), s > THRESHOLD),
