@@ -16,8 +16,8 @@ def findings(name, *only):
 
 
 def test_the_kernels_of_the_claims_conform():
-    """They compute in float64 whatever they are given, so one activation is enough for the other dtypes."""
-    only = "float64", "silu", "joints", "gaussian-barron-norm", "sobolev-constant", "frank-wolfe", "sample-neurons"
+    networks = "activation", "activation-derivative/float64", "relu/float64", "sigmoid/float64", "silu/float16"
+    only = *networks, "joints", "gaussian-barron-norm", "sobolev-constant", "frank-wolfe", "sample-neurons"
     assert {check.status for check in judge(ADAPTERS / "builtin.py", only=only).checks} == {"passed"}
 
 
@@ -62,8 +62,8 @@ def test_pytorch_has_no_other_fault():
 def test_jax_has_a_gelu_slope_that_overflows_in_float16():
     """A part of the checks, since compiling every shape for every activation and dtype takes many minutes."""
     only = (
-        "activation/float64",
-        "activation-derivative/float16",
+        "activation/softplus/float64",
+        "activation-derivative/gelu_tanh/float16",
         "loss-gradient/tanh/float32/extreme",
     )
     found = findings("with_jax", *only)

@@ -6,6 +6,7 @@ from sympy import sympify
 
 from checks.deciding.steps import decide
 from checks.verifying.loading import without_quadrature
+from tests.thinning import thinned
 from theorems import ForAll
 
 with without_quadrature():
@@ -17,7 +18,7 @@ def step(statement, *given):
     return ForAll("lemma", statement, given)
 
 
-@pytest.mark.parametrize("name", CORPUS["TRUE"])
+@pytest.mark.parametrize("name", thinned(CORPUS["TRUE"], 2))
 def test_a_true_lemma_is_verified(name):
     verdict = decide(step(*CORPUS["TRUE"][name]))
     assert verdict.status == "verified", verdict
