@@ -108,7 +108,7 @@ claim = Claim(
     ],
     not_checked=["The partial sums of the Fourier series of a continuous function can diverge."],
     benchmark=Benchmark(
-        "the measure of 10,000 cosines in dimension 10",
+        "The measure of 10,000 cosines in dimension 10",
         cosine_measure,
         lambda rng: (rng.normal(size=10_000), rng.normal(size=(10_000, 10)), rng.normal(size=10_000)),
     ),

@@ -108,5 +108,7 @@ claim = Claim(
             caption="The two bounds close in on the seminorm as the dimension grows.",
         )
     ],
-    benchmark=Benchmark("every dimension up to 100,000", gaussian_barron_norm, lambda _: (np.arange(1, 100_001),)),
+    benchmark=Benchmark(
+        "E‖Z‖ in every dimension up to 100,000", gaussian_barron_norm, lambda _: (np.arange(1, 100_001),)
+    ),
 )

@@ -136,5 +136,5 @@ claim = Claim(
         "Chizat and Bach's results: under further assumptions, the mean-field limit of gradient descent on the "
         "neurons converges to a global minimum."
     ],
-    benchmark=Benchmark("the average of 10,000 neurons in dimension 100", mean_field, _many_neurons),
+    benchmark=Benchmark("The average of 10,000 neurons in dimension 100", mean_field, _many_neurons),
 )

@@ -185,7 +185,7 @@ claim = Claim(
         )
     ],
     benchmark=Benchmark(
-        "100 dimensions by 100 orders of smoothness",
+        "C(d, s) for 100 dimensions by 100 orders",
         sobolev_constant,
         lambda _: (np.arange(1, 101)[:, None], np.linspace(52, 200, 100)),
     ),
