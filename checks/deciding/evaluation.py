@@ -64,6 +64,7 @@ class Evaluation:
     """Values at one point. If `thorough`, SymPy is asked whether a ball about zero is exactly zero."""
 
     most_terms = 200
+    seconds_for_exactness = 0.5
 
     def __init__(self, point: Point, *, thorough: bool = False) -> None:
         self.point = point
@@ -156,7 +157,7 @@ class Evaluation:
             return difference == 0 or any(simplified(difference) == 0 for simplified in forms)
 
         if self.thorough and (expression, number) not in self._exactness:
-            self._exactness[expression, number] = bool(attempt(0.5, is_zero))
+            self._exactness[expression, number] = bool(attempt(self.seconds_for_exactness, is_zero))
         return self.thorough and self._exactness[expression, number]
 
     def _computed(self, expression: Expr) -> Value:

@@ -28,6 +28,8 @@ class Replay(Evaluation):
     """Each operator is worked out afresh for the numbers at the point, so it does not rest on a general formula."""
 
     most_terms = 20_000
+    # This includes finding the closed forms of the operators.
+    seconds_for_exactness = 4.0
 
     def signs(self, expression: Expr) -> Signs:
         try:

@@ -1,5 +1,6 @@
 """Worker processes whose tasks may hang or crash without ending the run."""
 
+import gc
 import multiprocessing
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -32,6 +33,8 @@ def _start_worker(prepare: Callable[[], object]) -> None:
         for stream in (1, 2):
             os.dup2(nowhere.fileno(), stream)
     prepare()
+    # A full collection of all that was loaded could use up one of a step's shorter budgets.
+    gc.freeze()
 
 
 class Workers:
