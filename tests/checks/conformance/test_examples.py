@@ -71,3 +71,9 @@ def test_jax_has_a_gelu_slope_that_overflows_in_float16():
         "z = 147.875",
         "z = -147.875",
     )
+
+
+@pytest.mark.frameworks
+@pytest.mark.slow
+def test_jax_has_no_other_fault_in_its_activations():
+    assert findings("with_jax", "activation/float64", "activation-derivative/float16", "forward/relu/float16")
