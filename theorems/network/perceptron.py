@@ -78,7 +78,10 @@ def loss_gradient(
     _require_shape("y", y, (len(x), *layers[-1].biases.shape))
     if x.ndim == 2:
         is_shallow = len(layers) == 2 and y.shape[1] == 1 and not activate_output
-        return _of_shallow(layers[0], layers[1], x, y[:, 0]) if is_shallow else _over_samples(layers, x, y)
+        # The short cut copies the inputs, which pays only if they are fewer than the neurons.
+        if is_shallow and x.shape[1] < len(layers[0].biases):
+            return _of_shallow(layers[0], layers[1], x, y[:, 0])
+        return _over_samples(layers, x, y)
     parts = [
         _over_samples([layer.of_networks(networks) for layer in layers], x[..., networks], y[..., networks])
         for networks in row_blocks(x.shape[-1], len(x) * max(len(layer.biases) for layer in layers))
