@@ -7,6 +7,7 @@ All arithmetic is in float64, and no argument is changed.
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -80,7 +81,9 @@ def loss_gradient(
         is_shallow = len(layers) == 2 and y.shape[1] == 1 and not activate_output
         # The short cut copies the inputs, which pays only if they are fewer than the neurons.
         if is_shallow and x.shape[1] < len(layers[0].biases):
-            return _of_shallow(layers[0], layers[1], x, y[:, 0])
+            # It also multiplies inputs by residuals, which may overflow where the general pass does not.
+            with suppress(FloatingPointError), np.errstate(over="raise"):
+                return _of_shallow(layers[0], layers[1], x, y[:, 0])
         return _over_samples(layers, x, y)
     parts = [
         _over_samples([layer.of_networks(networks) for layer in layers], x[..., networks], y[..., networks])

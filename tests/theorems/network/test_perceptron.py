@@ -60,6 +60,12 @@ def test_a_shallow_network_has_the_gradient_of_the_general_pass(name, samples):
         assert ours[1] == pytest.approx(theirs[1][:1])
 
 
+@pytest.mark.filterwarnings("error")
+def test_dead_neurons_have_no_gradient_where_input_times_residual_overflows():
+    found = loss_gradient([[[-1], [-1]], [[1, 1]]], [[0, 0], [0]], "relu", [[1e200]], [[1e150]])
+    assert found.weight_gradients[0].tolist() == [[0], [0]]
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
