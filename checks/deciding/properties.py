@@ -2,15 +2,18 @@
 
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import hypothesis
 import numpy as np
 from hypothesis import HealthCheck, Phase, Verbosity, settings
 from hypothesis import strategies as st
 from hypothesis.configuration import set_hypothesis_home_dir
+from hypothesis.internal.conjecture import providers
+from hypothesis.internal.constants_ast import Constants
 from sympy import Abs, Eq, Or, oo
 from sympy.logic.boolalg import Boolean
 
@@ -120,4 +123,13 @@ def _draw(check: Callable[[Any], None], cases: st.SearchStrategy[Any], count: in
         suppress_health_check=list(HealthCheck),
         verbosity=Verbosity.quiet,
     )
-    hypothesis.seed(seed)(quiet(hypothesis.given(cases)(check)))()
+    with _without_local_literals():
+        hypothesis.seed(seed)(quiet(hypothesis.given(cases)(check)))()
+
+
+def _without_local_literals() -> AbstractContextManager[object]:
+    """Hypothesis draws literals from every local module that is loaded, so the seed alone would not fix the cases.
+
+    It has no setting for this.
+    """
+    return patch.multiple(providers, _get_local_constants=Constants, CONSTANTS_CACHE={})
