@@ -1,89 +1,157 @@
 """Giving up on one attempt, so that the next has its turn.
 
-Budgets count processor time, so that a verdict does not depend on how busy the machine is.
+Budgets count processor time, so that a verdict does not depend on how busy the machine is. Only the main thread can
+be interrupted: on any other, an attempt has no limit.
 """
 
 import _thread
 import signal
+import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from functools import cache
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from types import FrameType
 from typing import TypeVar
 
 Result = TypeVar("Result")
 
 _POLLING_SECONDS = 0.02
-# Only simulated, never sent. It is one of the few that every platform has.
-_SIGNAL = signal.SIGABRT
+# Only simulated, never sent. SIGABRT is for Windows alone, since Python cannot put back faulthandler's hook on it.
+_SIGNAL = getattr(signal, "SIGVTALRM", signal.SIGABRT)
+_FALLIBLE_LIBRARIES = frozenset({"sympy", "mpmath"})
+# What these raise is the failure of whoever called them.
+_BLAMELESS_LIBRARIES = sys.stdlib_module_names | {"flint", "gmpy2"}
 
-_deadlines: list[float] = []
-_interrupters: list[Callable[[], None]] = []
+
+@dataclass(slots=True)
+class _Budget:
+    """`deadline` is never later than that of an enclosing attempt. The watching thread alone sets `is_spent`."""
+
+    deadline: float
+    is_spent: bool = False
+    interrupters: list[Callable[[], None]] = field(default_factory=list)
 
 
 class _Spent(BaseException):
     """Not an Exception, which libraries would swallow."""
 
 
-def attempt(seconds: float, work: Callable[[], Result]) -> Result | None:
-    """What the work returns, or None if it overruns or fails, as SymPy does on what is out of its reach."""
-    if threading.current_thread() is not threading.main_thread():
-        # Only the main thread can be interrupted.
-        with suppress(Exception):
-            return work()
-        return None
-    _start_watching()
-    depth = len(_deadlines)
+# One for each attempt under way on the main thread, outermost first.
+_budgets: list[_Budget] = []
+_interrupting = threading.Lock()
+
+
+def attempt(seconds: float, work: Callable[[], Result], *, unless: tuple[type[Exception], ...] = ()) -> Result | None:
+    """What the work returns, or None if it overruns, if SymPy or mpmath fails on it, or if it raises one of `unless`.
+
+    Any other exception is a bug or a refusal, and propagates.
+    """
     try:
-        try:
-            _deadlines.append(time.process_time() + seconds)
+        if not _is_on_main_thread():
             return work()
-        finally:
-            del _deadlines[depth:]
-    except (_Spent, Exception):
-        del _deadlines[depth:]
-        if _overdue():
-            raise _Spent from None
-        return None
+        if _budgets:
+            return _within(seconds, work)
+        with _watching():
+            return _within(seconds, work)
+    except Exception as error:
+        if isinstance(error, unless) or _is_a_librarys_failure(error):
+            return None
+        raise
 
 
 @contextmanager
 def interruptible(interrupt: Callable[[], None]) -> Iterator[None]:
-    """Around a long call into a library that has its own way to be stopped from another thread."""
-    _interrupters.append(interrupt)
+    """Around a long call into a library that has its own way to be stopped from another thread.
+
+    On an overrun the block is stopped by `interrupt` alone, and the attempt is given up when the block ends.
+    """
+    if not _budgets or not _is_on_main_thread():
+        yield
+        return
+    budget = _budgets[-1]
+    budget.interrupters.append(interrupt)
     try:
         yield
     finally:
-        _interrupters.clear()
+        with _interrupting:
+            budget.interrupters.pop()
+    if budget.is_spent and not budget.interrupters:
+        raise _Spent
 
 
-def _overdue() -> bool:
-    return time.process_time() > min(_deadlines.copy(), default=float("inf"))
+def internal_error(error: Exception) -> str:
+    """What a user is told of a bug of ours."""
+    return f"An internal error stopped the work: {type(error).__name__}: {error}"
+
+
+def _is_on_main_thread() -> bool:
+    return threading.current_thread() is threading.main_thread()
+
+
+def _within(seconds: float, work: Callable[[], Result]) -> Result | None:
+    depth, deadline = len(_budgets), time.process_time() + seconds
+    budget = _Budget(min(deadline, _budgets[-1].deadline) if depth else deadline)
+    try:
+        try:
+            _budgets.append(budget)
+            return work()
+        finally:
+            del _budgets[depth:]
+    except (_Spent, Exception):
+        # The interruption may have come just before the first deletion.
+        del _budgets[depth:]
+        # It may also arrive as another exception: ctypes wraps it, and z3 raises "canceled".
+        if not budget.is_spent:
+            raise
+    if depth and _budgets[-1].is_spent and not _budgets[-1].interrupters:
+        raise _Spent
+    return None
+
+
+def _is_a_librarys_failure(error: Exception) -> bool:
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    packages = (str(frame.f_globals.get("__name__")).partition(".")[0] for frame in reversed(frames))
+    return next(package for package in packages if package not in _BLAMELESS_LIBRARIES) in _FALLIBLE_LIBRARIES
+
+
+@contextmanager
+def _watching() -> Iterator[None]:
+    finished = threading.Event()
+    watcher = threading.Thread(target=_watch, args=(finished,), daemon=True)
+    callers_handler = signal.signal(_SIGNAL, _give_up)
+    try:
+        watcher.start()
+        yield
+    finally:
+        finished.set()
+        if watcher.is_alive():
+            watcher.join()
+        signal.signal(_SIGNAL, signal.SIG_DFL if callers_handler is None else callers_handler)
+
+
+def _watch(finished: threading.Event) -> None:
+    while not finished.wait(_POLLING_SECONDS):
+        now = time.process_time()
+        overdue = [budget for budget in _budgets.copy() if now > budget.deadline]
+        # Innermost first, so that no attempt is seen to outlast one that encloses it.
+        for budget in reversed(overdue):
+            budget.is_spent = True
+            with _interrupting:
+                for interrupt in budget.interrupters.copy():
+                    interrupt()
+        if overdue:
+            _thread.interrupt_main(_SIGNAL)
 
 
 def _give_up(_: int, frame: FrameType | None) -> None:
-    if _interrupters or not _overdue():
+    if not _budgets or not _budgets[-1].is_spent or _budgets[-1].interrupters:
         return
-    while frame is not None and frame.f_code is not attempt.__code__:
+    while frame is not None and frame.f_code is not _within.__code__:
         # An import cut short would stay broken, and an exception in a garbage collection is only printed.
         if frame.f_code.co_name in ("<module>", "__del__", "gc_callback"):
             return
         frame = frame.f_back
     raise _Spent
-
-
-def _watch() -> None:
-    while True:
-        time.sleep(_POLLING_SECONDS)
-        if _overdue():
-            for interrupt in _interrupters.copy():
-                interrupt()
-            _thread.interrupt_main(_SIGNAL)
-
-
-@cache
-def _start_watching() -> None:
-    signal.signal(_SIGNAL, _give_up)
-    threading.Thread(target=_watch, daemon=True).start()

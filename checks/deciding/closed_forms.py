@@ -9,7 +9,6 @@ import sympy as sp
 from sympy import Expr, Symbol
 
 from checks.deciding import crosschecks, limits
-from checks.deciding.budget import attempt
 from checks.deciding.domain import defined, has_known_functions
 from checks.deciding.evaluation import Evaluation
 from checks.deciding.kinks import STEPPED, first_kink
@@ -30,6 +29,7 @@ from checks.deciding.logic import (
     symbols_in,
     true_symbols,
 )
+from checks.deciding.old_budget import attempt
 from checks.deciding.sampling import Sampler
 
 SECONDS_TO_PROPOSE = 8

@@ -11,10 +11,10 @@ import sympy as sp
 from flint import arb, ctx
 from sympy import Expr, Symbol
 
-from checks.deciding.budget import attempt
 from checks.deciding.evaluation import Evaluation, Undefined, Unsure
 from checks.deciding.limits import sides
 from checks.deciding.logic import TRUE, Condition, all_of, at_most
+from checks.deciding.old_budget import attempt
 
 DIGITS = 15
 TOLERANCE = 1e-10

@@ -20,9 +20,9 @@ from checks.deciding.arithmetic import (
     sign_of,
     sum_of_powers,
 )
-from checks.deciding.budget import attempt
 from checks.deciding.domain import requirement
 from checks.deciding.logic import ANY_SIGN, ZERO, AllOf, Condition, Sign, Signs, from_sympy
+from checks.deciding.old_budget import attempt
 from theorems.proof.statements import as_typed
 from theorems.symbolic.vectors import Inner, Norm, Vector, coefficients, in_coordinates, is_vector
 

@@ -6,9 +6,9 @@ from functools import lru_cache
 import sympy as sp
 from sympy import Expr, Symbol
 
-from checks.deciding.budget import attempt
 from checks.deciding.domain import BINDERS
 from checks.deciding.kinks import KINKED, STEPPED, opened
+from checks.deciding.old_budget import attempt
 
 HIGHEST_DEGREE = 12
 

@@ -3,10 +3,10 @@
 import sympy as sp
 from sympy import Expr
 
-from checks.deciding.budget import attempt
 from checks.deciding.domain import defined, has_known_functions
 from checks.deciding.kinks import STEPPED, first_kink
 from checks.deciding.logic import NONZERO, Condition, OutOfReach, all_of, any_of, below, has_sign, true_symbols
+from checks.deciding.old_budget import attempt
 
 SECONDS_FOR_PARTS = 3
 

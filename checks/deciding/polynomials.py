@@ -9,8 +9,8 @@ import z3
 from flint import fmpz_mpoly_ctx
 from sympy import Expr, Symbol
 
-from checks.deciding.budget import attempt, interruptible
 from checks.deciding.logic import RELATIONS, AllOf, Condition, OutOfReach, Sign, mirrored, symbols_in
+from checks.deciding.old_budget import attempt, interruptible
 
 HIGHEST_DEGREE = 200
 

@@ -7,9 +7,9 @@ from functools import partial
 from flint import ctx
 
 from checks.deciding import gram
-from checks.deciding.budget import attempt
 from checks.deciding.evaluation import PRECISIONS
 from checks.deciding.logic import FALSE, TRUE, AllOf, symbols_in
+from checks.deciding.old_budget import attempt
 from checks.deciding.problem import Problem
 from checks.deciding.replay import Replay
 from checks.deciding.search import looks_true

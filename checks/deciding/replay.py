@@ -10,13 +10,13 @@ from sympy import Expr, Symbol
 
 from checks.deciding import balls
 from checks.deciding.arithmetic import Value
-from checks.deciding.budget import attempt
 from checks.deciding.closed_forms import pieces
 from checks.deciding.convergence import between, converges
 from checks.deciding.derivatives import beside
 from checks.deciding.domain import smooth
 from checks.deciding.evaluation import Evaluation, Undefined, Unsure, as_sympy
 from checks.deciding.logic import ZERO, Condition, Sign, Signs, all_of, any_of, implies, negation, symbols_in
+from checks.deciding.old_budget import attempt
 from checks.deciding.reading import Reading
 from checks.deciding.smt import follows
 

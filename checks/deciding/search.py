@@ -11,9 +11,9 @@ import sympy as sp
 from flint import arb, ctx, fmpq
 from sympy import Symbol
 
-from checks.deciding.budget import attempt
 from checks.deciding.evaluation import PRECISIONS, Evaluation, Undefined, Unsure, as_sympy
 from checks.deciding.logic import NONZERO, ZERO, AllOf, Condition, Sign, all_of, negation, signs_in
+from checks.deciding.old_budget import attempt
 from checks.deciding.problem import Problem
 from checks.deciding.sampling import MAGNITUDES, SIMPLE, Sampler, admits, approximately
 from checks.deciding.smt import follows

@@ -12,10 +12,10 @@ from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
 
 from checks.deciding.abstraction import Abstraction
-from checks.deciding.budget import attempt
 from checks.deciding.domain import BINDERS, defined, whole
 from checks.deciding.landmarks import zeros
 from checks.deciding.logic import ZERO, Sign, all_of, assumed, conjuncts, replaced, symbols_in
+from checks.deciding.old_budget import attempt
 from checks.deciding.polynomials import always_solvable
 from checks.deciding.problem import Problem
 from checks.deciding.proving import proved

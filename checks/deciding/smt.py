@@ -5,7 +5,6 @@ from functools import lru_cache
 
 from checks.deciding.abstraction import Abstraction
 from checks.deciding.axioms import STRONGEST
-from checks.deciding.budget import attempt
 from checks.deciding.logic import (
     TRUE,
     Condition,
@@ -13,6 +12,7 @@ from checks.deciding.logic import (
     negation,
     symbols_in,
 )
+from checks.deciding.old_budget import attempt
 from checks.deciding.polynomials import Answer, solve
 from checks.deciding.unknowns import congruences
 

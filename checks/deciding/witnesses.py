@@ -10,10 +10,10 @@ from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
 
 from checks.deciding import search
-from checks.deciding.budget import attempt
 from checks.deciding.domain import BINDERS
 from checks.deciding.evaluation import Evaluation, as_sympy, unsimplified
 from checks.deciding.logic import ANY_SIGN, FALSE, Sign, all_of, negation, true_symbols
+from checks.deciding.old_budget import attempt
 from checks.deciding.problem import Problem
 from checks.deciding.replay import Replay
 from checks.deciding.sampling import Sampler

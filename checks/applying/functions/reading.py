@@ -23,16 +23,9 @@ def no_progress(done: int, total: int) -> None:
 
 def within_time(seconds: float, work: Callable[[], Result], failure: str) -> Result:
     """What the work returns or refuses. If SymPy overruns or breaks down on it, it is refused with the given words."""
-
-    def outcome() -> list[Result] | BadInput:
-        try:
-            return [work()]
-        except BadInput as refusal:
-            return refusal
-
-    found = attempt(seconds, outcome) or BadInput(failure)
-    if isinstance(found, BadInput):
-        raise found
+    found = attempt(seconds, lambda: [work()])
+    if found is None:
+        raise BadInput(failure)
     return found[0]
 
 

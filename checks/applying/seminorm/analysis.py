@@ -13,7 +13,8 @@ from checks.applying.seminorm.exact import OutOfReach
 from checks.applying.seminorm.obstructions import obstruction
 from checks.applying.seminorm.parts import Part, Setting
 from checks.applying.seminorm.spectrum import Spectrum, spectrum_of
-from checks.deciding.budget import attempt
+from checks.deciding.budget import attempt, internal_error
+from checks.errors import BadInput
 from checks.formats.formulas import Function
 from checks.results.verification import Evidence
 
@@ -37,13 +38,24 @@ class Analysis(NamedTuple):
 
 
 def analyse(function: Function, progress: Progress) -> Analysis:
-    """The seminorm of a function, which is refused if it is undefined somewhere."""
+    """The seminorm of a function, which is refused if it is undefined somewhere. A bug of ours leaves it undecided."""
+    try:
+        return _analysed(function, progress)
+    except BadInput:
+        raise
+    except Exception as error:
+        return Analysis(None, None, internal_error(error))
+
+
+def _analysed(function: Function, progress: Progress) -> Analysis:
     if doubt := checked_domain(function, -oo, oo):
         return Analysis(None, None, f"{doubt[0].upper()}{doubt[1:]}.")
     spectra: list[Spectrum] = []
     in_time = attempt(SECONDS_TO_ENCLOSE, partial(_refine, function, spectra, progress))
     if not spectra:
-        return _without_a_measure(function, "No method here gives it" if in_time else "It was not found in time")
+        return _without_a_measure(
+            function, "No method here gives it" if in_time else "Time ran out, or SymPy failed on it"
+        )
     whole = spectra[-1].whole
     if _is_settled(spectra[-1]):
         reason = "Its Fourier measure was integrated in Arb, with a bound on every error."

@@ -47,7 +47,7 @@ def obstruction(expression: Expr, variables: Sequence[Symbol]) -> str | None:
     tests: list[Callable[[_Slope], str | None]] = [_fault_at_a_point, *growths, _unequal_means]
     for slope in _slopes(expression, variables):
         for test in tests:
-            if fault := attempt(_SECONDS_FOR_A_TEST, partial(test, slope)):
+            if fault := attempt(_SECONDS_FOR_A_TEST, partial(test, slope), unless=(OutOfReach,)):
                 return f"{slope.where}{fault}"
     return None
 

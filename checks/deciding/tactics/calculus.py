@@ -6,7 +6,6 @@ from functools import cache
 import sympy as sp
 from sympy import Expr, Symbol
 
-from checks.deciding.budget import attempt
 from checks.deciding.closed_forms import closed_form
 from checks.deciding.derivatives import smooth_derivative
 from checks.deciding.domain import defined, has_known_functions, smooth
@@ -30,6 +29,7 @@ from checks.deciding.logic import (
     replaced,
     symbols_in,
 )
+from checks.deciding.old_budget import attempt
 from checks.deciding.problem import Problem
 from checks.deciding.search import is_ruled_out, looks_true
 from checks.deciding.smt import follows

@@ -8,10 +8,10 @@ from flint import arb, ctx, fmpq
 from sympy import Expr, Symbol
 
 from checks.deciding.balls import enclose, midpoint
-from checks.deciding.budget import attempt
 from checks.deciding.evaluation import Evaluation
 from checks.deciding.kinks import first_kink
 from checks.deciding.logic import NONZERO, ZERO, Sign, assumed, below, has_sign, symbols_in
+from checks.deciding.old_budget import attempt
 from checks.deciding.problem import Problem
 from checks.deciding.tactics import Plans, on_a_sign
 from checks.deciding.tactics.calculus import anchors, is_elementary

@@ -7,7 +7,6 @@ from itertools import product
 import sympy as sp
 from sympy import Expr
 
-from checks.deciding.budget import attempt
 from checks.deciding.domain import BINDERS
 from checks.deciding.kinks import KINKED, first_kink
 from checks.deciding.logic import (
@@ -24,6 +23,7 @@ from checks.deciding.logic import (
     replaced,
     symbols_in,
 )
+from checks.deciding.old_budget import attempt
 from checks.deciding.problem import Problem
 from checks.deciding.search import looks_true
 from checks.deciding.smt import follows

@@ -37,3 +37,20 @@ def test_a_seminorm_with_more_digits_than_memory_promises_no_number_of_neurons()
 def test_a_pole_that_sympy_cancels_is_still_refused():
     with pytest.raises(BadInput, match="undefined at x = 0"):
         barron_seminorm("x*exp(-x^2)/x")
+
+
+@pytest.mark.parametrize(
+    ("formula", "broken"),
+    [
+        ("exp(-x^2)", "seminorm.lines.discretised"),
+        ("x^2", "seminorm.obstructions.limit"),
+        ("1/(1 + x^2)", "functions.domains.enclosure"),
+    ],
+)
+def test_a_bug_is_reported_with_its_cause(monkeypatch, formula, broken):
+    monkeypatch.undo()
+    monkeypatch.setattr(f"checks.applying.{broken}", lambda *_, **__: {}["the cause"])
+    result = barron_seminorm(formula)
+    assert (result.barron_norm, result.evidence, result.upper_bound) == (None, None, None)
+    assert "internal error" in result.reason
+    assert "KeyError: 'the cause'" in result.reason
