@@ -16,20 +16,27 @@ from sympy import (
     Mul,
     Or,
     Piecewise,
+    Pow,
     Product,
     Rational,
+    S,
     Sum,
     Symbol,
     default_sort_key,
+    exp,
     fraction,
+    nan,
+    oo,
     preorder_traversal,
     sift,
+    zoo,
 )
 from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import BooleanFunction
 from sympy.printing.latex import LatexPrinter
-from sympy.printing.precedence import PRECEDENCE
+from sympy.printing.precedence import PRECEDENCE, precedence
+from sympy.printing.printer import Printer
 
 from checks.formats.spelling import name_as_latex, natural_as_latex, text_as_latex
 from theorems.symbolic.vectors import Vector
@@ -43,6 +50,47 @@ _MOST_PARTS_OF_A_NUMERATOR = 20
 def has_more_parts(expression: Basic, count: int) -> bool:
     """Whether the expression's tree has more nodes than `count`, found without walking the rest."""
     return next(islice(preorder_traversal(expression), count, None), None) is not None
+
+
+class _Opaque(Expr):  # type: ignore[misc]
+    """Prints as what it holds, and hides that from SymPy's rewriting."""
+
+    is_commutative = True
+
+    @property
+    def precedence(self) -> int:
+        inside = self.args[0]
+        is_fraction = inside.is_Pow and inside.exp.could_extract_minus_sign()
+        return int(PRECEDENCE["Add"] if is_fraction else precedence(inside))
+
+    def _latex(self, printer: Printer) -> str:
+        return str(printer._print(self.args[0]))
+
+    _sympystr = _latex
+
+
+def shielded(product: Expr) -> Expr:
+    """A product that prints alike, with factors such as (√x)² safe from the printers, which rebuild every power."""
+    return Mul(*map(_shielded_factor, Mul.make_args(product)), evaluate=False)
+
+
+def _shielded_factor(factor: Expr) -> Expr:
+    if not isinstance(factor, Pow | exp) or factor.has(_Opaque):
+        return factor
+    base, power = factor.base, factor.exp
+    if power is S.Zero or power.has(oo, -oo, zoo, nan):
+        return _Opaque(factor)
+    if _is_stable(base, power):
+        return factor
+    return _Opaque(factor) if base is E else Pow(_Opaque(base), power, evaluate=False)
+
+
+def _is_stable(base: Expr, power: Expr) -> bool:
+    """Whether SymPy leaves the base alone under this power and under its negative."""
+    if base.is_Rational and power.is_Rational:
+        return True
+    rebuilt = (Pow(base, signed) for signed in (power, -power) if signed != 1)
+    return not isinstance(base, Piecewise) and all(isinstance(one, Pow | exp) and one.base == base for one in rebuilt)
 
 
 class Notation(LatexPrinter):  # type: ignore[misc]
@@ -85,6 +133,7 @@ class Notation(LatexPrinter):  # type: ignore[misc]
         return [terms.pop(first), *terms]
 
     def _print_Mul(self, product: Expr) -> str:
+        product = shielded(product)
         factors = Mul.make_args(product)
         last, others = sift(factors, lambda factor: _stands_last(factor, factors), binary=True)
         if len(last) == 1:
@@ -100,6 +149,8 @@ class Notation(LatexPrinter):  # type: ignore[misc]
         return latex
 
     def _needs_mul_brackets(self, factor: Expr, first: bool = False, last: bool = False) -> bool:
+        if isinstance(factor, _Opaque):
+            return self._needs_mul_brackets(factor.args[0], first, last)
         if factor.is_Pow or (factor.is_Function and not isinstance(factor, Piecewise | Mod)):
             return False
         reaches_right = factor.has(Limit) or not all(map(_takes_primes, factor.atoms(Derivative)))
@@ -117,7 +168,7 @@ class Notation(LatexPrinter):  # type: ignore[misc]
 
     def _exponent(self, exponent: Expr) -> str:
         """A fraction with a simple denominator is written with a slash, which is legible in small type."""
-        numerator, denominator = fraction(exponent, exact=True)
+        numerator, denominator = fraction(shielded(exponent), exact=True)
         if denominator == 1 or not denominator.is_Atom or r"\cdot" in self._print(denominator):
             return str(self._print(exponent))
         return f"{self._bracketed(numerator, numerator.is_Add)}/{self._print(denominator)}"

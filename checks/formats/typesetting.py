@@ -5,7 +5,7 @@ from typing import Any
 from sympy import Basic, preorder_traversal
 from sympy.printing.str import StrPrinter
 
-from checks.formats.notation import Notation, has_more_parts
+from checks.formats.notation import Notation, has_more_parts, shielded
 from checks.formats.spelling import integer_as_text
 from checks.results.verification import Formula
 
@@ -31,6 +31,9 @@ def _is_costly_number(part: Basic) -> bool:
 
 
 class _Text(StrPrinter):  # type: ignore[misc]
+    def _print_Mul(self, product: Any) -> str:
+        return str(super()._print_Mul(shielded(product)))
+
     def _print_Rational(self, number: Any) -> str:
         return f"{integer_as_text(number.p)}/{integer_as_text(number.q)}".removesuffix("/1")
 

@@ -6,6 +6,7 @@ from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 
+from checks.verifying.as_typed import as_typed
 from theorems import Claim
 
 TOPICS = {
@@ -27,7 +28,9 @@ def _modules() -> Iterator[tuple[str, str]]:
 @cache
 def _found(claim_id: str) -> tuple[Claim, str] | None:
     for package in (package for name, package in _modules() if name == claim_id):
-        if claim := getattr(import_module(f"theorems.{package}.{claim_id.replace('-', '_')}"), "claim", None):
+        with as_typed():
+            module = import_module(f"theorems.{package}.{claim_id.replace('-', '_')}")
+        if claim := getattr(module, "claim", None):
             return claim, package
     return None
 

@@ -4,18 +4,17 @@ import ast
 import io
 import sys
 import traceback
-from contextlib import AbstractContextManager, redirect_stdout
+from contextlib import redirect_stdout
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from types import ModuleType
-from unittest.mock import patch
 
 from sympy import Basic
-from sympy.concrete.expr_with_limits import ExprWithLimits
 
 from checks.errors import BadInput
 from checks.formats.files import read_bytes
+from checks.verifying.as_typed import as_typed
 from theorems import Claim
 from theorems.proof.statements import MalformedClaim
 
@@ -52,7 +51,7 @@ def _executed(path: Path) -> ModuleType:
     _running.add(place)
     try:
         tree = ast.fix_missing_locations(_GuardEqualities().visit(ast.parse(source, place)))
-        with redirect_stdout(io.StringIO()), without_quadrature():
+        with redirect_stdout(io.StringIO()), as_typed():
             exec(compile(tree, place, "exec"), vars(module))
     except (Exception, SystemExit) as error:
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(place)]
@@ -61,11 +60,6 @@ def _executed(path: Path) -> ModuleType:
     finally:
         _running.discard(place)
     return module
-
-
-def without_quadrature() -> AbstractContextManager[object]:
-    """Keep SymPy from settling a comparison with an integral or sum as it is built, by numerics that can be wrong."""
-    return patch.object(ExprWithLimits, "is_number", False)
 
 
 def _explained(error: BaseException) -> str:

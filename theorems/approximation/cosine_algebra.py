@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from flint import arb
 from numpy.typing import ArrayLike
-from sympy import Eq, Expr, IndexedBase, Ne, Rational, Sum, cos, pi, symbols
+from sympy import Add, Eq, Expr, IndexedBase, Ne, Rational, Sum, cos, pi, symbols
 
 from theorems import Benchmark, Cited, Claim, Exists, Figure, ForAll, ForRandom, Series, inner, norm, vectors
 from theorems.network import ShallowNetwork
@@ -58,6 +58,8 @@ def _wave(frequencies: Expr, phase: Expr, at: Expr = x) -> Expr:
 _PRODUCT = _wave(v, b) * _wave(w, c)
 _SUM_AND_DIFFERENCE = _wave(v + w, b + c) + _wave(v - w, b - c)
 _SEPARATING = pi * (x - y) / norm(x - y) ** 2
+_PHASE = -inner(_SEPARATING, y)
+_ANGLE_AT_Y = Add(inner(_SEPARATING, y), _PHASE, evaluate=False)
 
 
 def _enclosed(cosines: ShallowNetwork, point: Floats) -> arb:
@@ -134,7 +136,7 @@ claim = Claim(
         ForAll("The frequency 0 gives every constant", Eq(u * _wave(v, 0), u), given=[Eq(norm(v), 0)]),
         ForAll(
             "One cosine is −1 at x and 1 at any other point y",
-            Eq(_wave(_SEPARATING, -inner(_SEPARATING, y)), -1) & Eq(_wave(_SEPARATING, -inner(_SEPARATING, y), y), 1),
+            Eq(_wave(_SEPARATING, _PHASE), -1) & Eq(cos(_ANGLE_AT_Y, evaluate=False), 1, evaluate=False),
             given=[norm(x - y) > 0],
         ),
         Cited(

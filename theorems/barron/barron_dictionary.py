@@ -3,7 +3,22 @@
 from collections.abc import Iterator
 
 import numpy as np
-from sympy import Abs, And, Eq, Expr, Implies, Integral, Max, Min, Piecewise, Rational, cos, sin, symbols
+from sympy import (
+    Abs,
+    And,
+    Eq,
+    Expr,
+    Implies,
+    Integral,
+    Max,
+    Min,
+    Piecewise,
+    Rational,
+    cos,
+    piecewise_fold,
+    sin,
+    symbols,
+)
 from sympy.logic.boolalg import Boolean
 
 from theorems import (
@@ -61,12 +76,12 @@ def draw_neurons(
 
 
 def _indicator(condition: Boolean) -> Expr:
-    return Piecewise((1, condition), (0, True))
+    return Piecewise((1, condition), (0, True), evaluate=True)
 
 
 CENTRED_STEP = _indicator(t >= s) - _indicator(s <= 0)
 CENTRED_WAVE = cos(t + theta) - cos(theta)
-WAVE_AS_STEPS = Eq(CENTRED_WAVE, -Integral(sin(s + theta) * CENTRED_STEP, (s, -a, a)))
+WAVE_AS_STEPS = Eq(CENTRED_WAVE, -Integral(piecewise_fold(sin(s + theta) * CENTRED_STEP), (s, -a, a)))
 OUTER_WEIGHT = -OUTER_BOUND * sin(s + theta)
 RADIUS = 1.5
 

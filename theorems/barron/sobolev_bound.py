@@ -25,8 +25,13 @@ F, B, H = symbols("F B H", nonnegative=True)  # |f̂| at a frequency of length r
 infinite_values, infinite_logarithms, cases = symbols("infinite_values infinite_logarithms cases")
 
 THRESHOLD = d / 2 + 1
-SOBOLEV_CONSTANT = sqrt(pi ** (d / 2) * (d / 2) * gamma(s - THRESHOLD) / gamma(s))
 
+
+def _constant(smoothness: Expr) -> Expr:
+    return sqrt(pi ** (d / 2) * (d / 2) * gamma(smoothness - THRESHOLD) / gamma(smoothness), evaluate=True)
+
+
+SOBOLEV_CONSTANT = _constant(s)
 SPHERE_AREA = 2 * pi ** (d / 2) / gamma(d / 2)
 WEIGHT = (1 + r**2) ** s
 INTEGRAND = r**2 / WEIGHT
@@ -70,9 +75,9 @@ def _over_space(profile: Expr, smoothness: Expr = THRESHOLD + epsilon) -> Expr:
     return SPHERE_AREA * radial_integral(profile.subs(s, smoothness), r, d)
 
 
-CONSTANT_ABOVE = SOBOLEV_CONSTANT.subs(s, THRESHOLD + epsilon)
+CONSTANT_ABOVE = _constant(THRESHOLD + epsilon)
 EXTREMAL_SEMINORM = _over_space(r * EXTREMAL)
-EXTREMAL_BOUND = CONSTANT_ABOVE * sqrt(_over_space(WEIGHT * EXTREMAL**2))
+EXTREMAL_BOUND = CONSTANT_ABOVE * sqrt(_over_space(WEIGHT * EXTREMAL**2), evaluate=True)
 
 
 def _threshold(dimension: int) -> float:

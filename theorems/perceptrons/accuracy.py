@@ -19,10 +19,15 @@ def slope_formula(name: str) -> Expr:
     return slope.replace(Heaviside, lambda argument, _: Piecewise((1, argument > 0), (0, True)))
 
 
+def _size(formula: Expr, relative: bool) -> Expr:
+    size = Abs(formula, evaluate=True)
+    return size if relative else Max(size, 1, evaluate=True)
+
+
 def accuracy_steps(name: str, *, relative: bool = True, largest: float = 1.7e308) -> list[Agrees]:
     """The value and the slope are right to rounding: relative to their size, or else to the larger of that and 1."""
     activation = ACTIVATIONS[name]
-    error, floor = rounding_error(ACTIVATION_ROUNDINGS), 0 if relative else 1
+    error = rounding_error(ACTIVATION_ROUNDINGS)
     parts = [("value", activation.value, activation.formula), ("slope", activation.slope, slope_formula(name))]
     return [
         Agrees(
@@ -30,7 +35,7 @@ def accuracy_steps(name: str, *, relative: bool = True, largest: float = 1.7e308
             implementation,
             formula,
             over={Z: st.floats(-40, 40) | st.floats(-largest, largest)},
-            within=Add(error * Max(Abs(formula), floor), SMALLEST_NORMAL, evaluate=False),
+            within=Add(error * _size(formula, relative), SMALLEST_NORMAL, evaluate=False),
             examples=[(sign * z,) for z in (*LANDMARKS, largest) for sign in (1, -1)],
             count=20,
         )

@@ -23,6 +23,12 @@ def as_typed(number: Float) -> Rational:
     return Rational(*_decimal(number).as_integer_ratio())
 
 
+def is_rounded(number: Float) -> bool:
+    """Whether a float has too many digits to have been typed."""
+    digits = "".join(map(str, _decimal(number).as_tuple().digits)).strip("0")
+    return len(digits) >= FEWEST_DIGITS_OF_A_ROUNDED_FLOAT
+
+
 def check_title(title: object) -> None:
     """Refuse a title that is not text, as happens when it is left out."""
     if not isinstance(title, str) or not title.strip():
@@ -80,8 +86,7 @@ def _check_name(symbol: Symbol | Indexed, named: dict[str, Basic]) -> None:
 
 
 def _check_float(number: Float) -> None:
-    digits = "".join(map(str, _decimal(number).as_tuple().digits)).strip("0")
-    if len(digits) >= FEWEST_DIGITS_OF_A_ROUNDED_FLOAT:
+    if is_rounded(number):
         raise ValueError(
             f"the float {_decimal(number)} has been rounded by Python. "
             f"Write the exact number, such as Rational(1, 3) for 1/3 or sqrt(2) for 2**0.5"

@@ -5,11 +5,11 @@ import pytest
 from sympy import sympify
 
 from checks.deciding.steps import decide
-from checks.verifying.loading import without_quadrature
+from checks.verifying.as_typed import as_typed
 from tests.thinning import thinned
 from theorems import ForAll
 
-with without_quadrature():
+with as_typed():
     CORPUS = runpy.run_path(str(Path(__file__).with_name("corpus.py")))
 
 

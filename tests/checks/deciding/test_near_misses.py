@@ -27,7 +27,7 @@ from sympy import (
 
 from checks.deciding import proving
 from checks.deciding.steps import decide
-from checks.verifying.loading import without_quadrature
+from checks.verifying.as_typed import as_typed
 from theorems import ForAll, Induction, vectors
 
 x, t, a, b = sp.symbols("x t a b", real=True)
@@ -40,7 +40,7 @@ f, p = Function("f"), Function("p", positive=True)
 u, v, w = vectors("u v w")
 SMALL_JUMP = Limit(Piecewise((Rational(1, 10**6), x > 0), (0, True)), x, 0, "+")
 
-with without_quadrature():
+with as_typed():
     REFUTED = {
         "an Idx as the index": (Eq(Sum(A[i], (i, 1, 3)) ** 2, 3 * Sum(A[i] ** 2, (i, 1, 3))),),
         "a kink inside a sum": (Derivative(Sum(Max(0, x - k), (k, 1, n)), x) >= 0,),

@@ -1,0 +1,188 @@
+"""Keeping SymPy from rewriting a statement while its author builds it.
+
+SymPy's automatic rewriting is sometimes wrong, forgets where an expression has no value, and trusts a symbol's
+assumptions even where a sum or an integral takes the symbol beyond them. So its constructors are replaced while claims
+load. Code that computes with SymPy gets the ordinary ones.
+"""
+
+import inspect
+import operator
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache, lru_cache
+from typing import Any
+
+import sympy as sp
+from sympy.concrete import expr_with_limits
+from sympy.core.function import Application, DefinedFunction
+from sympy.core.relational import Relational, _Inequality
+from sympy.functions.elementary.miscellaneous import MinMaxBase
+from sympy.functions.elementary.piecewise import ExprCondPair
+from sympy.logic.boolalg import BooleanAtom, Xnor
+
+from checks.verifying import typed_forms as forms
+from checks.verifying.typed_calls import Origin, imported_before, is_asked_by_author, ordinarily, origin
+
+_NUMERIC_RULES: dict[Any, forms.Rule] = {
+    sp.Add: forms.sum_or_product,
+    sp.Mul: forms.sum_or_product,
+    sp.Pow: forms.power,
+    DefinedFunction: forms.function,
+    MinMaxBase: forms.extremum,
+}
+_LOGICAL_RULES: dict[Any, forms.Rule] = {
+    **dict.fromkeys((sp.Eq, sp.Ne, _Inequality), forms.comparison),
+    **dict.fromkeys((sp.And, sp.Or), forms.junction),
+    **dict.fromkeys((sp.Nand, sp.Nor, Xnor), forms.negated_junction),
+    sp.Implies: forms.implication,
+    sp.Equivalent: forms.equivalence,
+    sp.Xor: forms.exclusion,
+    sp.ITE: forms.choice,
+    sp.Piecewise: forms.piecewise,
+    ExprCondPair: forms.piece,
+}
+_REWRITTEN = (sp.Add, sp.Mul, sp.Pow, Application, Relational)
+
+
+@contextmanager
+def as_typed() -> Iterator[None]:
+    """Inside this, SymPy keeps expressions as they are typed. It may be entered again from within."""
+    with ExitStack() as stack:
+        if not imported_before:
+            _let_python_evaluate()
+            imported_before.update(sys.modules)
+            stack.callback(imported_before.clear)
+            for owner, name, replacement in _replacements():
+                if name in vars(owner):
+                    stack.callback(setattr, owner, name, vars(owner)[name])
+                else:
+                    stack.callback(delattr, owner, name)
+                setattr(owner, name, replacement)
+        yield
+
+
+@cache
+def _replacements() -> list[tuple[Any, str, Any]]:
+    return [
+        *((kind, "__new__", _constructor(kind, rule)) for kind, rule in (_NUMERIC_RULES | _LOGICAL_RULES).items()),
+        *((kind, "__eq__", _equality(kind.__eq__)) for kind in (sp.Basic, sp.Rational, sp.Integer)),
+        (sp.Subs, "__new__", _distinct_substitution(sp.Subs.__new__)),
+        # SymPy's cache would hand the one kind of caller what was built for the other.
+        (sp.Basic, "_subs", _when_typed(sp.Basic._subs, lru_cache(1000, True)(inspect.unwrap(sp.Basic._subs)))),
+        (expr_with_limits, "piecewise_fold", _when_typed(sp.piecewise_fold, lambda summand: summand)),
+        (sp.Float, "_Frel", _float_comparison(sp.Float._Frel)),
+        (sp.Expr, "expand", _on_evaluated(sp.Expr.expand)),
+        # To learn the sign of a constant integral, SymPy would start on a quadrature that need not end.
+        (expr_with_limits.ExprWithLimits, "is_number", False),
+    ]
+
+
+def _constructor(owner: Any, rule: forms.Rule) -> Any:
+    new = owner.__new__
+    uncached = inspect.unwrap(new) if owner in (sp.Add, sp.Mul) else new
+
+    def construct(kind: Any, *arguments: Any, **options: Any) -> Any:
+        is_special = kind is not owner and owner in (sp.Add, sp.Mul, sp.Pow)
+        # A connective or a Piecewise is rewritten even under evaluate=False.
+        evaluate = options.get("evaluate")
+        is_chosen = evaluate or (evaluate is False and owner in _NUMERIC_RULES) or options.keys() - {"evaluate"}
+        if is_special or is_chosen or not sp.core.parameters.global_parameters.evaluate or origin() is Origin.COMPUTED:
+            return ordinarily(new, kind, *arguments, **options)
+        parts = [sp.sympify(argument) for argument in arguments]
+        if owner in _NUMERIC_RULES:
+            return forms.with_exact_decimals(rule, uncached, kind, parts)
+        return rule(new, kind, parts)
+
+    return staticmethod(construct)
+
+
+def _when_typed(ordinary: Callable[..., Any], typed: Callable[..., Any]) -> Callable[..., Any]:
+    def either(*arguments: Any, **options: Any) -> Any:
+        if origin() is Origin.COMPUTED:
+            return ordinarily(ordinary, *arguments, **options)
+        return typed(*arguments, **options)
+
+    return either
+
+
+def _distinct_substitution(new: forms.Constructor) -> Any:
+    """SymPy compares two Subs with each variable named after its point, which confuses ∂₁f(0, 0) with ∂₂f(0, 0)."""
+
+    def construct(kind: Any, expression: Any, variables: Any, point: Any, **options: Any) -> Any:
+        inner = sp.sympify(expression)
+        # Merged with an inner Subs, a variable could capture the inner point.
+        is_nested = isinstance(inner, sp.Subs) and origin() is Origin.TYPED
+        made = ordinarily(new, kind, sp.Dummy() if is_nested else inner, variables, point, **options)
+        if not isinstance(made, sp.Subs):
+            return inner
+        if is_nested:
+            made = sp.Expr.__new__(kind, inner, *made.args[1:])
+        if len(set(made.point)) < len(made.point) or made.expr.has(sp.Subs):
+            made._expr = sp.Symbol(sp.srepr(made.args, order="none"))
+        return made
+
+    return staticmethod(construct)
+
+
+def _float_comparison(compare: Callable[..., Any]) -> Callable[..., Any]:
+    """SymPy would round the other side to a float. None sends it on to the ordinary comparison."""
+
+    def compared(number: sp.Float, other: Any, relation: Any) -> Any:
+        is_held = isinstance(other, sp.Expr) and not other.is_Number and origin() is not Origin.COMPUTED
+        return None if is_held else compare(number, other, relation)
+
+    return compared
+
+
+def _evaluated(part: Any) -> Any:
+    """What SymPy would ordinarily have built."""
+    return ordinarily(_rebuilt, part)
+
+
+def _rebuilt(part: Any) -> Any:
+    return _rebuilt_tree(part) if isinstance(part, sp.Basic) and part.args else part
+
+
+@lru_cache(maxsize=10_000)
+def _rebuilt_tree(part: sp.Basic) -> Any:
+    arguments = tuple(map(_rebuilt, part.args))
+    return part.func(*arguments) if isinstance(part, _REWRITTEN) or arguments != part.args else part
+
+
+def _on_evaluated(method: Callable[..., Any]) -> Callable[..., Any]:
+    def call(expression: sp.Expr, *arguments: Any, **options: Any) -> Any:
+        return ordinarily(method, _evaluated(expression), *arguments, **options)
+
+    return call
+
+
+def _equality(equals: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    def is_equal(left: Any, right: Any) -> Any:
+        answer = equals(left, right)
+        if answer is True or not is_asked_by_author():
+            return answer
+        return _evaluated(left) == _evaluated(right)
+
+    return is_equal
+
+
+@cache
+def _let_python_evaluate() -> None:
+    """Let `if` and `range` take what was kept as typed. This stays, for a file's functions also run later."""
+    refuse = Relational.__bool__
+
+    def truth(statement: Any) -> bool:
+        value = statement if origin() is Origin.COMPUTED else _evaluated(statement)
+        if isinstance(value, BooleanAtom):
+            return bool(value)
+        return bool(refuse(value)) if isinstance(statement, Relational) else True
+
+    def index(expression: sp.Expr) -> int:
+        value = _evaluated(expression) if expression.args and expression.is_number else expression
+        if not isinstance(value, sp.Integer):
+            raise TypeError(f"'{type(expression).__name__}' object cannot be interpreted as an integer")
+        return operator.index(value)
+
+    Relational.__bool__ = sp.logic.boolalg.BooleanFunction.__bool__ = truth
+    sp.Expr.__index__ = index

@@ -1,0 +1,248 @@
+"""How each kind of expression is built when an author types it. All are SymPy's own classes, unevaluated.
+
+Each rule takes SymPy's constructor, the class and the arguments.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
+
+import sympy as sp
+from sympy.core.relational import Relational
+from sympy.functions.elementary.piecewise import ExprCondPair
+from sympy.logic.boolalg import BooleanAtom, Xnor, as_Boolean
+
+from checks.verifying.partial_terms import INFINITIES, loses_a_need
+from checks.verifying.typed_calls import Origin, ordinarily, origin
+from theorems.proof.statements import as_typed as decimal_value
+from theorems.proof.statements import is_rounded
+
+Constructor = Callable[..., Any]
+Arguments = Sequence[Any]
+Rule = Callable[[Constructor, Any, Arguments], Any]
+
+_SWITCHES = (sp.Abs, sp.sign, sp.Heaviside, sp.floor, sp.ceiling, sp.frac, sp.Mod, sp.KroneckerDelta)
+_OF_COMPLEX_NUMBERS = (sp.re, sp.im, sp.arg, sp.conjugate, sp.adjoint, sp.transpose)
+
+
+def comparison(new: Constructor, kind: Any, sides: Arguments) -> Any:
+    if origin() is Origin.SUBSTITUTED and all(map(_is_fraction, sides)):
+        return ordinarily(new, kind, *map(_exact, sides))
+    return ordinarily(new, kind, *sides, evaluate=False)
+
+
+def extremum(new: Constructor, kind: Any, values: Arguments) -> Any:
+    values = [value for value in values if value is not kind.identity]
+    return ordinarily(new, kind, *values, evaluate=all(value.is_Number for value in values))
+
+
+def function(new: Constructor, kind: Any, arguments: Arguments) -> Any:
+    is_defined_by_author = not (kind.__module__ or "").startswith("sympy.")
+    if kind in _OF_COMPLEX_NUMBERS or is_defined_by_author or not _are_real(arguments):
+        return ordinarily(new, kind, *arguments)
+    held = ordinarily(new, kind, *arguments, evaluate=False)
+    if kind in _SWITCHES and not all(argument.is_Number for argument in arguments):
+        return held
+    result = _rewritten(new, held, (sp.Add, sp.Mul))
+    hides_rounding = kind not in _SWITCHES and _has_rounded(held) and not _has_rounded(result)
+    return held if hides_rounding or result.has(sp.I, sp.oo, -sp.oo, sp.nan) else result
+
+
+def power(new: Constructor, kind: Any, arguments: Arguments) -> Any:
+    base, exponent = arguments
+    if not _are_real(arguments) or exponent is sp.S.One:
+        return ordinarily(new, kind, base, exponent)
+    if base is sp.E:
+        return sp.exp(exponent)
+    held = ordinarily(new, kind, base, exponent, evaluate=False)
+    # That p is positive splits √(p x) into √p √x. For a negative p this can change the domain, but never a value.
+    factors = (factor.base if factor.is_Pow and factor.exp == -1 else factor for factor in sp.Mul.make_args(base))
+    trusted = [factor for factor in factors if factor.is_Symbol and _once(held, factor)]
+    return _rewritten(new, held, (sp.Add, sp.Mul, sp.Pow, sp.exp), trusted)
+
+
+def sum_or_product(new: Constructor, kind: Any, operands: Arguments) -> Any:
+    result = new(kind, *operands)
+    if not all(map(_is_scalar, operands)):
+        return result
+    parts = [part for operand in operands for part in kind.make_args(operand) if part is not kind.identity]
+    absorbs = any(part in INFINITIES for part in parts) and not all(part.is_Atom and part.is_number for part in parts)
+    if absorbs or ordinarily(loses_a_need, parts, result):
+        fractions, others = sp.sift(parts, lambda part: bool(part.is_Rational), binary=True)
+        kept = [part for part in (ordinarily(kind, *fractions), *others) if part is not kind.identity]
+        return ordinarily(new, kind, *kept, evaluate=False)
+    return result
+
+
+def piecewise(new: Constructor, kind: Any, pieces: Arguments) -> Any:
+    pairs = []
+    for value, condition in pieces:
+        condition = _with_fractions_compared(as_Boolean(condition))
+        if condition is not sp.false:
+            pairs.append(sp.Tuple.__new__(ExprCondPair, value, condition))
+        if condition is sp.true:
+            break
+    if not pairs:
+        return ordinarily(new, kind, *((value, False) for value, _ in pieces))
+    return pairs[0].expr if pairs[0].cond is sp.true else sp.Basic.__new__(kind, *pairs)
+
+
+def piece(_: Constructor, kind: Any, arguments: Arguments) -> Any:
+    value, condition = arguments
+    return sp.Tuple.__new__(kind, value, as_Boolean(condition))
+
+
+def junction(_: Constructor, kind: Any, arguments: Arguments) -> Any:
+    """And or Or, in which a comparison and its opposite do not cancel: both fail where a side has no value."""
+    parts = {part for argument in arguments for part in kind.make_args(as_Boolean(argument))} - {kind.identity}
+    if kind.zero in parts:
+        return kind.zero
+    return _of_set(kind, parts) if len(parts) > 1 else next(iter(parts), kind.identity)
+
+
+def negated_junction(_: Constructor, kind: Any, arguments: Arguments) -> Any:
+    return sp.Not({sp.Nand: sp.And, sp.Nor: sp.Or, Xnor: sp.Xor}[kind](*arguments))
+
+
+def implication(new: Constructor, kind: Any, arguments: Arguments) -> Any:
+    if len(arguments) != 2:
+        return ordinarily(new, kind, *arguments)
+    premise, conclusion = map(as_Boolean, arguments)
+    if isinstance(premise, BooleanAtom):
+        return conclusion if premise else sp.true
+    return sp.Basic.__new__(kind, premise, conclusion)
+
+
+def equivalence(_: Constructor, kind: Any, arguments: Arguments) -> Any:
+    parts = set(map(as_Boolean, arguments))
+    if len(parts) > 1 and parts.isdisjoint({sp.true, sp.false}):
+        return _of_set(kind, parts)
+    return sp.Or(sp.And(*parts), sp.And(*map(sp.Not, parts)))
+
+
+def exclusion(new: Constructor, kind: Any, arguments: Arguments) -> Any:
+    parts = list(map(as_Boolean, arguments))
+    if len(parts) < 2:
+        return ordinarily(new, kind, *parts)
+    if len(set(parts) - {sp.true, sp.false}) == len(parts):
+        return _of_set(kind, set(parts))
+    first, rest = parts[0], kind(*parts[1:])
+    return sp.Or(sp.And(first, sp.Not(rest)), sp.And(sp.Not(first), rest))
+
+
+def choice(_: Constructor, kind: Any, arguments: Arguments) -> Any:
+    condition, then, otherwise = map(as_Boolean, arguments)
+    if isinstance(condition, BooleanAtom):
+        return then if condition else otherwise
+    return sp.Basic.__new__(kind, condition, then, otherwise)
+
+
+def with_exact_decimals(rule: Rule, new: Constructor, kind: Any, arguments: Arguments) -> Any:
+    """Apply the rule. Floats stay floats while they are the typed decimals, and turn exact before any rounding."""
+    result = rule(new, kind, arguments)
+    if not any(map(_has_float, arguments)):
+        return result
+    # A numerical iteration by `subs` would swell if it were exact, and a statement refuses the rounded float anyway.
+    if _has_rounded(result) and (origin() is Origin.SUBSTITUTED or any(map(_has_rounded, arguments))):
+        return result
+    exact_result = rule(new, kind, [_exact(argument) for argument in arguments])
+    return result if _exact(result) == exact_result else exact_result
+
+
+def _rewritten(new: Constructor, held: Any, open_kinds: tuple[type, ...], trusted: Arguments = ()) -> Any:
+    """What SymPy makes of a call, if it does the same on knowing only that the arguments' parts are real."""
+    if any(map(_is_delicate, held.args)):
+        return held
+    result = ordinarily(new, held.func, *held.args)
+    if result == held:
+        return held
+    masks = {symbol: symbol for symbol in trusted}
+    general = ordinarily(new, held.func, *(ordinarily(_masked, part, masks, open_kinds) for part in held.args))
+    if ordinarily(result.xreplace, masks) != general:
+        return held
+    return held if masks and ordinarily(loses_a_need, [held] if held.is_Pow else held.args, result) else result
+
+
+def _is_delicate(part: Any) -> bool:
+    """Whether SymPy would take a limit in this argument, or move a power into its pieces."""
+    if part.is_Add or part.is_Mul:
+        return any(map(_is_delicate, part.args))
+    return part in INFINITIES or isinstance(part, sp.Piecewise)
+
+
+def _masked(part: Any, masks: dict[Any, Any], open_kinds: tuple[type, ...]) -> Any:
+    if _is_plain_number(part):
+        return part
+    if type(part) in open_kinds:
+        return part.func(*(_masked(inner, masks, open_kinds) for inner in part.args))
+    if part not in masks:
+        masks[part] = _mask(len(masks))
+    return masks[part]
+
+
+@lru_cache(maxsize=1000)
+def _mask(position: int) -> sp.Dummy:
+    """The same symbols each time, so that SymPy's cache serves."""
+    return sp.Dummy(f"mask{position}", real=True)
+
+
+def _once(expression: sp.Basic, symbol: sp.Basic) -> bool:
+    return sum(part == symbol for part in sp.preorder_traversal(expression)) == 1
+
+
+def _of_set(kind: Any, parts: set[Any]) -> Any:
+    connective = sp.Basic.__new__(kind, *sp.ordered(parts))
+    connective._argset = frozenset(parts)
+    return connective
+
+
+def _with_fractions_compared(condition: Any) -> Any:
+    if isinstance(condition, Relational):
+        are_fractions = all(map(_is_fraction, condition.args))
+        return ordinarily(condition.func, *map(_exact, condition.args)) if are_fractions else condition
+    return condition.func(*map(_with_fractions_compared, condition.args)) if condition.args else condition
+
+
+def _exact(expression: Any) -> Any:
+    if not _has_float(expression):
+        return expression
+    floats = expression.atoms(sp.Float)
+    return expression.xreplace({number: decimal_value(number) for number in floats if not is_rounded(number)})
+
+
+def _is_fraction(part: Any) -> bool:
+    return isinstance(part, sp.Rational | sp.Float)
+
+
+def _is_plain_number(part: Any) -> bool:
+    if part.is_Add or part.is_Mul or part.is_Pow:
+        return all(map(_is_plain_number, part.args))
+    return bool(part.is_Number or part.is_NumberSymbol)
+
+
+def _is_scalar(part: Any) -> bool:
+    # SymPy does not know that a Limit commutes.
+    return isinstance(part, sp.Expr) and not part.is_Matrix and (part.is_commutative or part.has(sp.Limit))
+
+
+def _are_real(arguments: Arguments) -> bool:
+    """Whether these are scalars, in which nothing is written or declared to be complex."""
+    return all(_is_scalar(argument) and not _has_complex(argument) for argument in arguments)
+
+
+def _occurs(test: Callable[[Any], object]) -> Callable[[Any], bool]:
+    """A search for a part that passes the test. It remembers, since an expression grows by one operation at a time."""
+
+    @lru_cache(maxsize=10_000)
+    def search(part: sp.Basic) -> bool:
+        return bool(test(part)) or any(map(in_anything, part.args))
+
+    def in_anything(part: Any) -> bool:
+        return isinstance(part, sp.Basic) and search(part)
+
+    return in_anything
+
+
+_has_float = _occurs(lambda part: part.is_Float)
+_has_rounded = _occurs(lambda part: part.is_Float and is_rounded(part))
+_has_complex = _occurs(lambda part: part is sp.I or (part.is_Symbol and part.is_complex and not part.is_real))

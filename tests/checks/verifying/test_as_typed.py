@@ -1,0 +1,357 @@
+"""What is typed stays as typed, and what is computed is computed as ever."""
+
+import subprocess
+import sys
+from pathlib import Path
+from textwrap import dedent
+
+import pytest
+import sympy as sp
+
+from checks.errors import BadInput
+from checks.formats.typesetting import typeset
+from checks.verifying.as_typed import as_typed
+from checks.verifying.loading import claims_in
+
+PRELUDE = """
+import math
+import numpy as np
+from sympy import *
+from sympy.logic.boolalg import Xnor
+from theorems import *
+x, y, t = symbols("x y t", real=True)
+p, q = symbols("p q", positive=True)
+i, j, k = symbols("i j k", integer=True)
+n, m = symbols("n m", integer=True, positive=True)
+z = Symbol("z")
+f = Function("f")
+"""
+NAMES = {"__name__": "claims"}
+exec(PRELUDE, NAMES)
+
+
+def ordinary(source):
+    return eval(source, dict(NAMES))
+
+
+def typed(source):
+    with as_typed():
+        return ordinary(source)
+
+
+def tree(expression):
+    """The classes and atoms, read without any of SymPy's printers. Operands are in alphabetical order."""
+    if not expression.args:
+        return str(float(expression) if expression.is_Float else expression)
+    parts = [tree(part) for part in expression.args]
+    is_unordered = isinstance(expression, sp.Add | sp.Mul | sp.Max | sp.Min | sp.And | sp.Or | sp.Xor | sp.Equivalent)
+    head = getattr(expression, "rel_op", "" if isinstance(expression, sp.Tuple) else type(expression).__name__)
+    return f"{head}({' '.join(sorted(parts) if is_unordered else parts)})"
+
+
+KEPT = {
+    "x**2 >= 0": ">=(Pow(x 2) 0)",
+    "2/(n*m) > 1": ">(Mul(2 Pow(m -1) Pow(n -1)) 1)",
+    "3 < pi": ">(pi 3)",
+    "Integer(3) < pi": "<(3 pi)",
+    "Eq(x, x)": "==(x x)",
+    "Eq(binomial(4, 2), 6)": "==(6 6)",
+    "Ne(p, 0)": "!=(p 0)",
+    "Integral(exp(-x), (x, 0, 1)) < oo": "<(Integral(exp(Mul(-1 x)) (x 0 1)) oo)",
+    "Max(n, 1)": "Max(1 n)",
+    "Min(1, 3/(n*m))": "Min(1 Mul(3 Pow(m -1) Pow(n -1)))",
+    "abs(p)": "Abs(p)",
+    "1/sign(p)**2": "Pow(Pow(sign(p) 2) -1)",
+    "Heaviside(p)": "Heaviside(p 1/2)",
+    "2*k // 2": "floor(k)",
+    "ceiling(k)": "ceiling(k)",
+    "floor(sqrt(10))": "floor(Pow(10 1/2))",
+    "2*(k % 3) % 5": "Mod(Mul(2 Mod(k 3)) 5)",
+    "KroneckerDelta(n, 0)": "KroneckerDelta(n 0)",
+    "Piecewise((1, p > 0), (1, True))": "Piecewise((1 >(p 0)) (1 True))",
+    "Piecewise((1, Piecewise((x, y > 0)) > 0))": "Piecewise((1 >(Piecewise((x >(y 0))) 0)))",
+    "(1/x > 0) | (1/x <= 0)": "Or(<=(Pow(x -1) 0) >(Pow(x -1) 0))",
+    "And(x > 0, x <= 0)": "And(<=(x 0) >(x 0))",
+    "Not(p > 0)": "<=(p 0)",
+    "(x > 0) >> (x > 0)": "Implies(>(x 0) >(x 0))",
+    "Equivalent(x > 0, 0 < x + y, x <= 0)": "Equivalent(<=(x 0) >(Add(x y) 0) >(x 0))",
+    "Equivalent(x > 0, x > 0)": "Or(<=(x 0) >(x 0))",
+    "Xor(x > 0, x <= 0)": "Xor(<=(x 0) >(x 0))",
+    "Xor(x > 0, x > 0)": "And(<=(x 0) >(x 0))",
+    "Nand(x > 0, x <= 0)": "Not(And(<=(x 0) >(x 0)))",
+    "ITE(Eq(x, 0), y > 0, y < 0)": "ITE(==(x 0) >(y 0) <(y 0))",
+    # Assumptions that a binder may take the symbol beyond.
+    "Integral(Abs(p), (p, -1, 1))": "Integral(Abs(p) (p -1 1))",
+    "Integral(2*sqrt(p**2), (p, -1, 1))": "Integral(Mul(2 Pow(Pow(p 2) 1/2)) (p -1 1))",
+    "Integral(3*sin(pi*k), (k, 0, 1))": "Integral(Mul(3 sin(Mul(k pi))) (k 0 1))",
+    "2*(-1)**(2*k)": "Mul(2 Pow(-1 Mul(2 k)))",
+    "2*0**n": "Mul(2 Pow(0 n))",
+    "(p**3)**Rational(1, 3)": "Pow(Pow(p 3) 1/3)",
+    "binomial(n, -n)": "binomial(n Mul(-1 n))",
+    "Sum(k*Piecewise((1, k > 0), (0, True)), (k, -1, 1))": "Sum(Mul(Piecewise((1 >(k 0)) (0 True)) k) (k -1 1))",
+    # Poles and domains.
+    "x/x": "Mul(Pow(x -1) x)",
+    "2*(x/x) + 1": "Add(1 Mul(2 Pow(x -1) x))",
+    "1/(1/x)": "Pow(Pow(x -1) -1)",
+    "3*sqrt(x)**2": "Mul(3 Pow(Pow(x 1/2) 2))",
+    "sqrt(x)*sqrt(x)": "Mul(Pow(x 1/2) Pow(x 1/2))",
+    "2*exp(log(x)) + 1": "Add(1 Mul(2 exp(log(x))))",
+    "sin(asin(x))": "sin(asin(x))",
+    "0*log(x)": "Mul(0 log(x))",
+    "log(x)**0": "Pow(log(x) 0)",
+    "1/x - 1/x": "Add(Mul(-1 Pow(x -1)) Pow(x -1))",
+    "1/gamma(0)": "Pow(zoo -1)",
+    "exp(log(-1))": "exp(log(-1))",
+    "(1/(1 + 1/x)).subs(x, 0)": "Pow(zoo -1)",
+    "Limit(x, x, oo) - Limit(x, x, oo)": "Add(Limit(x x oo -) Mul(-1 Limit(x x oo -)))",
+    # Infinity.
+    "atan(oo)": "atan(oo)",
+    "oo + x": "Add(oo x)",
+    "p*oo": "Mul(oo p)",
+    "Rational(1, 2)**oo": "Pow(1/2 oo)",
+    # Decimals.
+    "tanh(20.0) < 1": "<(tanh(20) 1)",
+    "Float(1) > tanh(20.0)": ">(1.0 tanh(20))",
+    "tanh(x).subs(x, 20.0)": "tanh(20)",
+    "sqrt(2.0)": "Pow(2 1/2)",
+    "0.1*x*3": "Mul(3/10 x)",
+    "x + 1.0 + 1e-20": "Add(100000000000000000001/100000000000000000000 x)",
+    "0.1*x <= 0.5": "<=(Mul(0.1 x) 0.5)",
+    # Other ways to write it.
+    "(Abs(x) >= 0).subs(x, p)": ">=(Abs(p) 0)",
+    "And(x > 0, y > 0).subs(x, p)": "And(>(p 0) >(y 0))",
+    "Max(x, 0).xreplace({x: p})": "Max(0 p)",
+    "Abs(x).replace(x, p)": "Abs(p)",
+    "Lambda(x, Abs(x))(p)": "Abs(p)",
+    "Matrix([x]).applyfunc(Abs).subs(x, p)[0]": "Abs(p)",
+    "Sum(Abs(x), (k, 1, n)).subs(x, p)": "Sum(Abs(p) (k 1 n))",
+    "sympify('Abs(p) > 0', {'p': p})": ">(Abs(p) 0)",
+    "Subs(Subs(f(x), x, y), y, 0)": "Subs(Subs(f(x) (x) (y)) (y) (0))",
+}
+
+
+@pytest.mark.parametrize("source", KEPT)
+def test_it_is_kept_as_typed(source):
+    assert tree(typed(source)) == KEPT[source]
+
+
+PRINTED = {
+    "x**2 >= 0": ("x**2 >= 0", r"x^{2} \geq 0"),
+    "-Abs(p)/2": ("-Abs(p)/2", r"- \frac{\left|{p}\right|}{2}"),
+    "x/x": ("x/x", r"\frac{x}{x}"),
+    "sqrt(x)**2": ("(sqrt(x))**2", r"{\left(\sqrt{x}\right)}^{2}"),
+    "y/sign(p)**2": ("y/sign(p)**2", r"\frac{y}{\operatorname{sign}^{2}{\left(p \right)}}"),
+    "y/sqrt(x)**2": ("y/(sqrt(x))**2", r"\frac{y}{{\left(\sqrt{x}\right)}^{2}}"),
+    "-2/(1/x)": ("-2/(1/x)", r"- \frac{2}{\frac{1}{x}}"),
+    "y - 2*(x/x)": ("y - 2*x/x", r"y - \frac{2 x}{x}"),
+    "1/x - 1/x": ("-1/x + 1/x", r"\frac{1}{x} - \frac{1}{x}"),
+    "0*log(x)": ("0*log(x)", r"0 \log{\left(x \right)}"),
+    "1 - 2*exp(log(x))": ("1 - 2*exp(log(x))", r"1 - 2 \mathrm{e}^{\log{\left(x \right)}}"),
+}
+
+
+@pytest.mark.parametrize("source", PRINTED)
+def test_it_is_printed_as_typed(source):
+    formula = typeset(typed(source))
+    assert (formula.text, formula.latex.replace("{x}^", "x^")) == PRINTED[source]
+
+
+@pytest.mark.parametrize("source", KEPT)
+@pytest.mark.parametrize("context", ["{}", "1 - 2*({})", "y/({})", "exp(-({})*3)", "({})*Sum(f(j), (j, 1, 3))"])
+def test_the_printed_text_reads_back_as_the_same_tree(source, context):
+    if not isinstance(typed(source), sp.Expr):
+        context = "{}"
+    expression = typed(context.format(source))
+    formula = typeset(expression)
+    with as_typed():
+        again = sp.sympify(formula.text, dict(NAMES), convert_xor=False)
+    assert formula.latex
+    assert tree(again) == tree(expression)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "Subs(Derivative(f(x, y), x), (x, y), (0, 0)) - Subs(Derivative(f(x, y), y), (x, y), (0, 0))",
+        "Subs(2*Subs(f(x, y).diff(x), x, 0), y, 0) - Subs(2*Subs(f(x, y).diff(y), y, 0), x, 0)",
+    ],
+)
+def test_two_partial_derivatives_at_a_point_do_not_cancel(source):
+    first, second = typed(source).args
+    assert first != -second
+
+
+COMPUTED = [
+    "Abs(p).doit()",
+    "Sum(Max(k, 2), (k, 1, 4)).doit()",
+    "Sum(k*Piecewise((1, k > 2), (0, True)), (k, 1, 4)).doit()",
+    "Sum(KroneckerDelta(i, 2)*i, (i, 1, 3)).doit()",
+    "Integral(x*Piecewise((1, x > 0), (0, True)), (x, -1, 1)).doit()",
+    "diff(Abs(p)*p, p).doit()",
+    "diff(Max(0, x)**2, x)",
+    "diff(x**2/x, x)",
+    "diff(log(1 + exp(x)), x, 2)",
+    "simplify(x/x + sqrt(p**2) + sin(pi*k))",
+    "simplify(Eq((x + 1)**2, x**2 + 2*x + 1))",
+    "expand((Abs(x) + 1)**2)",
+    "expand(x*(1 + 1/x) + log(x) - log(x))",
+    "factor(x**3/x - 1)",
+    "cancel((x**2 - 1)/(x - 1))",
+    "Poly(Abs(p)**3 + p, p).all_coeffs()",
+    "integrate(Abs(x), (x, -1, 2))",
+    "integrate(exp(-x**2/(2*p**2))/sqrt(2*pi*p**2), (x, -oo, oo))",
+    "integrate(x*Heaviside(x - 1), (x, 0, 2))",
+    "limit(sin(x)/x, x, 0)",
+    "limit(Abs(p)/p + atan(p), p, oo)",
+    "series(exp(sin(x)), x, 0, 4)",
+    "summation(1/k**2, (k, 1, oo))",
+    "solve(Eq(x**2, 4), x)",
+    "solve([Eq(x + y, 3), Eq(x - y, 1)], [x, y])",
+    "solve(Abs(x) - 2, x)",
+    "solve(x**2 < 4, x)",
+    "solve(Eq(x**2/x, 3), x)",
+    "solveset(x**2 > 1, x, Reals)",
+    "dsolve(Eq(f(x).diff(x), f(x)))",
+    "Max(x, 0).subs(x, -3)",
+    "Piecewise((1/x, x > 0), (0, True)).subs(x, 0)",
+    "Piecewise((1, And(x > 0, x < 3)), (0, True)).subs(x, 2)",
+    "[Piecewise((1, Eq(a, 1)), (0, True)) for a in range(3)]",
+    "(x > 0).subs(x, 2) is S.true",
+    "(cos(x) - x).subs(x, 0.5)",
+    "(x**2).subs(x, 1.5)",
+    "(sin(x) + Abs(x)).subs(x, 0)",
+    "f(x).diff(x).subs(x, 0)",
+    "lambdify(x, Max(0, x) + Abs(x) + Piecewise((1, x > 0), (0, True)))(2.0)",
+    "float(tanh(0.5))",
+    "float(atan(oo))",
+    "N(Max(pi, 3))",
+    "int(floor(sqrt(10)))",
+    "math.floor(sqrt(10))",
+    "round(Abs(-pi), 2)",
+    "Matrix([[2, 1], [1, 2]]).eigenvals()",
+    "Matrix([[x, 1], [1, p]]).inv()",
+    "Matrix([[0.5, 1], [1, 3]]).det()",
+    "Matrix([3, 4*p]).norm()",
+    "Matrix([x*y, exp(x)]).jacobian([x, y])",
+    "MatrixSymbol('A', 2, 2)*2 + MatrixSymbol('B', 2, 2)**2",
+    "1 if p > 0 else 0",
+    "1 if (pi > 3) & (E > 3) else 0",
+    "1 if Eq(2, 3) else 0",
+    "1 if Not(Or(pi > 3, E > 3)) else 0",
+    "sorted([pi, 3, sqrt(2), E])",
+    "max(pi, sqrt(10))",
+    "list(range(Max(2, floor(pi))))",
+    "[0]*ceiling(sqrt(5))",
+    "zeros(ceiling(sqrt(2)))",
+    "(pi > 3) == True",
+    "(pi > 3) != True",
+    "(x > 3) == True",
+    "Integer(3) == floor(pi)",
+    "x/x == 1",
+    "Abs(p) in [q, p]",
+    "Abs(3 + 4*I) + re(z) + exp(I*pi) + conjugate(exp(I*x))",
+    "legendre(2, x) + gamma(5) + sin(pi/6) + sqrt(8) + log(E)",
+    "sin(-x) + sin(y - x) + cos(y - x) + sqrt(x**2) + cos(x + pi)",
+    "(2*x*p)**2/p + exp(x)*exp(-x) + sqrt(4*p*q) + x - x",
+    "Interval(0, pi).contains(3)",
+    "And(x > 0, x < 1).as_set()",
+    "Max(-oo, x)",
+    "Gt(p, 0, evaluate=True)",
+]
+
+
+@pytest.mark.parametrize("source", COMPUTED)
+def test_it_is_computed_as_ever(source):
+    assert sp.srepr(typed(source)) == sp.srepr(ordinary(source))
+
+
+def test_an_iteration_in_floats_stays_in_floats():
+    x = NAMES["x"]
+    with as_typed():
+        step, root = x - (sp.cos(x) - x) / (-sp.sin(x) - 1), 1.0
+        for _ in range(50):
+            root = step.subs(x, root)
+    assert root.is_Float
+    assert float(root) == pytest.approx(0.7390851332151607)
+
+
+def test_sympy_is_ordinary_again_after_the_outermost_exit():
+    p = NAMES["p"]
+    with as_typed():
+        with pytest.raises(ZeroDivisionError), as_typed():
+            _ = 1 / 0
+        assert tree(2 * sp.sqrt(p**2)) == "Mul(2 Pow(Pow(p 2) 1/2))"
+    assert tree(2 * sp.sqrt(p**2)) == "Mul(2 p)"
+    assert (p > 0) is sp.true
+
+
+def loaded(folder, source):
+    path = folder / "claims.py"
+    path.write_text(PRELUDE + dedent(source), encoding="utf-8")
+    return claims_in(path)[0].steps[0]
+
+
+@pytest.mark.parametrize("statement", ["x/3 <= x*(1/3)", "tanh(100/3) < 1", "Eq(Rational(1, 3), 1/3)", "sqrt(1/3) < x"])
+def test_a_rounded_float_is_refused(tmp_path, statement):
+    with pytest.raises(BadInput, match="has been rounded"):
+        loaded(tmp_path, f"claim = Claim('a', 'A', [ForAll('It', {statement})])")
+
+
+def test_a_chained_comparison_of_symbols_is_refused(tmp_path):
+    with pytest.raises(BadInput, match="chained comparison"):
+        loaded(tmp_path, "claim = Claim('a', 'A', [ForAll('It', 0 < x < 1)])")
+
+
+def test_a_function_that_runs_later_can_use_what_was_kept(tmp_path):
+    source = """
+        SIZE, IS_LARGE = floor(sqrt(10)), pi > 3
+
+        def among():
+            return [{k: size} for size in range(SIZE) if IS_LARGE]
+
+        claim = Claim('a', 'A', [ForEach('It', k >= 0, among)])
+    """
+    assert [instance[NAMES["k"]] for instance in loaded(tmp_path, source).among()] == [0, 1, 2]
+
+
+@pytest.mark.parametrize(("folder", "expected"), [("neighbours", "Abs(p)"), ("site-packages", "p")])
+def test_a_neighbour_is_typed_and_a_library_is_left_alone(tmp_path, monkeypatch, folder, expected):
+    (tmp_path / folder).mkdir()
+    name = folder.replace("-", "_")
+    (tmp_path / folder / f"{name}.py").write_text(PRELUDE + "SIZE = (lambda: Abs(p))()", encoding="utf-8")
+    monkeypatch.syspath_prepend(tmp_path / folder)
+    assert tree(typed(f"__import__('{name}').SIZE")) == expected
+
+
+LISTING = """
+import contextlib, sys
+from sympy import Expr, srepr
+from checks.verifying import catalogue
+
+def meaning(part):
+    "The connectives and comparisons as they stand, around sides that SymPy has tidied."
+    if not isinstance(part, Expr):
+        return f"{type(part).__name__}{(list if part.is_Relational else sorted)(map(meaning, part.args))}"
+    return srepr(tidied(part), order="none")
+
+def tidied(part):
+    return part.func(*map(tidied, part.args)) if part.args else part
+
+if sys.argv[1] == "outside":
+    catalogue.as_typed = contextlib.nullcontext
+for claim in catalogue.built_in_claims():
+    for step in (*claim.steps, *claim.false_variants):
+        parts = [getattr(step, name) for name in ("statement", "formula", "within") if hasattr(step, name)]
+        print(claim.id, *map(meaning, [*parts, *getattr(step, "given", ())]))
+"""
+
+
+def test_the_built_in_claims_say_the_same_if_imported_outside_the_catalogue():
+    inside, outside = (
+        subprocess.check_output([sys.executable, "-c", LISTING, way], cwd=Path(__file__).parents[3], text=True)
+        for way in ("inside", "outside")
+    )
+    assert inside.count("\n") > 300
+    assert inside.splitlines() == outside.splitlines()
+    assert "BooleanTrue[" not in outside
+    assert "BooleanFalse[" not in outside
