@@ -13,6 +13,9 @@ def _shadows_the_library(entry: str) -> bool:
 def main() -> None:
     """Run the command line."""
     sys.path.sort(key=_shadows_the_library)
-    from checks.cli.app import run
+    try:
+        from checks.cli.app import run
 
-    run()
+        run()
+    except KeyboardInterrupt:
+        sys.exit(130)

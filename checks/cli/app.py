@@ -1,11 +1,11 @@
 """The `shallowcheck` command. A command's module imports its work only when run, so that `--help` starts at once."""
 
-import io
 import sys
+from typing import NoReturn
 
 import typer
 
-from checks.cli import approximate, barron, conform, init, regions, report, show, test_vectors, verify
+from checks.cli import approximate, barron, conform, init, regions, report, show, streams, test_vectors, verify
 from checks.cli import list as listing
 from checks.cli.exits import ExitStatus
 from checks.errors import BadInput
@@ -28,11 +28,19 @@ for module in (verify, listing, show, report, conform, init, test_vectors, regio
 
 def run() -> None:
     """Run the command that the process's arguments name."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    streams.prepare()
     try:
         app(prog_name="shallowcheck")
     except BadInput as error:
-        print(f"error: {printable(str(error))}", file=sys.stderr)
-        sys.exit(ExitStatus.BAD_INPUT)
+        _refuse(str(error))
+    except OSError as error:
+        _refuse(": ".join(map(str, filter(None, (error.filename, error.strerror or error)))))
+    except SystemExit:
+        if failure := streams.take_failure():
+            _refuse(failure)
+        raise
+
+
+def _refuse(cause: str) -> NoReturn:
+    print(f"error: {printable(cause)}", file=sys.stderr)
+    sys.exit(ExitStatus.BAD_INPUT)

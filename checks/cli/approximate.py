@@ -8,7 +8,8 @@ import typer
 from checks.cli import formula_argument
 from checks.cli.exits import ExitStatus
 from checks.cli.formula_argument import FormulaText
-from checks.cli.options import JsonFile, ReportFile, Seed, require_distinct, writable
+from checks.cli.options import JsonFile, ReportFile, Seed
+from checks.cli.outputs import deliver, require_harmless, writable
 from checks.errors import BadInput
 
 CONTEXT_SETTINGS = formula_argument.CONTEXT_SETTINGS
@@ -34,12 +35,12 @@ def command(
     report: ReportFile = None,
 ) -> None:
     """Build a network for a formula, on an interval (--on, --error) or on a ball (--radius, --neurons)."""
-    from checks.formats.files import write_bytes, write_json
-    from checks.formats.onnx_writing import require_onnx, save_onnx
+    from checks.formats.files import json_bytes
+    from checks.formats.onnx_writing import onnx_bytes, require_onnx
     from checks.reporting.functions import print_approximation
     from checks.reporting.terminal import progress
 
-    require_distinct(out, json, report)
+    require_harmless(json, report, network=out)
     require_onnx()
     with progress("Building the network") as advance:
         match on, error, activation, radius, neurons, method:
@@ -60,12 +61,16 @@ def command(
                     "give either --on LOW HIGH --error EPS [--activation NAME], "
                     "or --radius R --neurons N [--method NAME]"
                 )
-    save_onnx(fitted.network, out)
-    print_approximation(fitted.result, out)
-    if json:
-        write_json(json, fitted.result)
-    if report:
+
+    def page() -> bytes:
         from checks.reporting.html.functions import approximation_page
 
-        write_bytes(report, approximation_page(fitted.result).encode())
+        return approximation_page(fitted.result).encode()
+
+    deliver(
+        lambda: print_approximation(fitted.result, out),
+        (out, lambda: onnx_bytes(fitted.network)),
+        (json, lambda: json_bytes(fitted.result)),
+        (report, page),
+    )
     raise typer.Exit(ExitStatus.UNDECIDED if fitted.result.error_bound is None else ExitStatus.HOLDS)

@@ -7,7 +7,8 @@ import typer
 from checks.cli import formula_argument
 from checks.cli.exits import ExitStatus
 from checks.cli.formula_argument import FormulaText
-from checks.cli.options import JsonFile, ReportFile, require_distinct
+from checks.cli.options import JsonFile, ReportFile
+from checks.cli.outputs import deliver, require_harmless
 
 CONTEXT_SETTINGS = formula_argument.CONTEXT_SETTINGS
 
@@ -23,18 +24,18 @@ def command(
 ) -> None:
     """Give the Barron seminorm of a formula to 15 digits, or show that it is infinite."""
     from checks.applying.seminorm.measuring import barron_seminorm
-    from checks.formats.files import write_bytes, write_json
+    from checks.formats.files import json_bytes
     from checks.reporting.functions import print_seminorm
     from checks.reporting.terminal import progress
 
-    require_distinct(json, report)
+    require_harmless(json, report)
     with progress("Integrating the Fourier measure") as advance:
         seminorm = barron_seminorm(formula, radius=radius, error=error, progress=advance)
-    print_seminorm(seminorm)
-    if json:
-        write_json(json, seminorm)
-    if report:
+
+    def page() -> bytes:
         from checks.reporting.html.functions import seminorm_page
 
-        write_bytes(report, seminorm_page(seminorm).encode())
+        return seminorm_page(seminorm).encode()
+
+    deliver(lambda: print_seminorm(seminorm), (json, lambda: json_bytes(seminorm)), (report, page))
     raise typer.Exit(ExitStatus.HOLDS if seminorm.barron_norm else ExitStatus.UNDECIDED)

@@ -1,15 +1,14 @@
 """`shallowcheck conform`."""
 
 import hashlib
-import signal
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from checks.cli.exits import ExitStatus
-from checks.cli.options import JsonFile, ReportFile, Seed, Timeout, require_distinct, writable
+from checks.cli.exits import ExitStatus, exit_on_signals
+from checks.cli.options import JsonFile, ReportFile, Seed, Timeout
+from checks.cli.outputs import deliver, require_harmless, writable
 from checks.conformance import CALL_SECONDS, RANDOM_CASES
 from checks.errors import BadInput
 
@@ -51,35 +50,35 @@ def command(
     from checks.conformance.protocol.adapter import Adapter
     from checks.conformance.protocol.target import choose_target
     from checks.conformance.runs import run_checks
-    from checks.formats.files import write_bytes, write_json
+    from checks.formats.files import json_bytes
     from checks.reporting.conformance import conformance_text
     from checks.reporting.junit import junit_xml
     from checks.reporting.terminal import printable, progress
 
     target = choose_target(adapter, python, program)
     memory = None if no_saved_cases else saved_cases or _usual_memory(adapter, target.name)
-    require_distinct(adapter, expected_failures, memory, json_file, junit, report)
+    require_harmless(memory, json_file, junit, report, inputs=[expected_failures, *map(Path, target.command)])
     settings = Settings(
         seed=seed, random_cases=cases, only=tuple(only or ()), expected_failures=expected_failures, saved_cases=memory
     )
-    # Leaving by an exception ends the adapter's processes, which a plain signal would not.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    exit_on_signals()
     with Adapter(target, timeout) as running, progress("Judging") as advance:
         examination = Examination(running, settings)
         run = run_checks(examination, advance)
-    typer.echo(conformance_text(run))
-    if json_file:
-        write_json(json_file, run)
-    if junit:
-        write_bytes(junit, junit_xml(run))
-    if report:
+
+    def page() -> bytes:
         from checks.reporting.html.conformance import conformance_page
 
-        write_bytes(report, conformance_page(run).encode())
-    try:
-        examination.save_failing_cases()
-    except BadInput as error:
-        typer.echo(printable(f"warning: the failing cases are not saved: {error}"), err=True)
+        return conformance_page(run).encode()
+
+    def save_cases_and_show() -> None:
+        try:
+            examination.save_failing_cases()
+        except BadInput as error:
+            typer.echo(printable(f"warning: the failing cases are not saved: {error}"), err=True)
+        typer.echo(conformance_text(run))
+
+    deliver(save_cases_and_show, (json_file, lambda: json_bytes(run)), (junit, lambda: junit_xml(run)), (report, page))
     raise typer.Exit(_EXITS[run.status])
 
 

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from checks.cli.exits import ExitStatus
+from checks.cli.outputs import deliver, writable
 from checks.errors import BadInput
 
 
@@ -16,12 +17,15 @@ def command(
     """Write a starter adapter for `conform`."""
     from importlib.resources import files
 
-    from checks.formats.files import write_bytes
+    from checks.formats.files import refusing
     from checks.reporting.terminal import printable
 
-    if adapter.exists():
-        raise BadInput(f"{adapter} exists already, and is left as it is. Name another file")
-    write_bytes(adapter, files("checks.conformance").joinpath("starter.py.txt").read_bytes())
+    with refusing("write", adapter):
+        if adapter.exists():
+            raise BadInput(f"{adapter} exists already, and is left as it is. Name another file")
     judge = shlex.join(["shallowcheck", "conform", str(adapter)])
-    typer.echo(printable(f"Wrote {adapter}. Make its functions call your own code, then run: {judge}"))
+    advice = printable(f"Wrote {adapter}. Make its functions call your own code, then run: {judge}")
+    deliver(
+        lambda: typer.echo(advice), (writable(adapter), (files("checks.conformance") / "starter.py.txt").read_bytes)
+    )
     raise typer.Exit(ExitStatus.HOLDS)

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from checks.cli.exits import ExitStatus
-from checks.cli.options import JsonFile, ReportFile, require_distinct
+from checks.cli.options import JsonFile, ReportFile
+from checks.cli.outputs import deliver, require_harmless
 
 
 def command(
@@ -21,18 +22,18 @@ def command(
 ) -> None:
     """Count exactly the activation regions of a ReLU network with one hidden layer."""
     from checks.applying.regions import count_regions
-    from checks.formats.files import write_bytes, write_json
+    from checks.formats.files import json_bytes
     from checks.reporting.regions import print_regions
     from checks.reporting.terminal import progress
 
-    require_distinct(model, json, report)
+    require_harmless(json, report, inputs=[model])
     with progress("Counting regions") as advance:
         count = count_regions(model, max_seconds=max_seconds, progress=advance)
-    print_regions(count)
-    if json:
-        write_json(json, count)
-    if report:
+
+    def page() -> bytes:
         from checks.reporting.html.regions import regions_page
 
-        write_bytes(report, regions_page(count).encode())
+        return regions_page(count).encode()
+
+    deliver(lambda: print_regions(count), (json, lambda: json_bytes(count)), (report, page))
     raise typer.Exit(ExitStatus.HOLDS)

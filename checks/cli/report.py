@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from checks.cli.exits import ExitStatus
-from checks.cli.options import ReportFile, require_distinct, writable
+from checks.cli.options import ReportFile
+from checks.cli.outputs import deliver, require_harmless, writable
 
 
 def command(
@@ -17,13 +18,11 @@ def command(
 
     Without --report, the page is written beside the results, as RESULTS.html.
     """
-    from checks.formats.files import write_bytes
     from checks.reporting.html.stored import stored_page
     from checks.reporting.terminal import printable
 
     page = stored_page(results)
     report = report or results.with_suffix(".html")
-    require_distinct(results, writable(report))
-    write_bytes(report, page.encode())
-    typer.echo(printable(f"Wrote {report}"))
+    require_harmless(writable(report), inputs=[results])
+    deliver(lambda: typer.echo(printable(f"Wrote {report}")), (report, page.encode))
     raise typer.Exit(ExitStatus.HOLDS)

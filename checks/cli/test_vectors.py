@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from checks.cli.exits import ExitStatus
-from checks.cli.options import writable
+from checks.cli.outputs import writable
 
 
 def command(

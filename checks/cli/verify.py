@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from checks.cli.exits import ExitStatus
-from checks.cli.options import JsonFile, ReportFile, Seed, Timeout, require_distinct
+from checks.cli.exits import ExitStatus, exit_on_signals
+from checks.cli.options import JsonFile, ReportFile, Seed, Timeout
+from checks.cli.outputs import deliver, require_harmless
 from checks.running import STEP_SECONDS
 
 Names = Annotated[
@@ -35,7 +36,7 @@ def command(
 ) -> None:
     """Verify claims: the theory of shallow networks, or your own lemmas."""
     from checks.formats.benchmarks import read_benchmarks
-    from checks.formats.files import write_bytes, write_json
+    from checks.formats.files import json_bytes
     from checks.reporting.claims import print_verification
     from checks.reporting.terminal import progress
     from checks.running.pool import available_cores
@@ -43,9 +44,10 @@ def command(
     from checks.verifying.verifier import verify
 
     names = names or []
-    require_distinct(json, report, benchmarks, *{Path(name).resolve() for name in names if is_file_name(name)})
+    require_harmless(json, report, inputs=[benchmarks, *map(Path, filter(is_file_name, names))])
     addresses, timings = named(names), read_benchmarks(benchmarks) if benchmarks else ()
     limit = ["--timeout", f"{timeout:g}"] if timeout != STEP_SECONDS else []
+    exit_on_signals()
     with progress("Verifying") as advance:
         verification = verify(
             addresses,
@@ -57,12 +59,16 @@ def command(
             benchmarks=timings,
             progress=advance,
         )
-    print_verification(verification, every_step=steps)
-    if json:
-        write_json(json, verification)
-    if report:
+
+    def page() -> bytes:
         from checks.reporting.html.verification import verification_page
 
-        write_bytes(report, verification_page(verification).encode())
+        return verification_page(verification).encode()
+
+    deliver(
+        lambda: print_verification(verification, every_step=steps),
+        (json, lambda: json_bytes(verification)),
+        (report, page),
+    )
     exits = {"verified": ExitStatus.HOLDS, "refuted": ExitStatus.FAILED, "undecided": ExitStatus.UNDECIDED}
     raise typer.Exit(exits[verification.status])

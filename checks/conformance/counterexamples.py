@@ -1,5 +1,6 @@
 """A failing case in words, and as code to paste."""
 
+import sys
 from collections.abc import Collection
 from keyword import iskeyword
 from pathlib import Path
@@ -37,7 +38,7 @@ def counterexample(finding: Finding, first: Case, functions: Collection[str], ad
         discrepancy=fault.discrepancy,
         summary=", ".join(filter(None, (_size(case), case.after and f"after {case.after}", _LAYOUTS.get(case.layout)))),
         arguments=plain_values(case.arguments),
-        code=_python(calls, adapter.stem) if adapter else _requests(calls),
+        code=_python(calls, adapter) if adapter else _requests(calls),
         found_by=f"{first.name}: {first.trap}",
         standard_error=finding.standard_error,
     )
@@ -73,11 +74,12 @@ def _requests(calls: list[Case]) -> str:
     return b"\n".join([hello_line(), *map(request_line, range(1, len(calls) + 1), calls)]).decode()
 
 
-def _python(calls: list[Case], module: str) -> str:
-    is_importable = module.isidentifier() and not iskeyword(module)
+def _python(calls: list[Case], adapter: Path) -> str:
     lines = [
+        "import sys",
         "import numpy as np",
-        f"import {module} as adapter" if is_importable else f"adapter = __import__({module!r})",
+        f"sys.path.insert(0, {adapter.parent.as_posix()!r})",
+        *_import(adapter),
     ]
     for case in calls:
         call = f"adapter.{case.function}({', '.join(map(_argument, case.arguments, case.arguments.values()))})"
@@ -87,6 +89,15 @@ def _python(calls: list[Case], module: str) -> str:
         else:
             lines.append(f"print({call})")
     return "\n".join(lines)
+
+
+def _import(adapter: Path) -> list[str]:
+    """Lines that load the adapter from the folder where the command was run."""
+    name = adapter.stem
+    is_taken = name in sys.stdlib_module_names or name == "numpy" or (adapter.parent / name / "__init__.py").exists()
+    if adapter.suffix == ".py" and name.isidentifier() and not iskeyword(name) and not is_taken:
+        return [f"import {name} as adapter"]
+    return ["import runpy, types", f"adapter = types.SimpleNamespace(**runpy.run_path({adapter.as_posix()!r}))"]
 
 
 def _argument(name: str, value: object) -> str:

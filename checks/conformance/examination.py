@@ -19,7 +19,7 @@ from checks.conformance.protocol.adapter import Adapter
 from checks.conformance.protocol.messages import Unsupported
 from checks.errors import BadInput
 from checks.formats.expected_failures import read_expected_failures
-from checks.formats.saved_cases import read_saved_cases, write_saved_cases
+from checks.formats.saved_cases import IF_DAMAGED, read_saved_cases, update_saved_cases
 from checks.results.conformance import CheckResult, CheckStatus, FaultKind
 
 
@@ -73,7 +73,7 @@ class Examination:
 
     def save_failing_cases(self) -> None:
         if self.settings.saved_cases and self._failing:
-            write_saved_cases(self.settings.saved_cases, remember(self._saved, self._failing))
+            update_saved_cases(self.settings.saved_cases, lambda saved: remember(saved, self._failing))
 
     def _judge(self, check: Check) -> CheckResult:
         """Ask the cases until one fails."""
@@ -111,7 +111,8 @@ class Examination:
                 if saved.check == check.id and (case := recall(saved, check.plan)):
                     yield case
             except ValueError as error:
-                raise BadInput(f"{self.settings.saved_cases} has a malformed case for {check.id}: {error}") from error
+                fault = f"{self.settings.saved_cases} has a malformed case for {check.id}: {error}"
+                raise BadInput(f"{fault}. {IF_DAMAGED}") from error
 
 
 def _counted(result: CheckResult, passes: Counter[Pass], declined: list[str]) -> CheckResult:

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from checks.errors import BadInput
-from checks.formats.files import write_bytes
+from checks.formats.files import write_files
 from theorems.network import ACTIVATIONS, ShallowNetwork
 
 _OPERATORS = {"relu": "Relu", "sigmoid": "Sigmoid"}
@@ -21,6 +21,10 @@ def require_onnx() -> None:
 
 def save_onnx(network: ShallowNetwork, path: str | PathLike[str]) -> None:
     """Save a ReLU or sigmoid network with the float64 input `x` of shape (N, d) and the output `y` of shape (N, d′)."""
+    write_files((Path(path), onnx_bytes(network)))
+
+
+def onnx_bytes(network: ShallowNetwork) -> bytes:
     require_onnx()
     from onnx import TensorProto, helper, numpy_helper
 
@@ -46,4 +50,4 @@ def save_onnx(network: ShallowNetwork, path: str | PathLike[str]) -> None:
     )
     operator_sets = [helper.make_opsetid("", _OPERATOR_SET)]
     model = helper.make_model_gen_version(graph, opset_imports=operator_sets, producer_name="shallowcheck")
-    write_bytes(Path(path), model.SerializeToString())
+    return bytes(model.SerializeToString())

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from checks.formats.files import write_bytes
+from checks.formats.files import write_files
 
 NOT_EXPRESSED = (
     "Arguments that are changed, buffers that are used again, and state that is kept between calls.",
@@ -74,8 +74,7 @@ def write_vectors(folder: Path, vector_files: Iterable[VectorFile], release: str
     }
     contents["schema.json"] = files("checks.formats").joinpath("vectors.schema.json").read_bytes()
     contents["index.json"] = msgspec.json.format(msgspec.json.encode(index), indent=1) + b"\n"
-    for name, content in contents.items():
-        write_bytes(folder / name, content)
+    write_files(*((folder / name, content) for name, content in contents.items()))
     return sum(entry["cases"] for entry in listing), sum(map(len, contents.values()))
 
 

@@ -1,18 +1,16 @@
 """A program that is asked one line at a time, and may do anything at all in return."""
 
-import os
 import signal
 import subprocess
-import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from io import BufferedReader
 from queue import Empty, SimpleQueue
 from threading import Semaphore, Thread
 from typing import IO, cast
 
-import psutil
+from checks.running.children import Child
 
 LONGEST_LINE = 16 * 2**20
 _KEPT_ERROR_BYTES = 2000
@@ -31,14 +29,15 @@ class Silence(Breakdown):
 class Conversation:
     """Each pipe has a thread, so that a program that stops reading, or floods either stream, blocks nothing."""
 
-    def __init__(self, command: Sequence[str]) -> None:
-        pipe = subprocess.PIPE
-        self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True)
+    def __init__(
+        self, command: Sequence[str], *, environment: Mapping[str, str] | None = None, longest_line: int = LONGEST_LINE
+    ) -> None:
+        self._child = Child(command, environment)
+        self._process, self._longest_line = self._child.process, longest_line
         self._outgoing: SimpleQueue[bytes] = SimpleQueue()
         self._incoming: SimpleQueue[bytes] = SimpleQueue()
         self._wanted = Semaphore(0)
         self._errors = b""
-        self._descendants: set[psutil.Process] = set()
         _serve(self._write, self._process.stdin)
         _serve(self._read, self._process.stdout)
         _serve(self._read_errors, self._process.stderr)
@@ -50,11 +49,15 @@ class Conversation:
         reply = self._await_line(time.monotonic() + timeout)
         if reply is None:
             raise Silence(f"gave no answer in {timeout:g} seconds")
-        if len(reply) > LONGEST_LINE:
-            raise Breakdown(f"wrote a line longer than the limit of {LONGEST_LINE // 2**20} MiB")
+        if len(reply) > self._longest_line:
+            raise Breakdown(f"wrote a line longer than the limit of {self._longest_line // 2**20} MiB")
         if not reply:
             raise Breakdown(self._ending())
         return reply
+
+    @property
+    def exit_status(self) -> int | None:
+        return self._process.poll()
 
     def forget_errors(self) -> None:
         self._errors = b""
@@ -66,10 +69,7 @@ class Conversation:
         return self._errors.decode(errors="replace").replace("\r\n", "\n").strip()
 
     def note_descendants(self) -> None:
-        """Remember the processes that the program has started, since none can be traced once it has died."""
-        if self._process.poll() is None:
-            with suppress(psutil.Error):
-                self._descendants.update(psutil.Process(self._process.pid).children(recursive=True))
+        self._child.note_descendants()
 
     def end(self, *, politely: bool) -> None:
         """End the program and all that it started. Politely, it first gets a moment to notice the end of its input."""
@@ -79,18 +79,8 @@ class Conversation:
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(_GRACE_SECONDS if politely else 0)
         finally:
-            self._kill()
-
-    def _kill(self) -> None:
-        if sys.platform != "win32":
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.kill()
-        for descendant in self._descendants:
-            with suppress(psutil.Error):
-                descendant.kill()
-        self._process.wait()
-        self._wanted.release()
+            self._child.kill()
+            self._wanted.release()
 
     def _await_line(self, deadline: float) -> bytes | None:
         """The next line; empty once the program has ended, even if a child of it keeps the pipe open."""
@@ -100,7 +90,8 @@ class Conversation:
                 return self._incoming.get(timeout=_GRACE_SECONDS if has_ended else _POLL_SECONDS)
             if has_ended:
                 return b""
-        return None
+        # The time may have passed while this process was suspended.
+        return None if self._incoming.empty() else self._incoming.get()
 
     def _ending(self) -> str:
         try:
@@ -120,7 +111,7 @@ class Conversation:
     def _read(self, pipe: IO[bytes]) -> None:
         """One line for each request, so that a flood waits in the pipe rather than in memory."""
         while self._wanted.acquire():
-            line = pipe.readline(LONGEST_LINE + 1)
+            line = pipe.readline(self._longest_line + 1)
             self._incoming.put(line)
             if not line.endswith(b"\n") or self._process.returncode is not None:
                 return

@@ -1,20 +1,29 @@
 """Worker processes whose tasks may hang or crash without ending the run."""
 
-import gc
-import multiprocessing
+import math
 import os
+import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, as_completed
+from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
+from functools import partial
+from queue import Empty, SimpleQueue
+from threading import Lock
 from typing import Any, TypeVar
 
-from pebble import ProcessExpired, ProcessPool
+import psutil
+
+from checks.running.children import python_command
+from checks.running.conversation import Breakdown, Conversation, Silence
+from checks.running.worker import Raised, as_line, from_line
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 # One thread each, since the workers share the cores; and sets that iterate alike in every run.
 _ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "PYTHONHASHSEED": "0"}
+_LONGEST_RESULT = 2**30
+_LEAST_STARTING_SECONDS = 30.0
 
 
 @dataclass(frozen=True)
@@ -24,51 +33,96 @@ class Lost:
     reason: str
 
 
+class NotPrepared(Exception):
+    """A worker's `prepare` raised an error, whose message this is."""
+
+
+class NotStarted(Exception):
+    """A worker crashed or hung before it was ready. The message says which, as a clause that follows its name."""
+
+
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _start_worker(prepare: Callable[[], object]) -> None:
-    with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
-        for stream in (1, 2):
-            os.dup2(nowhere.fileno(), stream)
-    prepare()
-    # A full collection of all that was loaded could use up one of a step's shorter budgets.
-    gc.freeze()
+def _starting_seconds(count: int) -> int:
+    """A worker loads no more than this process has loaded so far, so ten times as long is ample."""
+    age = time.time() - psutil.Process().create_time()
+    return round(max(_LEAST_STARTING_SECONDS, 10 * age)) * math.ceil(count / available_cores())
 
 
 class Workers:
     """Each worker calls `prepare` first, which does not count towards a task's time limit. What they print is lost."""
 
     def __init__(self, count: int, timeout: float, prepare: Callable[[], object]) -> None:
-        self._timeout = timeout
-        context: Any = multiprocessing.get_context("spawn")
-        self._pool = ProcessPool(count, initializer=_start_worker, initargs=(prepare,), context=context)
+        self._count, self._timeout, self._prepare = count, timeout, prepare
+        self._starting_seconds = _starting_seconds(count)
+        self._idle: SimpleQueue[Conversation] = SimpleQueue()
+        self._living: set[Conversation] = set()
+        self._is_closed = False
+        self._lock = Lock()
 
     def results(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[tuple[Task, Result | Lost]]:
-        """Each task with its result, as they finish."""
-        added = {name: value for name, value in _ENVIRONMENT.items() if name not in os.environ}
-        os.environ.update(added)
-        try:
-            futures: dict[Future[Result], Task] = {
-                self._pool.schedule(work, [task], timeout=self._timeout): task for task in tasks
-            }
-            for future in as_completed(futures):
-                yield futures[future], self._outcome(future.result)
-        finally:
-            for name in added:
-                del os.environ[name]
-
-    def _outcome(self, result: Callable[[], Result]) -> Result | Lost:
-        try:
-            return result()
-        except TimeoutError:
-            return Lost(f"It was stopped at the time limit of {self._timeout:g} seconds.")
-        except ProcessExpired as crash:
-            return Lost(f"Its process ended, with exit code {crash.exitcode}.")
-        except (Exception, SystemExit) as error:
-            return Lost(f"It raised {type(error).__name__}: {error}")
+        """Each task with its result, as they finish. Raises NotPrepared or NotStarted if any worker is unfit."""
+        if self._is_closed:
+            self._is_closed, self._idle = False, SimpleQueue()
+        with ThreadPoolExecutor(self._count) as threads:
+            try:
+                futures = {threads.submit(self._outcome, partial(work, task)): task for task in tasks}
+                for future in as_completed(futures):
+                    yield futures[future], future.result()
+            except BaseException:
+                threads.shutdown(wait=False, cancel_futures=True)
+                self.close()
+                raise
 
     def close(self) -> None:
-        self._pool.stop()  # type: ignore[no-untyped-call]
-        self._pool.join()
+        with self._lock:
+            self._is_closed = True
+        for worker in self._living.copy():
+            self._end(worker)
+
+    def _outcome(self, call: Callable[[], object]) -> Any:
+        try:
+            worker = self._idle.get_nowait()
+        except Empty:
+            worker = self._new_worker()
+        try:
+            outcome = _called(worker, call, self._timeout)
+        except Breakdown as breakdown:
+            status = worker.exit_status
+            self._end(worker)
+            if isinstance(breakdown, Silence):
+                return Lost(f"It was stopped at the time limit of {self._timeout:g} seconds.")
+            return Lost(f"Its process {breakdown if status is None else f'ended, with exit code {status}'}.")
+        self._idle.put(worker)
+        return Lost(f"It raised {outcome.kind}: {outcome.message}") if isinstance(outcome, Raised) else outcome
+
+    def _new_worker(self) -> Conversation:
+        with self._lock:
+            if self._is_closed:
+                raise CancelledError
+            command = python_command("checks.running.worker")
+            worker = Conversation(command, environment=_ENVIRONMENT | os.environ, longest_line=_LONGEST_RESULT)
+            self._living.add(worker)
+        try:
+            outcome = _called(worker, self._prepare, self._starting_seconds)
+        except Breakdown as breakdown:
+            last_words = worker.errors().splitlines()[-1:]
+            raise NotStarted(": ".join([str(breakdown), *last_words])) from breakdown
+        if isinstance(outcome, Raised):
+            raise NotPrepared(outcome.message)
+        return worker
+
+    def _end(self, worker: Conversation) -> None:
+        with self._lock:
+            if worker in self._living:
+                worker.end(politely=False)
+                self._living.remove(worker)
+
+
+def _called(worker: Conversation, call: Callable[[], object], timeout: float) -> Any:
+    reply = worker.exchange(as_line(call), timeout)
+    if not reply.endswith(b"\n"):
+        raise Breakdown("ended in the middle of a reply")
+    return from_line(reply)

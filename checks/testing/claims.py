@@ -1,7 +1,6 @@
 """Claims as pytest items."""
 
 import atexit
-import inspect
 import os
 from collections.abc import Callable
 from functools import cache
@@ -9,10 +8,13 @@ from pathlib import Path
 
 import pytest
 
+from checks.errors import BadInput
+from checks.formats.files import real_path
 from checks.reporting.claims import account
 from checks.reporting.terminal import printable
 from checks.results.verification import Status
 from checks.running import STEP_SECONDS
+from checks.testing.locating import calling_file, located
 from checks.verifying.loading import is_being_loaded
 from checks.verifying.selection import Address, is_file_name, named
 from checks.verifying.verifier import Verifier
@@ -24,7 +26,7 @@ def claim_tests(*names: str | os.PathLike[str], seed: int = 0, timeout: float = 
     Assign it to a name that starts with `test_`. A relative path is looked for beside the calling file, then in the
     current folder. An item passes only if its claim is verified.
     """
-    caller = Path(inspect.stack(0)[1].filename)
+    caller = calling_file()
     # A file may test its own claims, and is then run again to get them.
     addresses = [] if is_being_loaded(caller) else named([_located(os.fspath(name), caller) for name in names])
 
@@ -36,7 +38,10 @@ def claim_tests(*names: str | os.PathLike[str], seed: int = 0, timeout: float = 
 
     @pytest.mark.parametrize("claim", addresses, ids=[address.id for address in addresses])
     def test_claim(claim: Address) -> None:
-        result = next(result for result in verifier().results([claim]) if result.id == claim.id)
+        try:
+            result = next(result for result in verifier().results([claim]) if result.id == claim.id)
+        except BadInput as error:
+            raise pytest.fail.Exception(printable(str(error)), pytrace=False) from None
         if result.status != Status.VERIFIED:
             pytest.fail(printable("\n".join(account(result))), pytrace=False)
 
@@ -44,6 +49,4 @@ def claim_tests(*names: str | os.PathLike[str], seed: int = 0, timeout: float = 
 
 
 def _located(name: str, caller: Path) -> str:
-    if not is_file_name(name):
-        return name
-    return str((beside if (beside := caller.parent / name).exists() else Path(name)).resolve())
+    return str(real_path(located(name, caller))) if is_file_name(name) else name

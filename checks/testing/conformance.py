@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import shlex
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -11,10 +12,11 @@ from checks.conformance import CALL_SECONDS, RANDOM_CASES
 from checks.conformance.catalogue import Check
 from checks.conformance.examination import Examination, Settings
 from checks.conformance.protocol.adapter import Adapter
-from checks.conformance.protocol.target import choose_target
+from checks.conformance.protocol.target import choose_target, split_command
 from checks.errors import BadInput
 from checks.reporting.conformance import UNEXPECTED_PASS, failure_text
 from checks.results.conformance import CheckResult, CheckStatus
+from checks.testing.locating import calling_file, located
 
 PathLike = str | os.PathLike[str]
 
@@ -35,9 +37,16 @@ def conformance_tests(
 
         test_conformance = conformance_tests("adapter.py")
 
+    A relative path, in `command` too, is looked for beside the calling file, then in the current folder.
     Saved cases are tried first, but none is written, since several processes may be running the items.
     """
-    running = Adapter(choose_target(_path(adapter), os.fspath(python) if python else None, command), timeout)
+    caller = calling_file()
+    target = choose_target(
+        _path(adapter, caller),
+        _program(os.fspath(python), caller) if python else None,
+        _command(command, caller) if command else command,
+    )
+    running = Adapter(target, timeout)
     # Collecting the items needs only the offer. The first item to run starts the process again.
     running.stop(politely=True)
     atexit.register(running.stop, politely=True)
@@ -45,8 +54,8 @@ def conformance_tests(
         seed=seed,
         random_cases=cases,
         only=(only,) if isinstance(only, str) else tuple(only),
-        expected_failures=_path(expected_failures),
-        saved_cases=_path(saved_cases),
+        expected_failures=_path(expected_failures, caller),
+        saved_cases=_path(saved_cases, caller),
     )
     examination = Examination(running, settings)
     if not examination.checks:
@@ -76,5 +85,21 @@ def _report(result: CheckResult, rerun: str) -> None:
         pytest.skip(result.note)
 
 
-def _path(name: PathLike | None) -> Path | None:
-    return None if name is None else Path(name)
+def _path(name: PathLike | None, caller: Path) -> Path | None:
+    return None if name is None else located(name, caller)
+
+
+def _program(name: str, caller: Path) -> str:
+    """A bare name is looked for on the PATH."""
+    return name if Path(name).name == name else _word(name, caller)
+
+
+def _command(command: str, caller: Path) -> str:
+    program, *arguments = words = split_command(command)
+    found = [_program(program, caller), *(_word(argument, caller) for argument in arguments)]
+    return command if found == words else shlex.join(found)
+
+
+def _word(word: str, caller: Path) -> str:
+    path = located(word, caller)
+    return str(path) if path != Path(word) and path.is_file() else word

@@ -1,11 +1,14 @@
 """From what a user names to the claims that must be checked."""
 
+import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 from checks.errors import BadInput, did_you_mean
+from checks.formats.files import real_path
 from checks.verifying import catalogue
 from checks.verifying.loading import claims_in
 from theorems import Claim
@@ -24,7 +27,7 @@ class Address:
             return next(claim for claim in claims_in(self.file) if claim.id == self.id)
         claim = catalogue.built_in(self.id)
         if claim is None:
-            hint = did_you_mean(self.id, (claim.id for claim in catalogue.built_in_claims()))
+            hint = _file_hint(self.id) or did_you_mean(self.id, (claim.id for claim in catalogue.built_in_claims()))
             raise BadInput(f"no claim has the id {self.id}.{hint or ' `shallowcheck list` shows them all.'}")
         return claim
 
@@ -34,14 +37,29 @@ class Address:
 
 
 def is_file_name(name: str) -> bool:
-    return name.lower().endswith(".py") or len(Path(name).parts) > 1
+    return name.lower().endswith(".py") or os.sep in name or "/" in name
+
+
+def _file_hint(name: str) -> str:
+    """A sentence, with its leading space, about what on the disk the name may have been meant for."""
+    with suppress(OSError):
+        if Path(name).is_file():
+            return "" if is_file_name(name) else f" To read the file of that name, write .{os.sep}{name}"
+        if Path(f"{name}.py").is_file():
+            return f" Did you mean the file {name}.py?"
+        if Path(name).is_dir():
+            return f" It is a folder: name the files in it, as in {Path(name, '*.py')}"
+    return ""
 
 
 def named(names: Sequence[str]) -> list[Address]:
     """The claims with these ids and in these files; all the built-in ones if there are no names."""
     if not names:
         return [Address(claim.id) for claim in catalogue.built_in_claims()]
-    files = {Path(name).resolve(): Path(name) for name in names if is_file_name(name)}
+    files = {real_path(Path(name)): Path(name) for name in names if is_file_name(name)}
+    for file in files.values():
+        if hint := _file_hint(str(file)):
+            raise BadInput(f"{file} is not a Python file.{hint}")
     addresses = [Address(claim.id, file) for file in files.values() for claim in claims_in(file)]
     addresses += [Address(Address(name).claim.id) for name in dict.fromkeys(names) if not is_file_name(name)]
     by_id: dict[str, Address] = {}

@@ -1,17 +1,21 @@
 """What a worker does: decide one step, or compute one figure."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from hashlib import sha256
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 
 from checks.deciding.steps import decide
+from checks.errors import BadInput
 from checks.results.figures import Curve, Plot
 from checks.results.verification import StepResult
 from checks.verifying.describing import step_result
+from checks.verifying.fingerprints import fingerprint
+from checks.verifying.loading import claims_in
 from checks.verifying.selection import Address
 from theorems import Figure, Series
 
@@ -37,7 +41,23 @@ class Task:
         )
 
 
-def load(addresses: Iterable[Address]) -> None:
+def fingerprints_in(file: Path) -> dict[str, str]:
+    return {claim.id: fingerprint(claim) for claim in claims_in(file)}
+
+
+def load(addresses: Iterable[Address], shown: Mapping[Path, dict[str, str]]) -> None:
+    """Get the claims. Those in files must be the very ones that the command will show beside the verdicts."""
+    for file, expected in shown.items():
+        try:
+            found = fingerprints_in(file)
+        except BadInput as error:
+            raise BadInput(f"{error} (when a worker process ran the file again)") from error
+        if differing := [name for name in expected | found if expected.get(name) != found.get(name)]:
+            raise BadInput(
+                f"{file} gives different claims each time it is run: {differing[0]} was not the same in a worker "
+                "process. Loop over a list or sorted(...) rather than a set, seed what is random, and change nothing "
+                "that it reads during a run"
+            )
     for address in addresses:
         _ = address.claim
 

@@ -1,7 +1,7 @@
 """Verifying claims, step by step, in worker processes."""
 
 import platform
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from graphlib import TopologicalSorter
@@ -9,11 +9,12 @@ from importlib.metadata import version
 from typing import Any
 
 from checks.deciding.verdicts import undecided
+from checks.errors import BadInput
 from checks.results.verification import ClaimResult, Status, Timing, Verification
-from checks.running.pool import Lost, Workers
+from checks.running.pool import Lost, NotPrepared, NotStarted, Workers
 from checks.verifying.describing import claim_result, step_result
 from checks.verifying.selection import Address, with_lemmas
-from checks.verifying.tasks import Part, Task, load, perform, plot
+from checks.verifying.tasks import Part, Task, fingerprints_in, load, perform, plot
 
 _PACKAGES = ("shallowcheck", "sympy", "z3-solver", "python-flint", "mpmath", "numpy", "scipy", "hypothesis")
 
@@ -29,7 +30,9 @@ class Verifier:
             ("steps", "false_variants", "figures") if figures else ("steps", "false_variants")
         )
         count = sum(len(self._tasks(address, part)) for address in self._addresses for part in self._parts)
-        self._workers = Workers(min(jobs, count), timeout, partial(load, self._addresses))
+        self._files = list(dict.fromkeys(address.file for address in self._addresses if address.file))
+        shown = {file: fingerprints_in(file) for file in self._files}
+        self._workers = Workers(min(jobs, count), timeout, partial(load, self._addresses, shown))
         self._results: dict[str, ClaimResult] = {}
 
     def results(self, addresses: Sequence[Address], progress: Progress = lambda *_: None) -> list[ClaimResult]:
@@ -39,8 +42,8 @@ class Verifier:
         tasks = [task for address in new.values() for part in self._parts for task in self._tasks(address, part)]
         done: dict[Task, Any] = {}
         progress(0, len(tasks))
-        for task, outcome in self._workers.results(perform, tasks):
-            done[task] = _in_place_of(task, outcome) if isinstance(outcome, Lost) else outcome
+        for task, outcome in self._outcomes(tasks):
+            done[task] = outcome
             progress(len(done), len(tasks))
         for claim_id in TopologicalSorter({name: address.claim.uses for name, address in new.items()}).static_order():
             if address := new.get(claim_id):
@@ -50,6 +53,16 @@ class Verifier:
                 lemmas = [self._results[used] for used in address.claim.uses]
                 self._results[claim_id] = claim_result(address, steps, variants, lemmas, *figures)
         return [self._results[address.id] for address in wanted]
+
+    def _outcomes(self, tasks: Sequence[Task]) -> Iterator[tuple[Task, object]]:
+        try:
+            for task, outcome in self._workers.results(perform, tasks):
+                yield task, _in_place_of(task, outcome) if isinstance(outcome, Lost) else outcome
+        except NotPrepared as error:
+            raise BadInput(str(error)) from error
+        except NotStarted as error:
+            loaded = " and ".join(map(str, self._files)) or "the built-in claims"
+            raise BadInput(f"while it loaded {loaded}, a worker process {error}") from error
 
     def _tasks(self, address: Address, part: Part) -> list[Task]:
         return [Task(address, part, position, self._seed) for position in range(len(getattr(address.claim, part)))]

@@ -10,8 +10,6 @@ import faulthandler
 import json
 import os
 import sys
-import threading
-import time
 import traceback
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence, Set
@@ -209,18 +207,9 @@ def private_streams() -> tuple[IO[bytes], IO[bytes]]:
     return requests, replies
 
 
-def follow_parent() -> None:
-    """Exit when the harness has been killed, even if the adapter hangs."""
-    parent = os.getppid()
-    while os.getppid() == parent:
-        time.sleep(0.5)
-    os._exit(1)
-
-
 def main() -> None:
     requests, replies = private_streams()
     faulthandler.enable(all_threads=False)
-    threading.Thread(target=follow_parent, daemon=True).start()
     worker = Worker(Path(sys.argv.pop()).absolute())
     sys.argv[0] = str(worker.path)
     sys.path[:] = [str(worker.path.parent), *(entry for entry in sys.path if Path(entry) != Path(__file__).parent)]

@@ -1,10 +1,16 @@
 import json
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+
+from checks.conformance.examination import Examination, Settings
+from checks.conformance.protocol.adapter import Adapter
+from checks.conformance.protocol.target import choose_target
+from checks.conformance.runs import run_checks
 
 SOFTPLUS = """
 import numpy as np
@@ -117,3 +123,50 @@ def test_bad_input_gets_one_message_and_loses_nothing(shallowcheck, tmp_path, ar
     assert cause in finished.stderr
     assert "Traceback" not in finished.stderr
     assert (tmp_path / "out.json").read_text() == "kept"
+
+
+@pytest.mark.parametrize("name", ["code/net.py", "code/my net.v2.py", "code/os.py", "net"])
+def test_a_pasted_case_runs_from_the_folder_of_the_command(shallowcheck, tmp_path, name):
+    adapter = tmp_path / name
+    adapter.parent.mkdir(exist_ok=True)
+    adapter.write_text(f"import neighbour\n{FAULTY}")
+    adapter.with_name("neighbour.py").touch()
+    shallowcheck("conform", name, "--only", "extreme", "--json", "out.json")
+    code = results(tmp_path)["checks"][0]["counterexample"]["code"]
+    pasted = subprocess.run([sys.executable, "-P", "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    assert "[inf]" in pasted.stdout, pasted.stderr
+
+
+def test_two_runs_at_once_keep_each_others_cases(tmp_path):
+    (tmp_path / "net.py").write_text(SOFTPLUS.format("z + 1"))
+    with Adapter(choose_target(tmp_path / "net.py", None, None)) as adapter:
+        runs = [
+            Examination(adapter, Settings(only=(only,), saved_cases=tmp_path / "saved.json"))
+            for only in ("ordinary", "extreme")
+        ]
+        for run in runs:
+            run_checks(run)
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(Examination.save_failing_cases, runs))
+    saved = json.loads((tmp_path / "saved.json").read_text())["cases"]
+    assert [case["check"] for case in saved] == [EXTREME, EXTREME.replace("extreme", "ordinary")]
+    assert {path.name for path in tmp_path.iterdir()} == {"net.py", "saved.json"}
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda text: text[:40],
+        lambda text: f"<<<<<<< HEAD\n{text}",
+        lambda text: text.replace("1.2345", '"one"'),
+        lambda text: text.replace("1.2345", "1" * 400),
+    ],
+    ids=["cut short", "merge conflict", "wrong type", "huge"],
+)
+def test_a_damaged_file_of_saved_cases_is_named_with_the_way_out(shallowcheck, tmp_path, damage):
+    (tmp_path / "net.py").write_text(FAULTY)
+    (tmp_path / "saved.json").write_text(damage(STORED.read_text()))
+    finished = shallowcheck("conform", "net.py", "--saved-cases", "saved.json")
+    assert finished.returncode == 2
+    assert finished.stderr.startswith("error: saved.json ")
+    assert "delete that file, or run with --no-saved-cases" in finished.stderr

@@ -1,0 +1,46 @@
+"""A worker process: it makes each call that it is sent, and sends back the result. Each is a pickle on one line."""
+
+import gc
+import os
+import pickle
+from base64 import b64decode, b64encode
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Raised:
+    """Stands for an exception, which need not survive pickling."""
+
+    kind: str
+    message: str
+
+
+def as_line(value: object) -> bytes:
+    return b64encode(pickle.dumps(value))
+
+
+def from_line(line: bytes) -> Any:
+    return pickle.loads(b64decode(line))
+
+
+def _reply(request: bytes) -> bytes:
+    try:
+        return as_line(from_line(request)())
+    except BaseException as error:
+        return as_line(Raised(type(error).__name__, str(error)))
+
+
+def main() -> None:
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # A user's code may read and print.
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1):
+        os.dup2(nowhere, stream)
+    for number, request in enumerate(requests):
+        reply = _reply(request)
+        if number == 0:
+            # The first call loads. A full collection of all that it loaded could use up a step's shorter budgets.
+            gc.freeze()
+        replies.write(reply + b"\n")
+        replies.flush()
