@@ -23,10 +23,11 @@ def command(
     """Count exactly the activation regions of a ReLU network with one hidden layer."""
     from checks.applying.regions import count_regions
     from checks.formats.files import json_bytes
+    from checks.formats.models.reading import files_of
     from checks.reporting.regions import print_regions
     from checks.reporting.terminal import progress
 
-    require_harmless(json, report, inputs=[model])
+    require_harmless(json, report, inputs=files_of(model) if json or report else ())
     with progress("Counting regions") as advance:
         count = count_regions(model, max_seconds=max_seconds, progress=advance)
 

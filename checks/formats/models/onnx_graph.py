@@ -1,40 +1,31 @@
 """An ONNX graph, split into the nodes that act on the input and the constants that they use."""
 
-import math
-from pathlib import Path
+from collections.abc import Container, Iterable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-import onnx
-from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
-from numpy.typing import NDArray
-from onnx import NodeProto, helper, numpy_helper
-from onnx.inliner import inline_local_functions
+from onnx import ModelProto, NodeProto, TypeProto, helper
 
 from checks.errors import BadInput
-from checks.formats.models.saved import check_size, listed
+from checks.formats.models.onnx_file import checked_types, nodes_within, subgraphs
+from checks.formats.models.saved import listed
 
-MOST_NODES = 1000
-
-# Exporters leave these unfolded when the weights are large, tied, pruned, normalised or kept in another precision.
-_OPERATIONS_ON_CONSTANTS = {
-    *("Constant", "ConstantOfShape", "Identity", "Cast", "CastLike", "DequantizeLinear"),
-    *("Transpose", "Reshape", "Flatten", "Squeeze", "Unsqueeze", "Expand", "Concat", "Slice", "Gather", "Shape"),
-    *("Add", "Sub", "Mul", "Div", "Neg", "Abs", "Sqrt", "ReduceL2"),
-}
+DENSE = ("Gemm", "MatMul")
+_REARRANGEMENTS = {"Reshape", "Flatten", "Squeeze", "Unsqueeze", "Transpose", "Identity"}
+# The operand of which these take only the shape or the type.
+_NOT_BY_VALUE = {"Shape": 0, "Size": 0, "CastLike": 1}
 
 
 class Graph:
     """`signals` names the tensors whose values depend on the input, and `nodes` computes them, in order."""
 
-    def __init__(self, content: bytes, folder: Path) -> None:
-        model = _parse(content)
-        self._folder = folder
-        self._opsets = {opset.domain: opset.version for opset in model.opset_import}
-        self._stored = {tensor.name: tensor for tensor in model.graph.initializer}
-        self._producers = {name: node for node in model.graph.node for name in node.output}
-        self._values: dict[str, NDArray[Any]] = {}
-        inputs = [value for value in model.graph.input if value.name not in self._stored]
+    def __init__(self, model: ModelProto) -> None:
+        self.model = model
+        self.opsets = {opset.domain: opset.version for opset in model.opset_import}
+        self.stored = {tensor.name: tensor for tensor in model.graph.initializer}
+        self.outputs = [value.name for value in model.graph.output]
+        inputs = [value for value in model.graph.input if value.name not in self.stored]
         if len(inputs) != 1:
             raise BadInput(
                 f"its graph has {len(inputs)} inputs ({listed(value.name for value in inputs)}): "
@@ -43,44 +34,71 @@ class Graph:
         self.input = inputs[0]
         self.signals = {self.input.name}
         self.nodes = []
-        for node in _needed_nodes(model.graph):
-            if operation(node) not in ("Shape", "Size") and self.signals.intersection(node.input):
+        for node in self.needed_for(self.outputs):
+            if self.signals_into(node):
                 self.signals.update(filter(None, node.output))
                 self.nodes.append(node)
 
-    def constant(self, name: str) -> NDArray[Any]:
-        """The value of a tensor that does not depend on the input."""
-        if name not in self._values:
-            self._values[name] = self._load(name) if name in self._stored else self._compute(name)
-        return self._values[name]
+    def signals_into(self, node: NodeProto) -> list[str]:
+        """The signals whose values the node uses."""
+        ignored = _NOT_BY_VALUE.get(operation(node))
+        return [name for place, name in enumerate(operands(node)) if name in self.signals and place != ignored]
 
-    def _load(self, name: str) -> NDArray[Any]:
-        tensor = self._stored[name]
-        check_size(name, math.prod(tensor.dims))
+    def needed_for(self, names: Iterable[str], known: Container[str] = ()) -> list[NodeProto]:
+        """The nodes that compute these tensors from the known ones, in order."""
+        needed, nodes = set(names), []
+        for node in reversed(self.model.graph.node):
+            if any(name in needed and name not in known for name in node.output):
+                needed.update(filter(None, operands(node)))
+                nodes.append(node)
+        return nodes[::-1]
+
+    def dtype(self, name: str) -> np.dtype[Any]:
         try:
-            return numpy_helper.to_array(tensor, str(self._folder))
-        except (onnx.checker.ValidationError, OSError, ValueError, TypeError, KeyError) as error:
-            files = [entry.value for entry in tensor.external_data if entry.key == "location"]
-            where = f"in the external data file {files[0]}, which must lie whole beside it" if files else "damaged"
-            raise BadInput(f"the weights {name} are {where} ({error})") from error
+            return helper.tensor_dtype_to_np_dtype(self._types[name].tensor_type.elem_type)
+        except KeyError:
+            raise BadInput(f"{name} is not a tensor of a known type") from None
 
-    def _compute(self, name: str) -> NDArray[Any]:
-        from onnx.reference import ReferenceEvaluator  # Slow to import, and most graphs never need it.
+    def lengths(self, name: str) -> list[int]:
+        """Those of the tensor's axes that have a fixed length."""
+        return list(filter(None, shape_of(self._types.get(name, TypeProto())) or ()))
 
-        # Taking the node out stops a cycle.
-        node = self._producers.pop(name, None)
-        if node is None or operation(node) not in _OPERATIONS_ON_CONSTANTS:
-            raise BadInput(f"{name} is not a stored weight{f': it comes from {operation(node)}' if node else ''}")
-        operands = {operand: self.constant(operand) for operand in node.input if operand}
-        try:
-            return np.asarray(ReferenceEvaluator(node, opsets=self._opsets).run(None, operands)[0])  # type: ignore[index]
-        except Exception as error:  # The evaluator lets out whatever NumPy raises.
-            raise BadInput(f"the weights {name} cannot be computed ({error})") from error
+    @cached_property
+    def _types(self) -> dict[str, TypeProto]:
+        return checked_types(self.model, strictly=False)
+
+
+def shape_of(kind: TypeProto) -> tuple[int | None, ...] | None:
+    """None stands for what is left free: the length of an axis, or the number of axes."""
+    if not kind.tensor_type.HasField("shape"):
+        return None
+    return tuple(axis.dim_value if axis.dim_value > 0 else None for axis in kind.tensor_type.shape.dim)
+
+
+def operands(node: NodeProto) -> list[str]:
+    """A node's inputs, and then the tensors that its subgraphs take from outside."""
+    made: set[str] = set()
+    used: list[str] = []
+    for graph in subgraphs(node):
+        made.update(value.name for value in (*graph.input, *graph.initializer))
+        made.update(name for inner in graph.node for name in inner.output)
+        used += [*(name for inner in graph.node for name in operands(inner)), *(value.name for value in graph.output)]
+    return [*node.input, *(name for name in dict.fromkeys(used) if name not in made)]
 
 
 def operation(node: NodeProto) -> str:
     """What a node does. An operation from outside the standard carries its domain, whatever it is called."""
-    return node.op_type if node.domain in ("", "ai.onnx", "ai.onnx.ml") else f"{node.domain}.{node.op_type}"
+    return str(node.op_type) if node.domain in ("", "ai.onnx", "ai.onnx.ml") else f"{node.domain}.{node.op_type}"
+
+
+def operations_within(node: NodeProto) -> list[str]:
+    """What its subgraphs do, other than rearrange."""
+    return sorted({operation(inner) for inner in nodes_within(*subgraphs(node))} - _REARRANGEMENTS - {"Constant"})
+
+
+def only_rearranges(node: NodeProto) -> bool:
+    """Whether it only moves entries. PyTorch writes a squeeze as an If, where it does not know the axis's length."""
+    return operation(node) in _REARRANGEMENTS or (operation(node) == "If" and not operations_within(node))
 
 
 def attribute(node: NodeProto, name: str, default: Any) -> Any:
@@ -89,27 +107,3 @@ def attribute(node: NodeProto, name: str, default: Any) -> Any:
     if not isinstance(value, type(default)):
         raise BadInput(f"the attribute {name} of its {operation(node)} node has the wrong type")
     return value
-
-
-def _parse(content: bytes) -> onnx.ModelProto:
-    try:
-        model = onnx.load_model_from_string(content)
-    except DecodeError as error:
-        raise BadInput("it is not an ONNX, safetensors or .npz file, or it is damaged or incomplete") from error
-    if not model.HasField("graph"):
-        raise BadInput("it is not an ONNX, safetensors or .npz file: it holds no graph")
-    if model.functions:
-        model = inline_local_functions(model)
-    if len(model.graph.node) > MOST_NODES:
-        raise BadInput(f"its graph has over {MOST_NODES:,} nodes, far more than one hidden layer needs")
-    return model
-
-
-def _needed_nodes(graph: onnx.GraphProto) -> list[NodeProto]:
-    """The nodes that some output depends on."""
-    needed, nodes = {output.name for output in graph.output}, []
-    for node in reversed(graph.node):
-        if needed.intersection(node.output):
-            needed.update(filter(None, node.input))
-            nodes.append(node)
-    return nodes[::-1]

@@ -3,6 +3,7 @@
 import io
 import zipfile
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -50,6 +51,17 @@ def read_model(path: Path) -> SavedModel:
         raise BadInput(f'reading {path} needs {error.name}: pip install "shallowcheck[models]"') from error
 
 
+def files_of(path: Path) -> list[Path]:
+    """The model's file, and those that hold its external data."""
+    # What cannot be read here is reported by `read_model`, and a pipe can be read only once.
+    with suppress(BadInput, ModuleNotFoundError, OSError):
+        if path.is_file():
+            from checks.formats.models.onnx_file import external_tensors, parse
+
+            return [path, *(path.parent / file for _, file in external_tensors(parse(read_bytes(path, MOST_BYTES))))]
+    return [path]
+
+
 def _read(path: Path, content: bytes) -> SavedModel:
     if not content:
         raise BadInput("it is empty")
@@ -63,7 +75,7 @@ def _read(path: Path, content: bytes) -> SavedModel:
             raise BadInput(complaint)
     if path.suffix.lower() in _PICKLE_SUFFIXES and not content.startswith(b"\x08"):
         raise BadInput(_PICKLED)
-    from checks.formats.models.onnx_chain import read_onnx
+    from checks.formats.models.onnx_reading import read_onnx
 
     return read_onnx(content, path.parent)
 

@@ -34,13 +34,9 @@ class Stages:
         """Multiply by an (out, in) matrix."""
         if self.matrices and not self.is_rectified:
             raise BadInput("it has no activation between its two layers, and regions are counted for ReLU only")
-        if self.matrices and matrix.shape[1] != len(self.biases):
-            raise BadInput(f"its second layer takes {matrix.shape[1]} values, but the first gives {len(self.biases)}")
         if self.matrices:
             self.matrices.append(exact_product(matrix, self.unit_factors))
             return
-        for constant in (self.before.scale, self.before.shift):
-            _check_width(constant, matrix.shape[1])
         self.matrices.append(matrix)
         self.biases = np.zeros(len(matrix))
 
@@ -59,7 +55,7 @@ class Stages:
         elif self.is_rectified:
             raise BadInput("it shifts its hidden units after the ReLU: fold that into the output's bias")
         else:
-            self.biases = _exact_sum(self.biases, _check_width(shift, len(self.biases)))
+            self.biases = _exact_sum(self.biases, shift)
 
     def multiply(self, factor: Floats) -> None:
         """Multiply by a number, or by one for each feature."""
@@ -68,9 +64,9 @@ class Stages:
         elif self._passes_to_the_outputs(factor):
             self.after = replace(self.after, scale=self.after.scale * factor)
         elif self.is_rectified:
-            self.unit_factors = exact_product(self.unit_factors, _check_width(factor, len(self.biases)))
+            self.unit_factors = exact_product(self.unit_factors, factor)
         else:
-            self.biases = exact_product(self.biases, _check_width(factor, len(self.biases)))
+            self.biases = exact_product(self.biases, factor)
             self.matrices[0] = exact_product(self.matrices[0], factor[:, None])
 
     def divide(self, divisor: Floats) -> None:
@@ -97,19 +93,10 @@ class Stages:
 
     def _rescale(self, factor: Floats, shift: Floats) -> None:
         current = self.after if self.matrices else self.before
-        width = len(self.matrices[1]) if self.matrices else max(map(len, (current.scale, current.shift, factor, shift)))
-        for constant in (current.scale, current.shift, factor, shift):
-            _check_width(constant, width)
         rescaled = replace(current, scale=current.scale * factor, shift=current.shift * factor + shift)
         if not rescaled.scale.all():
             raise BadInput("it multiplies an input or an output by zero: fold that into the layer's weights")
         self.before, self.after = (self.before, rescaled) if self.matrices else (rescaled, self.after)
-
-
-def _check_width(constant: Floats, width: int) -> Floats:
-    if len(constant) not in (1, width):
-        raise BadInput(f"it combines {width} features with {len(constant)} constants, where a dense layer should be")
-    return constant
 
 
 def exact_product(left: Floats, right: Floats) -> Floats:

@@ -111,6 +111,25 @@ def test_other_activations(tmp_path, name):
         count_regions(export(model, 2, tmp_path / "model.onnx", dynamo=False))
 
 
+@pytest.mark.parametrize("dynamo", [False, True])
+def test_an_image_model_with_a_free_batch_and_a_squeeze(tmp_path, dynamo):
+    import torch
+
+    class OnImages(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.layers = torch_model(4)
+
+        def forward(self, x):
+            x = (x.float() / 255 - torch.tensor([0.4, 0.5]).view(2, 1, 1)) / 0.3
+            return self.layers(x.permute(0, 2, 3, 1).reshape(x.size(0), -1)).view(x.size(0), -1).squeeze(-1)
+
+    model, path = OnImages().eval(), tmp_path / "model.onnx"
+    options = {"input_names": ["x"], "dynamic_axes": {"x": {0: "N"}}, "dynamo": dynamo, "verbose": False}
+    torch.onnx.export(model, (torch.zeros(5, 2, 1, 2, dtype=torch.uint8),), path, **options)
+    assert count_regions(path).activation_regions == torch_count(model.layers)
+
+
 def save_estimator(estimator, x, path):
     import onnx
     from skl2onnx import to_onnx

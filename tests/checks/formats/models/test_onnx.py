@@ -1,10 +1,14 @@
+from pathlib import Path
+
 import numpy as np
 import onnx
 import pytest
 from onnx import numpy_helper, parser
 from onnx.reference import ReferenceEvaluator
 
+from checks.applying.regions import count_regions
 from checks.errors import BadInput
+from checks.formats.models import onnx_chain
 from checks.formats.models.reading import read_model
 
 rng = np.random.default_rng(0)
@@ -19,11 +23,21 @@ TENSORS = {
     "six": np.array(6.0),
     "rows": np.array([-1, 2]),
     "three": np.array([-1, 3]),
+    "one_row": np.array([1, -1]),
+    "second": np.array([1]),
+    "vast": np.array([10**6, 10**6]),
+    "true": np.array(True),
+    "half": np.array(0.5),
+    "far": np.array(1e12),
 }
 HIDDEN = "z = Gemm<transB=1>(x, W, b)"
 OUTPUT = "y = Gemm<transB=1>(h, U, c)"
 PLAIN = f"{HIDDEN} h = Relu(z) {OUTPUT}"
 LOGITS = f"{HIDDEN} h = Relu(z) l = Gemm<transB=1>(h, U, c)"
+
+
+def branches(first, second):
+    return f"If(true) <then_branch = a () => (p) {{ p = {first} }}, else_branch = b () => (q) {{ q = {second} }}>"
 
 
 def graph(nodes, inputs="double[N, 2] x", functions=""):
@@ -69,6 +83,9 @@ def assert_computes_the_same(saved, model):
         f"s = ai.onnx.ml.Scaler<offset=[1.0, 2.0], scale=[0.5, -2.0]>(x) z = Gemm(s, Wt, b) h = Relu(z) {OUTPUT}",
         f"{LOGITS} m = Mul(l, per_input) y = Sub(six, m)",
         "t = Transpose(x) m = MatMul(W, t) z = Add(m, b_column) h = Relu(z) n = MatMul(U, h) y = Transpose(n)",
+        f"{HIDDEN} s = Shape(z) o = ConstantOfShape(s) l = CastLike(o, z) h = Max(z, l) {OUTPUT}",
+        f"T = CastLike(Wt, x) g = CastLike(x, W) z = Gemm(g, T) h = Relu(z) {OUTPUT}",
+        f"{HIDDEN} h = Relu(z) l = Gemm<transB=1>(h, U, c) y = {branches('Identity(l)', 'Flatten(l)')}",
         "z = Gemm<transB=1>(W, x, b_column) h = Relu(z) y = Gemm<transA=1>(h, Ut, c)",
     ],
 )
@@ -141,6 +158,13 @@ def test_external_data_is_found_beside_the_model_or_named(load, tmp_path):
         (f'z = Gemm<alpha="one">(x, Wt) h = Relu(z) {OUTPUT}', "wrong type"),
         (f"s = Mul(x, zero) z = MatMul(s, Wt) h = Relu(z) {OUTPUT}", "by zero"),
         (f"R = RandomNormalLike(Wt) z = MatMul(x, R) h = Relu(z) {OUTPUT}", "not a stored weight"),
+        (f"{LOGITS} y = {branches('Identity(l)', 'Tanh(l)')}", r"If \(which holds Tanh\) after its output"),
+        (f"{LOGITS} y = {branches('Identity(l)', 'Identity(x)')}", "joins two paths"),
+        (f"{LOGITS} y = Shape(l)", "do not depend on the values"),
+        (f"{HIDDEN} r = Relu(z) h = Dropout(r, half, true) {OUTPUT}", "training mode"),
+        (f"{LOGITS} s = Size(x) n = Cast<to=11>(s) y = Div(l, n)", "when it is run, it gives"),
+        (f"V = Expand(two, vast) z = MatMul(x, V) h = Relu(z) {OUTPUT}", "over the limit"),
+        (f"{HIDDEN} h = Relu<slope=2.0>(z) {OUTPUT}", "not a valid ONNX model: Unrecognized attribute: slope"),
     ],
 )
 def test_what_cannot_be_counted_is_named(load, nodes, message):
@@ -165,3 +189,75 @@ def test_a_damaged_file_is_never_a_traceback(tmp_path):
         except BadInput:
             refusals += 1
     assert refusals > 100
+
+
+@pytest.mark.parametrize(
+    ("inputs", "first"),
+    [
+        ("double[N, M] x", "Identity(x)"),
+        ("double[] x", "Identity(x)"),
+        ("double[N, A, B] x", "Flatten(x)"),
+        ("double[N, 2] x", "Reshape(x, one_row)"),
+        ("double[100000000, 2] x", "Identity(x)"),
+        ("uint8[N, 2] x", "Cast<to=11>(x)"),
+        ("bool[N, 2] x", "Cast<to=11>(x)"),
+        ("int64[N, 2] x", "ai.onnx.ml.Scaler<offset=[0.0], scale=[1.0]>(x)"),
+    ],
+)
+def test_the_input_may_be_declared_in_many_ways(load, inputs, first):
+    saved = load(graph(f"f = {first} z = Gemm<transB=1>(f, W, b) h = Relu(z) {OUTPUT}", inputs))
+    assert_computes_the_same(saved, graph(PLAIN))
+
+
+def test_a_free_axis_may_hold_the_features(load):
+    saved = load(graph("z = MatMul(x, S) h = Relu(z) y = MatMul(h, u)", "double[N, M] x"))
+    assert saved.network.inner_weights.tolist() == TENSORS["S"].T.tolist()
+
+
+def test_features_keep_the_order_of_the_input(load):
+    model = graph(
+        "s = Sub(x, b) t = Transpose<perm=[0, 2, 1]>(s) f = Flatten(t) z = MatMul(f, V) h = Relu(z) y = MatMul(h, u)",
+        "double[N, 2, 3] x",
+    )
+    model.graph.initializer.append(numpy_helper.from_array(np.arange(18.0).reshape(6, 3) - 7, "V"))
+    saved, x = load(model), np.arange(12.0).reshape(2, 2, 3) % 5
+    (expected,) = ReferenceEvaluator(model).run(None, {"x": x})
+    assert saved.network(saved.before(x.reshape(2, 6))).ravel().tolist() == expected.tolist()
+
+
+def test_cancellation_is_no_disagreement(load):
+    saved = load(graph(f"p = Add(x, far) q = Sub(p, far) z = Gemm<transB=1>(q, W, b) h = Relu(z) {OUTPUT}"))
+    assert_computes_the_same(saved, graph(PLAIN))
+
+
+def test_a_fault_of_the_reader_is_caught_by_the_evaluator(load, monkeypatch):
+    monkeypatch.setitem(onnx_chain._RULES, "Sub", onnx_chain._RULES["Add"])
+    with pytest.raises(BadInput, match="does not compute the network"):
+        load(graph(f"s = Sub(x, c) z = Gemm(s, Wt, b) h = Relu(z) {OUTPUT}"))
+
+
+SAMPLES = Path(__file__).with_name("samples")
+
+
+# Four hyperplanes in general position cut a plane into 1 + 4 + 6 regions, and a space of six dimensions into 2⁴.
+@pytest.mark.parametrize(
+    ("name", "inputs", "regions"), [("const_ext", 2, 11), ("typeas_ts", 2, 11), ("castlike", 2, 11), ("imgnorm", 6, 16)]
+)
+def test_valid_files_are_counted(name, inputs, regions):
+    count = count_regions(SAMPLES / f"{name}.onnx")
+    assert (count.inputs, count.activation_regions) == (inputs, regions)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("freq_ts", "Mul broadcasts"), ("scripted_if_ts", "Tanh"), ("int_div", "division truncates")]
+)
+def test_files_that_only_look_like_a_shallow_network_are_refused(name, cause):
+    with pytest.raises(BadInput, match=cause):
+        count_regions(SAMPLES / f"{name}.onnx")
+
+
+def test_no_output_replaces_external_data(shallowcheck, tmp_path):
+    onnx.save(graph(PLAIN), tmp_path / "model.onnx", save_as_external_data=True, size_threshold=0, location="w.bin")
+    weights = (tmp_path / "w.bin").read_bytes()
+    assert "two purposes" in shallowcheck("regions", "model.onnx", "--json", "w.bin").stderr
+    assert (tmp_path / "w.bin").read_bytes() == weights
