@@ -4,7 +4,9 @@ import ast
 import io
 import sys
 import traceback
+from collections.abc import Mapping
 from contextlib import redirect_stdout
+from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -13,17 +15,36 @@ from types import ModuleType
 from sympy import Basic
 
 from checks.errors import BadInput
-from checks.formats.files import read_bytes
+from checks.formats.files import read_python, real_path
 from checks.verifying.as_typed import as_typed
 from theorems import Claim
 from theorems.proof.statements import MalformedClaim
 
-LARGEST_FILE = 5_000_000
-
 _CONNECTIVES = {"And", "Or", "Not", "Implies", "Equivalent", "Xor", "Nand", "Nor", "ITE", "Piecewise"}
 _CHECK = "__not_symbolic__"
 
+
+@dataclass(frozen=True)
+class Source:
+    """A file as it was when it was first read."""
+
+    place: Path
+    code: bytes
+
+
+_sources: dict[Path, Source] = {}
 _running: set[Path] = set()
+
+
+def source_of(path: Path) -> Source:
+    if path not in _sources:
+        _sources[path] = Source(real_path(path), read_python(path))
+    return _sources[path]
+
+
+def adopt(sources: Mapping[Path, Source]) -> None:
+    """Take the files as another process read them, so that saving one again during a run changes nothing."""
+    _sources.update(sources)
 
 
 @cache
@@ -38,11 +59,11 @@ def claims_in(path: Path) -> tuple[Claim, ...]:
 
 
 def is_being_loaded(path: Path) -> bool:
-    return path.resolve() in _running
+    return real_path(path) in _running
 
 
 def _executed(path: Path) -> ModuleType:
-    source, place = read_bytes(path, LARGEST_FILE), path.resolve()
+    source, place = source_of(path).code, source_of(path).place
     module = ModuleType(f"claims_{sha256(bytes(place)).hexdigest()[:12]}")
     vars(module).update({"__file__": str(place), _CHECK: _not_symbolic})
     sys.modules[module.__name__] = module

@@ -52,6 +52,16 @@ def _file_hint(name: str) -> str:
     return ""
 
 
+def _loaded(file: Path) -> tuple[Claim, ...]:
+    """A file that changes the current folder must not move the command's other inputs, or its outputs."""
+    folder = Path.cwd()
+    try:
+        return claims_in(file)
+    finally:
+        if Path.cwd() != folder:
+            os.chdir(folder)
+
+
 def named(names: Sequence[str]) -> list[Address]:
     """The claims with these ids and in these files; all the built-in ones if there are no names."""
     if not names:
@@ -60,7 +70,7 @@ def named(names: Sequence[str]) -> list[Address]:
     for file in files.values():
         if hint := _file_hint(str(file)):
             raise BadInput(f"{file} is not a Python file.{hint}")
-    addresses = [Address(claim.id, file) for file in files.values() for claim in claims_in(file)]
+    addresses = [Address(claim.id, file) for file in files.values() for claim in _loaded(file)]
     addresses += [Address(Address(name).claim.id) for name in dict.fromkeys(names) if not is_file_name(name)]
     by_id: dict[str, Address] = {}
     for position, address in enumerate(addresses):

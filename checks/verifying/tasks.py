@@ -15,7 +15,7 @@ from checks.results.figures import Curve, Plot
 from checks.results.verification import StepResult
 from checks.verifying.describing import step_result
 from checks.verifying.fingerprints import fingerprint
-from checks.verifying.loading import claims_in
+from checks.verifying.loading import Source, adopt, claims_in
 from checks.verifying.selection import Address
 from theorems import Figure, Series
 
@@ -45,8 +45,9 @@ def fingerprints_in(file: Path) -> dict[str, str]:
     return {claim.id: fingerprint(claim) for claim in claims_in(file)}
 
 
-def load(addresses: Iterable[Address], shown: Mapping[Path, dict[str, str]]) -> None:
+def load(addresses: Iterable[Address], sources: Mapping[Path, Source], shown: Mapping[Path, dict[str, str]]) -> None:
     """Get the claims. Those in files must be the very ones that the command will show beside the verdicts."""
+    adopt(sources)
     for file, expected in shown.items():
         try:
             found = fingerprints_in(file)

@@ -13,6 +13,7 @@ from checks.errors import BadInput
 from checks.results.verification import ClaimResult, Status, Timing, Verification
 from checks.running.pool import Lost, NotPrepared, NotStarted, Workers
 from checks.verifying.describing import claim_result, step_result
+from checks.verifying.loading import source_of
 from checks.verifying.selection import Address, with_lemmas
 from checks.verifying.tasks import Part, Task, fingerprints_in, load, perform, plot
 
@@ -31,8 +32,9 @@ class Verifier:
         )
         count = sum(len(self._tasks(address, part)) for address in self._addresses for part in self._parts)
         self._files = list(dict.fromkeys(address.file for address in self._addresses if address.file))
+        sources = {file: source_of(file) for file in self._files}
         shown = {file: fingerprints_in(file) for file in self._files}
-        self._workers = Workers(min(jobs, count), timeout, partial(load, self._addresses, shown))
+        self._workers = Workers(min(jobs, count), timeout, partial(load, self._addresses, sources, shown))
         self._results: dict[str, ClaimResult] = {}
 
     def results(self, addresses: Sequence[Address], progress: Progress = lambda *_: None) -> list[ClaimResult]:

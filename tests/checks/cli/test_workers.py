@@ -50,6 +50,34 @@ def test_claims_numbered_over_a_set_are_refused(verify, tmp_path, monkeypatch):
     assert (tmp_path / "out.json").read_text() == "kept"
 
 
+def test_a_file_that_is_saved_again_is_checked_as_it_was_first_read(verify):
+    done = verify("""
+        claim = Claim("a", "x**2 - 1 is nonnegative", [ForAll("sign", x**2 - 1 >= 0)])
+        own = pathlib.Path(__file__)
+        own.write_text(own.read_text().replace("x**2 - 1", "x**2 + 1"))
+    """)
+    assert done.returncode == 1
+    assert "REFUTED  a  x**2 - 1 is nonnegative" in done.stdout
+
+
+def test_a_neighbour_that_is_saved_again_is_noticed(verify, tmp_path):
+    (tmp_path / "bounds.py").write_text("LOW = 1")
+    done = verify("""
+        from bounds import LOW
+        claim = Claim("a", "A", [ForAll("sign", x**2 >= LOW)])
+        pathlib.Path("bounds.py").write_text("LOW = -100")
+    """)
+    assert done.returncode == 2
+    assert "different claims" in done.stderr
+
+
+def test_a_file_that_changes_folder_does_not_move_the_outputs(verify, tmp_path):
+    (tmp_path / "data").mkdir()
+    done = verify('os.chdir("data")\nclaim = Claim("a", "A", [ForAll("t", exp(x) > x)])', "--json", "out.json")
+    assert done.returncode == 0
+    assert (tmp_path / "out.json").exists()
+
+
 @pytest.mark.parametrize(
     ("ending", "cause"),
     [

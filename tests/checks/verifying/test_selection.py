@@ -54,6 +54,13 @@ def test_a_file_saved_on_windows_is_read(tmp_path):
     assert [address.id for address in named([str(tmp_path / "lemmas.py")] * 2)] == ["σ"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le"])
+def test_a_file_in_utf_16_is_named(tmp_path, encoding):
+    (tmp_path / "lemmas.py").write_text(HEADER, encoding=encoding)
+    with pytest.raises(BadInput, match=r"is UTF-16.*save it as UTF-8"):
+        named([str(tmp_path / "lemmas.py")])
+
+
 def test_a_claim_brings_the_lemmas_that_it_uses():
     ids = [address.id for address in with_lemmas(named(["barron-theorem"]))]
     assert {"sampling-variance", "barron-theorem"} <= set(ids)
