@@ -188,7 +188,8 @@ def test_other_archives_are_named(tmp_path, member, message):
 @pytest.mark.parametrize(("library", "content"), [("safetensors", safetensors_of("U8")), ("onnx", b"\x08\x0a")])
 def test_a_missing_library_is_named(tmp_path, monkeypatch, library, content):
     monkeypatch.setitem(sys.modules, library, None)
-    monkeypatch.delitem(sys.modules, "checks.formats.models.onnx_chain", raising=False)
+    for name in [name for name in sys.modules if name.startswith("checks.formats.models.onnx_")]:
+        monkeypatch.delitem(sys.modules, name)
     (tmp_path / "model").write_bytes(content)
     with pytest.raises(BadInput, match=r"shallowcheck\[models\]"):
         read_model(tmp_path / "model")
