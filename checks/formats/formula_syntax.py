@@ -1,84 +1,136 @@
-"""From a formula as people type it to a syntax tree, which is read but never run."""
+"""From a formula in plain characters to a syntax tree, which is read but never run."""
 
 import ast
 import re
-import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from checks.errors import BadInput, did_you_mean
 
-LONGEST_FORMULA = 20_000
-
-VARIABLE = re.compile(r"x([1-9][0-9]{0,8})?")
+NAME = r"[^\W\d_][^\W_]*"
 
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
-_TOKEN = re.compile(rf"{_NUMBER}|[A-Za-z][A-Za-z0-9]*|\*\*|\S")
-_FACTOR = re.compile(rf"{VARIABLE.pattern}|pi")
+_TOKEN = re.compile(rf"{_NUMBER}|{NAME}|\*\*|\S")
 _OPERATORS = ("+", "-", "*", "/", "**", "^", "(", ")", ",")
-_SUPERSCRIPTS = re.compile("[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
-_SIGNS = str.maketrans(
-    dict.fromkeys("−–‐", "-")
-    | dict.fromkeys("×·⋅∗", "*")
-    | dict.fromkeys("÷∕⁄", "/")
-    | dict.fromkeys("[{", "(")
-    | dict.fromkeys("]}", ")")
-    | {"π": " pi ", "√": " sqrt ", "\ufeff": "", "\u200b": ""}
-)
-_DECORATIONS = re.compile(r"^\s*(?:y|[fg]\s*\([x0-9_, ]*\))\s*=|\b(?:math|np|numpy|torch)\.|(?<=\bx)_(?=[0-9])")
 _HINTS = {"|": " Write abs(x) for |x|.", "\\": " Write plain text, such as exp(-x^2/2), rather than LaTeX."}
 
 
-def parse(text: str, functions: Collection[str], constants: Collection[str]) -> ast.expr:
+@dataclass(frozen=True)
+class Vocabulary:
+    """The names that a formula may use. Each function comes with the numbers of arguments that it can take."""
+
+    functions: Mapping[str, range]
+    constants: Collection[str]
+    variable: re.Pattern[str]
+    variables_in_words: str
+
+
+def parse(text: str, vocabulary: Vocabulary) -> ast.expr:
     """The tree of a formula, with each number as the string of its digits and each function's name in lower case."""
-    if len(text) > LONGEST_FORMULA:
-        raise BadInput(f"the formula has {len(text):,} characters, and the limit is {LONGEST_FORMULA:,}")
-    tokens = [token.lower() if token.lower() in functions else token for token in _TOKEN.findall(_plain(text))]
+    matches = list(_TOKEN.finditer(text))
+    tokens = [match[0].lower() if match[0].lower() in vocabulary.functions else match[0] for match in matches]
     if not tokens:
         raise BadInput("the formula is empty")
     for token in tokens:
-        _require_known(token, [*functions, *constants])
+        _require_known(token, vocabulary)
     for token, following in pairwise([*tokens, ""]):
-        _require_operator_between(token, following, functions)
-    source = " ".join(repr(token) if _is_number(token) else token.replace("^", "**") for token in tokens)
+        _require_operator_between(token, following, vocabulary.functions)
+    tree = _tree(tokens)
+    for bracket in _brackets(matches):
+        _require_arguments(bracket, vocabulary.functions)
+    return tree
+
+
+def _tree(tokens: list[str]) -> ast.expr:
+    def in_python(place: int, token: str) -> str:
+        if token in _OPERATORS:
+            return token.replace("^", "**")
+        # A name may be one of Python's keywords, so it goes by its place.
+        return repr(token) if _is_number(token) else f"_{place}"
+
     try:
-        return ast.parse(source, mode="eval").body
+        tree = ast.parse(" ".join(map(in_python, range(len(tokens)), tokens)), mode="eval").body
     except SyntaxError as error:
         raise BadInput(f"cannot read the formula: {_fault(tokens)}") from error
     except (RecursionError, MemoryError) as error:
         raise BadInput("the formula has too many operations in a row, or is nested too deeply") from error
-
-
-def _plain(text: str) -> str:
-    # Superscripts go first, since normalising would turn x² into the variable x2.
-    text = unicodedata.normalize("NFKC", _SUPERSCRIPTS.sub(r"^(\g<0>)", text))
-    return _DECORATIONS.sub("", text.translate(_SIGNS))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name):
+            node.id = tokens[int(node.id.removeprefix("_"))]
+    return tree
 
 
 def _is_number(token: str) -> bool:
     return re.fullmatch(_NUMBER, token) is not None
 
 
-def _require_known(token: str, names: list[str]) -> None:
-    if token in _OPERATORS or token in names or _is_number(token) or VARIABLE.fullmatch(token):
+def _require_known(token: str, vocabulary: Vocabulary) -> None:
+    if token in _OPERATORS or token in vocabulary.functions or token in vocabulary.constants:
         return
-    if not token[0].isalpha():
-        raise BadInput(f"a formula cannot hold the character {token!r}.{_HINTS.get(token, '')}")
-    factors = re.findall("|".join([*sorted(names, key=len, reverse=True), "x[0-9]*"]), token[:40])
-    if len(factors) > 1 and "".join(factors) == token and all(map(_FACTOR.fullmatch, factors[:-1])):
+    if _is_number(token) or vocabulary.variable.fullmatch(token):
+        return
+    if odd := next((character for character in token if not character.isalpha() and character not in "0123456789"), ""):
+        raise BadInput(f"a formula cannot hold the character {odd!r}.{_HINTS.get(odd, '')}")
+    names, variable = [*vocabulary.functions, *vocabulary.constants], vocabulary.variable.pattern
+    factors = re.findall("|".join([*sorted(names, key=len, reverse=True), variable]), token[:40])
+    if len(factors) > 1 and "".join(factors) == token and all(re.fullmatch(f"{variable}|pi", f) for f in factors[:-1]):
         raise BadInput(f"an operator is missing in {token}; for a product, write {'*'.join(factors)}")
     advice = did_you_mean(token, names) if len(token) > 2 else ""
-    raise BadInput(f"the name {token[:40]!r} is not known; the variables are x, or x1, x2 and so on.{advice}")
+    raise BadInput(f"the name {token[:40]!r} is not known; {vocabulary.variables_in_words}.{advice}")
 
 
 def _require_operator_between(token: str, following: str, functions: Collection[str]) -> None:
     """A missing sign is refused rather than guessed, because 1/2x and e^2x each have two readings."""
     if token in functions:
         if following != "(":
-            raise BadInput(f"{token} needs its argument in parentheses, as in {token}(x) or {token}(x)^2")
+            inverse = f", or a{token}(x) for its inverse" if following == "^" and f"a{token}" in functions else ""
+            raise BadInput(f"{token} needs its argument in parentheses, as in {token}(x) or {token}(x)^2{inverse}")
     elif (token == ")" or token not in _OPERATORS) and following and (following == "(" or following not in _OPERATORS):
         raise BadInput(
             f"an operator is missing between {token} and {following}; for a product, write {token}*{following}"
+        )
+
+
+@dataclass
+class _Bracket:
+    """`decimals` holds what may be numbers with a decimal comma, such as 1,5."""
+
+    follows: str
+    arguments: int = 0
+    decimals: list[str] = field(default_factory=list)
+
+
+def _brackets(tokens: list[re.Match[str]]) -> Iterator[_Bracket]:
+    """Of a formula whose brackets are known to match."""
+    opened = [_Bracket("")]
+    for place, token in enumerate(tokens):
+        before = tokens[place - 1][0] if place else ""
+        if before in ("(", ",") and token[0] != ")":
+            opened[-1].arguments += 1
+        if token[0] == "(":
+            opened.append(_Bracket(before.lower()))
+        elif token[0] == ")":
+            yield opened.pop()
+        elif token[0] == "," and before.isdigit() and place + 1 < len(tokens):
+            typed = token.string[tokens[place - 1].start() : tokens[place + 1].end()]
+            if _is_number(typed.replace(",", ".")):
+                opened[-1].decimals.append(typed[:40])
+
+
+def _require_arguments(bracket: _Bracket, functions: Mapping[str, range]) -> None:
+    """The comma of max(0,1-x) can only part two arguments. That of log(1,5+x) may also be a decimal comma."""
+    name, count = bracket.follows, bracket.arguments
+    if name not in functions:
+        return
+    decimal = next(iter(bracket.decimals), "")
+    if count not in functions[name]:
+        advice = f"; if {decimal} is a decimal, write it with a point" if decimal else ""
+        raise BadInput(f"{name} cannot take {count} argument{'s' * (count != 1)}{advice}")
+    if decimal and count - 1 in functions[name]:
+        raise BadInput(
+            f"the comma of {decimal} in {name}(…) may be a decimal comma or part two arguments: "
+            f"write {decimal.replace(',', '.')} with a point, or {decimal.replace(',', ', ')} with a space"
         )
 
 

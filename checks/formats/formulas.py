@@ -1,7 +1,7 @@
 """Formulas as SymPy expressions, built from an allow-list of syntax and within limits of size."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
@@ -12,10 +12,12 @@ import sympy as sp
 from sympy import Expr, Rational, S, Symbol
 
 from checks.errors import BadInput
-from checks.formats.formula_syntax import VARIABLE, parse
+from checks.formats.formula_characters import plain
+from checks.formats.formula_syntax import Vocabulary, parse
+from checks.formats.formula_variables import split_heading
 
+LONGEST_FORMULA = 20_000
 DEEPEST_NESTING = 40
-MOST_VARIABLES = 1000
 LARGEST_EXPONENT = 10_000
 MOST_DIGITS = 2000
 LARGEST_NUMBER = 10**308
@@ -42,32 +44,32 @@ class _Part(NamedTuple):
 
 
 def read_formula(text: str) -> Function:
-    """The function of x, or of x1…xd with d the highest index that occurs."""
-    tree = parse(text, _FUNCTIONS, _CONSTANTS)
-    variables = _variables({node.id for node in ast.walk(tree) if isinstance(node, ast.Name)})
-    return Function(" ".join(text.split()), variables, *_build(tree, DEEPEST_NESTING))
+    """The function of x, or of x1…xd with d the highest index that occurs. A heading may give them other names."""
+    if len(text) > LONGEST_FORMULA:
+        raise BadInput(f"the formula has {len(text):,} characters, and the limit is {LONGEST_FORMULA:,}")
+    heading, body = split_heading(plain(text), _FUNCTIONS)
+    arities = {name: _arities(function) for name, function in _FUNCTIONS.items()}
+    tree = parse(body, Vocabulary(arities, _CONSTANTS, heading.pattern, heading.in_words))
+    variables, symbols = heading.symbols({node.id for node in ast.walk(tree) if isinstance(node, ast.Name)})
+    return Function(" ".join(text.split()), variables, *_build(tree, _CONSTANTS | symbols, DEEPEST_NESTING))
 
 
-def _variables(names: set[str]) -> tuple[Symbol, ...]:
-    indices = {int(match[1] or 0) for name in names if (match := VARIABLE.fullmatch(name))}
-    if indices <= {0}:
-        return (Symbol("x", real=True),)
-    if 0 in indices:
-        raise BadInput("the formula has both x and numbered variables; use x alone, or x1, x2 and so on")
-    if max(indices) > MOST_VARIABLES:
-        raise BadInput(f"the formula has x{max(indices)}, and the limit is {MOST_VARIABLES:,} variables")
-    return tuple(Symbol(f"x{index + 1}", real=True) for index in range(max(indices)))
+def _arities(function: Callable[..., _Part]) -> range:
+    parameters = signature(function).parameters.values()
+    named = [parameter for parameter in parameters if parameter.kind is not parameter.VAR_POSITIONAL]
+    fewest = sum(parameter.default is parameter.empty for parameter in named)
+    return range(fewest, len(named) + 1 if len(named) == len(parameters) else LONGEST_FORMULA)
 
 
-def _build(node: ast.expr, depth_left: int) -> _Part:
+def _build(node: ast.expr, names: Mapping[str, Expr], depth_left: int) -> _Part:
     if not depth_left:
         raise BadInput(f"the formula is nested more deeply than the limit of {DEEPEST_NESTING} levels")
-    build = partial(_build, depth_left=depth_left - 1)
+    build = partial(_build, names=names, depth_left=depth_left - 1)
     match node:
         case ast.Constant(str(digits)):
             return _atom(_decimal(digits))
         case ast.Name(name):
-            return _atom(_CONSTANTS.get(name) or Symbol(name, real=True))
+            return _atom(names[name])
         case ast.UnaryOp(sign, operand):
             return _negative(build(operand)) if isinstance(sign, ast.USub) else build(operand)
         case ast.BinOp(base, ast.Pow(), exponent):
@@ -77,29 +79,21 @@ def _build(node: ast.expr, depth_left: int) -> _Part:
         case ast.BinOp(op=ast.Mult() | ast.Div()):
             return _apply(sp.Mul, *_chain(node, ast.Mult, ast.Div, _reciprocal, build))
         case ast.Call(ast.Name(name), arguments, []):
-            return _call(name, list(map(build, arguments)))
+            return _FUNCTIONS[name](*map(build, arguments))
         case ast.Tuple([_, *_]):
             raise BadInput("the formula has a comma outside a function's arguments; write decimals with a point: 0.5")
     raise BadInput("cannot read the formula: an operand is missing")
 
 
 def _chain(
-    node: ast.expr, plain: type, inverse: type, invert: Callable[[_Part], _Part], build: Callable[[ast.expr], _Part]
+    node: ast.expr, direct: type, inverse: type, invert: Callable[[_Part], _Part], build: Callable[[ast.expr], _Part]
 ) -> list[_Part]:
     """The operands of a run such as a + b − c, which counts as one level however long it is."""
     operands = []
-    while isinstance(node, ast.BinOp) and isinstance(node.op, (plain, inverse)):
+    while isinstance(node, ast.BinOp) and isinstance(node.op, (direct, inverse)):
         operands.append(invert(build(node.right)) if isinstance(node.op, inverse) else build(node.right))
         node = node.left
     return [build(node), *reversed(operands)]
-
-
-def _call(name: str, arguments: list[_Part]) -> _Part:
-    try:
-        signature(_FUNCTIONS[name]).bind(*arguments)
-    except TypeError:
-        raise BadInput(f"{name} cannot take {len(arguments)} argument{'s' * (len(arguments) != 1)}") from None
-    return _FUNCTIONS[name](*arguments)
 
 
 def _decimal(digits: str) -> Rational:

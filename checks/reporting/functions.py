@@ -11,17 +11,23 @@ LONGEST_FORMULA_PRINTED = 200
 
 
 def print_seminorm(seminorm: Seminorm) -> None:
-    _print(seminorm.formula, seminorm_facts(seminorm), seminorm.reason)
+    _print(seminorm, seminorm_facts(seminorm))
 
 
 def print_approximation(approximation: Approximation, path: Path) -> None:
-    _print(approximation.formula, approximation_facts(approximation) | {"saved as": str(path)}, approximation.reason)
+    _print(approximation, approximation_facts(approximation) | {"saved as": str(path)})
 
 
-def _print(formula: str, rows: dict[str, str], reason: str) -> None:
+def _print(result: Seminorm | Approximation, facts: dict[str, str]) -> None:
+    rows = {"read as": f"f({_variables(result.dimension)}) = {shortened(result.function.text)}", **facts}
     width = max(map(len, rows))
-    lines = [f"f = {shortened(formula)}", *(f"  {label:{width}}  {text}" for label, text in rows.items()), reason]
+    typed = shortened(result.formula if "=" in result.formula else f"f = {result.formula}")
+    lines = [typed, *(f"  {label:{width}}  {text}" for label, text in rows.items()), result.reason]
     console().print(printable("\n".join(lines)), soft_wrap=True)
+
+
+def _variables(dimension: int) -> str:
+    return {1: "x", 2: "x1, x2", 3: "x1, x2, x3"}.get(dimension, f"x1, …, x{dimension}")
 
 
 def shortened(formula: str) -> str:

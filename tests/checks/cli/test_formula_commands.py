@@ -22,6 +22,12 @@ def test_barron_with_a_leading_minus(shallowcheck, tmp_path):
     )
 
 
+def test_the_output_shows_how_the_formula_was_read(shallowcheck):
+    # The transform of (1 + x²)^(-1/2) is K₀(|ξ|)/π, and ∫ ξ K₀(ξ) dξ over ξ > 0 is 1. So the seminorm is 2/π.
+    shown = " ".join(shallowcheck("barron", "f(t) = (1+t²)^-½").stdout.split())
+    assert shown.startswith("f(t) = (1+t²)^-½ read as f(x) = 1/sqrt(x**2 + 1) Barron seminorm 0.636619772367581")
+
+
 @pytest.mark.parametrize(("formula", "status", "norm"), [("x^2", 0, "inf"), ("abs(sin(x))^3", 3, None)])
 def test_barron_without_a_number(shallowcheck, tmp_path, formula, status, norm):
     assert shallowcheck("barron", formula, "--json", "r.json").returncode == status
@@ -34,6 +40,7 @@ def test_barron_without_a_number(shallowcheck, tmp_path, formula, status, norm):
 def test_approximate(shallowcheck, tmp_path, mode):
     run = shallowcheck("approximate", "-sin(x)", *mode, "--out", "net.onnx", *OUTPUTS)
     assert run.returncode == 0
+    assert "read as f(x) = -sin(x)" in " ".join(run.stdout.split())
     found = results(tmp_path)
     assert 0 < found["measured_error"] <= found["error_bound"]
     assert f"{found['neurons']} {found['activation']} neurons" in run.stdout
