@@ -60,8 +60,8 @@ class _Opaque(Expr):  # type: ignore[misc]
     @property
     def precedence(self) -> int:
         inside = self.args[0]
-        is_fraction = inside.is_Pow and inside.exp.could_extract_minus_sign()
-        return int(PRECEDENCE["Add"] if is_fraction else precedence(inside))
+        may_be_fraction = inside.is_Mul or (inside.is_Pow and inside.exp.could_extract_minus_sign())
+        return int(PRECEDENCE["Add"] if may_be_fraction else precedence(inside))
 
     def _latex(self, printer: Printer) -> str:
         return str(printer._print(self.args[0]))

@@ -6,7 +6,6 @@ load. Code that computes with SymPy gets the ordinary ones.
 """
 
 import inspect
-import operator
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -15,14 +14,15 @@ from typing import Any
 
 import sympy as sp
 from sympy.concrete import expr_with_limits
-from sympy.core.function import Application, DefinedFunction
-from sympy.core.relational import Relational, _Inequality
+from sympy.core.function import DefinedFunction
+from sympy.core.relational import _Inequality
 from sympy.functions.elementary.miscellaneous import MinMaxBase
 from sympy.functions.elementary.piecewise import ExprCondPair
-from sympy.logic.boolalg import BooleanAtom, Xnor
+from sympy.logic.boolalg import Xnor
 
 from checks.verifying import typed_forms as forms
-from checks.verifying.typed_calls import Origin, imported_before, is_asked_by_author, ordinarily, origin
+from checks.verifying.as_computed import computing_replacements, let_python_evaluate
+from checks.verifying.typed_calls import Origin, imported_before, ordinarily, origin
 
 _NUMERIC_RULES: dict[Any, forms.Rule] = {
     sp.Add: forms.sum_or_product,
@@ -42,7 +42,6 @@ _LOGICAL_RULES: dict[Any, forms.Rule] = {
     sp.Piecewise: forms.piecewise,
     ExprCondPair: forms.piece,
 }
-_REWRITTEN = (sp.Add, sp.Mul, sp.Pow, Application, Relational)
 
 
 @contextmanager
@@ -50,7 +49,7 @@ def as_typed() -> Iterator[None]:
     """Inside this, SymPy keeps expressions as they are typed. It may be entered again from within."""
     with ExitStack() as stack:
         if not imported_before:
-            _let_python_evaluate()
+            let_python_evaluate()
             imported_before.update(sys.modules)
             stack.callback(imported_before.clear)
             for owner, name, replacement in _replacements():
@@ -66,13 +65,12 @@ def as_typed() -> Iterator[None]:
 def _replacements() -> list[tuple[Any, str, Any]]:
     return [
         *((kind, "__new__", _constructor(kind, rule)) for kind, rule in (_NUMERIC_RULES | _LOGICAL_RULES).items()),
-        *((kind, "__eq__", _equality(kind.__eq__)) for kind in (sp.Basic, sp.Rational, sp.Integer)),
+        *computing_replacements(),
         (sp.Subs, "__new__", _distinct_substitution(sp.Subs.__new__)),
         # SymPy's cache would hand the one kind of caller what was built for the other.
         (sp.Basic, "_subs", _when_typed(sp.Basic._subs, lru_cache(1000, True)(inspect.unwrap(sp.Basic._subs)))),
         (expr_with_limits, "piecewise_fold", _when_typed(sp.piecewise_fold, lambda summand: summand)),
         (sp.Float, "_Frel", _float_comparison(sp.Float._Frel)),
-        (sp.Expr, "expand", _on_evaluated(sp.Expr.expand)),
         # To learn the sign of a constant integral, SymPy would start on a quadrature that need not end.
         (expr_with_limits.ExprWithLimits, "is_number", False),
     ]
@@ -89,9 +87,10 @@ def _constructor(owner: Any, rule: forms.Rule) -> Any:
         is_chosen = evaluate or (evaluate is False and owner in _NUMERIC_RULES) or options.keys() - {"evaluate"}
         if is_special or is_chosen or not sp.core.parameters.global_parameters.evaluate or origin() is Origin.COMPUTED:
             return ordinarily(new, kind, *arguments, **options)
-        parts = [sp.sympify(argument) for argument in arguments]
+        takes_text = owner in (DefinedFunction, MinMaxBase, sp.Piecewise)
+        parts = [sp.sympify(argument, strict=not takes_text) for argument in arguments]
         if owner in _NUMERIC_RULES:
-            return forms.with_exact_decimals(rule, uncached, kind, parts)
+            return forms.numeric(rule, uncached, kind, parts)
         return rule(new, kind, parts)
 
     return staticmethod(construct)
@@ -133,56 +132,3 @@ def _float_comparison(compare: Callable[..., Any]) -> Callable[..., Any]:
         return None if is_held else compare(number, other, relation)
 
     return compared
-
-
-def _evaluated(part: Any) -> Any:
-    """What SymPy would ordinarily have built."""
-    return ordinarily(_rebuilt, part)
-
-
-def _rebuilt(part: Any) -> Any:
-    return _rebuilt_tree(part) if isinstance(part, sp.Basic) and part.args else part
-
-
-@lru_cache(maxsize=10_000)
-def _rebuilt_tree(part: sp.Basic) -> Any:
-    arguments = tuple(map(_rebuilt, part.args))
-    return part.func(*arguments) if isinstance(part, _REWRITTEN) or arguments != part.args else part
-
-
-def _on_evaluated(method: Callable[..., Any]) -> Callable[..., Any]:
-    def call(expression: sp.Expr, *arguments: Any, **options: Any) -> Any:
-        return ordinarily(method, _evaluated(expression), *arguments, **options)
-
-    return call
-
-
-def _equality(equals: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
-    def is_equal(left: Any, right: Any) -> Any:
-        answer = equals(left, right)
-        if answer is True or not is_asked_by_author():
-            return answer
-        return _evaluated(left) == _evaluated(right)
-
-    return is_equal
-
-
-@cache
-def _let_python_evaluate() -> None:
-    """Let `if` and `range` take what was kept as typed. This stays, for a file's functions also run later."""
-    refuse = Relational.__bool__
-
-    def truth(statement: Any) -> bool:
-        value = statement if origin() is Origin.COMPUTED else _evaluated(statement)
-        if isinstance(value, BooleanAtom):
-            return bool(value)
-        return bool(refuse(value)) if isinstance(statement, Relational) else True
-
-    def index(expression: sp.Expr) -> int:
-        value = _evaluated(expression) if expression.args and expression.is_number else expression
-        if not isinstance(value, sp.Integer):
-            raise TypeError(f"'{type(expression).__name__}' object cannot be interpreted as an integer")
-        return operator.index(value)
-
-    Relational.__bool__ = sp.logic.boolalg.BooleanFunction.__bool__ = truth
-    sp.Expr.__index__ = index

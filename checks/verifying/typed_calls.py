@@ -42,8 +42,9 @@ _OPERATORS = {f"__{side}{name}__" for name in _ARITHMETIC for side in ("", "r")}
 }
 _DECORATORS = {"_func", "__sympifyit_wrapper", "binary_op_wrapper", "wrapper"}
 _SPELLINGS = {"_pow", "sqrt", "cbrt", "root", "applyfunc", "_eval_applyfunc"}
+_COLLECTING = {"_keep_coeff", "_gather"}
 _ANONYMOUS = {"<lambda>", "<listcomp>", "<dictcomp>", "<genexpr>"}
-_PASSING = _OPERATORS | _DECORATORS | _SPELLINGS | _ANONYMOUS
+_PASSING = _OPERATORS | _DECORATORS | _SPELLINGS | _COLLECTING | _ANONYMOUS
 _SUBSTITUTING = {"subs", "_subs", "_eval_subs", "fallback", "xreplace", "_xreplace", "replace", "rec_replace", "walk"}
 _CONSTRUCTORS = {
     inspect.unwrap(constructor).__code__
@@ -54,10 +55,10 @@ _CONSTRUCTORS = {
         _common_new,
     )
 }
-_OWN_MODULES = {f"{__package__}.{name}" for name in ("as_typed", "typed_calls", "typed_forms")}
+_OWN_MODULES = {f"{__package__}.{name}" for name in ("as_computed", "as_typed", "typed_calls", "typed_forms")}
 
 imported_before: set[str] = set()
-"""The modules that had been imported when loading began."""
+"""The modules that had been imported when loading began. It is empty when nothing is loading."""
 
 
 def ordinarily(function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
@@ -79,17 +80,15 @@ def origin() -> Origin:
         elif code is ordinarily.__code__:
             return Origin.COMPUTED
         elif module not in _OWN_MODULES:
-            return Origin.COMPUTED if _imports_a_library(frame) else found
+            return Origin.COMPUTED if imported_before and _imports_a_library(frame) else found
         frame = frame.f_back
     return found
 
 
-def is_asked_by_author() -> bool:
-    """Whether the == that asks is an author's own, and not one of SymPy's or of the harness."""
+def caller() -> str:
+    """The module from which the function that asks was called. A != counts as the == that it calls."""
     frame = sys._getframe(2)
-    if frame.f_code.co_name == "__ne__" and frame.f_back:
-        frame = frame.f_back
-    return not _module(frame).startswith(("sympy.", "checks.", "theorems."))
+    return _module(frame.f_back if frame.f_code.co_name == "__ne__" and frame.f_back else frame)
 
 
 def _module(frame: FrameType) -> str:

@@ -33,7 +33,9 @@ def comparison(new: Constructor, kind: Any, sides: Arguments) -> Any:
 
 def extremum(new: Constructor, kind: Any, values: Arguments) -> Any:
     values = [value for value in values if value is not kind.identity]
-    return ordinarily(new, kind, *values, evaluate=all(value.is_Number for value in values))
+    return ordinarily(
+        new, kind, *values, evaluate=not all(map(_is_scalar, values)) or all(value.is_Number for value in values)
+    )
 
 
 def function(new: Constructor, kind: Any, arguments: Arguments) -> Any:
@@ -41,11 +43,10 @@ def function(new: Constructor, kind: Any, arguments: Arguments) -> Any:
     if kind in _OF_COMPLEX_NUMBERS or is_defined_by_author or not _are_real(arguments):
         return ordinarily(new, kind, *arguments)
     held = ordinarily(new, kind, *arguments, evaluate=False)
-    if kind in _SWITCHES and not all(argument.is_Number for argument in arguments):
-        return held
+    if kind in _SWITCHES:
+        return ordinarily(new, kind, *arguments) if all(map(_is_fraction, arguments)) else held
     result = _rewritten(new, held, (sp.Add, sp.Mul))
-    hides_rounding = kind not in _SWITCHES and _has_rounded(held) and not _has_rounded(result)
-    return held if hides_rounding or result.has(sp.I, sp.oo, -sp.oo, sp.nan) else result
+    return held if result.has(sp.I, sp.oo, -sp.oo, sp.nan) else result
 
 
 def power(new: Constructor, kind: Any, arguments: Arguments) -> Any:
@@ -62,12 +63,15 @@ def power(new: Constructor, kind: Any, arguments: Arguments) -> Any:
 
 
 def sum_or_product(new: Constructor, kind: Any, operands: Arguments) -> Any:
-    result = new(kind, *operands)
     if not all(map(_is_scalar, operands)):
+        return ordinarily(new, kind, *operands)
+    # SymPy rebuilds each power and multiple among the parts, and those that were held must be held again.
+    result = new(kind, *operands) if any(map(_is_fragile, operands)) else ordinarily(new, kind, *operands)
+    if _is_uncombined(result, kind, operands) or result is sp.nan:
         return result
-    parts = [part for operand in operands for part in kind.make_args(operand) if part is not kind.identity]
-    absorbs = any(part in INFINITIES for part in parts) and not all(part.is_Atom and part.is_number for part in parts)
-    if absorbs or ordinarily(loses_a_need, parts, result):
+    parts = _parts(kind, operands)
+    absorbs = not INFINITIES.isdisjoint(parts) and not all(part.is_Atom and part.is_number for part in parts)
+    if absorbs or _hides_rounding(kind, parts, result) or ordinarily(loses_a_need, parts, result):
         fractions, others = sp.sift(parts, lambda part: bool(part.is_Rational), binary=True)
         kept = [part for part in (ordinarily(kind, *fractions), *others) if part is not kind.identity]
         return ordinarily(new, kind, *kept, evaluate=False)
@@ -137,10 +141,15 @@ def choice(_: Constructor, kind: Any, arguments: Arguments) -> Any:
     return sp.Basic.__new__(kind, condition, then, otherwise)
 
 
-def with_exact_decimals(rule: Rule, new: Constructor, kind: Any, arguments: Arguments) -> Any:
-    """Apply the rule. Floats stay floats while they are the typed decimals, and turn exact before any rounding."""
+def numeric(rule: Rule, new: Constructor, kind: Any, arguments: Arguments) -> Any:
+    """Apply a rule for numbers. Floats stay while they are the typed decimals, and turn exact before any rounding."""
+    if any(argument is sp.nan for argument in arguments):
+        return sp.nan
+    # To substitute ∞ is to ask SymPy for a limit.
+    if any(map(_is_unbounded, arguments)) and origin() is Origin.SUBSTITUTED:
+        return ordinarily(new, kind, *arguments)
     result = rule(new, kind, arguments)
-    if not any(map(_has_float, arguments)):
+    if not any(map(_has_float, arguments)) or _is_uncombined(result, kind, arguments):
         return result
     # A numerical iteration by `subs` would swell if it were exact, and a statement refuses the rounded float anyway.
     if _has_rounded(result) and (origin() is Origin.SUBSTITUTED or any(map(_has_rounded, arguments))):
@@ -154,13 +163,36 @@ def _rewritten(new: Constructor, held: Any, open_kinds: tuple[type, ...], truste
     if any(map(_is_delicate, held.args)):
         return held
     result = ordinarily(new, held.func, *held.args)
-    if result == held:
+    if result == held or (_has_rounded(held) and not _has_rounded(result)):
         return held
     masks = {symbol: symbol for symbol in trusted}
     general = ordinarily(new, held.func, *(ordinarily(_masked, part, masks, open_kinds) for part in held.args))
     if ordinarily(result.xreplace, masks) != general:
         return held
     return held if masks and ordinarily(loses_a_need, [held] if held.is_Pow else held.args, result) else result
+
+
+def _parts(kind: Any, operands: Arguments) -> list[Any]:
+    return [part for operand in operands for part in kind.make_args(operand) if part is not kind.identity]
+
+
+def _hides_rounding(kind: Any, parts: Arguments, result: Any) -> bool:
+    """Whether a rounded float has vanished into a short one, as exp(−50.0) does in 1 + exp(−50.0)."""
+    return kind is sp.Add and sum(map(_has_rounded, parts)) == 1 and _has_float(result) and not _has_rounded(result)
+
+
+def _is_uncombined(result: Any, kind: Any, operands: Arguments) -> bool:
+    """Whether this is a sum or product of the very terms or factors that it was made from."""
+    if kind not in (sp.Add, sp.Mul) or type(result) is not kind:
+        return False
+    parts = _parts(kind, operands)
+    return len(parts) == len(result.args) and set(parts) == set(result.args)
+
+
+def _is_unbounded(part: Any) -> bool:
+    if isinstance(part, sp.Add | sp.Mul):
+        return any(map(_is_unbounded, part.args))
+    return part is sp.oo or part is sp.S.NegativeInfinity
 
 
 def _is_delicate(part: Any) -> bool:
@@ -204,10 +236,14 @@ def _with_fractions_compared(condition: Any) -> Any:
 
 
 def _exact(expression: Any) -> Any:
-    if not _has_float(expression):
-        return expression
-    floats = expression.atoms(sp.Float)
-    return expression.xreplace({number: decimal_value(number) for number in floats if not is_rounded(number)})
+    return _with_fractions(expression) if _has_float(expression) else expression
+
+
+@lru_cache(maxsize=10_000)
+def _with_fractions(part: sp.Basic) -> Any:
+    if part.is_Float:
+        return part if is_rounded(part) else decimal_value(part)
+    return part.func(*map(_exact, part.args))
 
 
 def _is_fraction(part: Any) -> bool:
@@ -243,6 +279,7 @@ def _occurs(test: Callable[[Any], object]) -> Callable[[Any], bool]:
     return in_anything
 
 
+_is_fragile = _occurs(lambda part: isinstance(part, sp.Pow | sp.exp) or part in INFINITIES)
 _has_float = _occurs(lambda part: part.is_Float)
 _has_rounded = _occurs(lambda part: part.is_Float and is_rounded(part))
 _has_complex = _occurs(lambda part: part is sp.I or (part.is_Symbol and part.is_complex and not part.is_real))

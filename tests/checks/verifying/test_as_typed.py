@@ -35,8 +35,10 @@ def ordinary(source):
 
 
 def typed(source):
+    names = dict(NAMES)
     with as_typed():
-        return ordinary(source)
+        exec("from sympy import *", names)
+        return eval(source, names)
 
 
 def tree(expression):
@@ -96,6 +98,15 @@ KEPT = {
     "3*sqrt(x)**2": "Mul(3 Pow(Pow(x 1/2) 2))",
     "sqrt(x)*sqrt(x)": "Mul(Pow(x 1/2) Pow(x 1/2))",
     "2*exp(log(x)) + 1": "Add(1 Mul(2 exp(log(x))))",
+    "1/x**-n": "Pow(Pow(x Mul(-1 n)) -1)",
+    "2*(sqrt(p**2) + 1)": "Add(2 Mul(2 Pow(Pow(p 2) 1/2)))",
+    "x*exp(2*sqrt(p**2))": "Mul(exp(Mul(2 Pow(Pow(p 2) 1/2))) x)",
+    "x*exp(sin(pi*k))": "Mul(exp(sin(Mul(k pi))) x)",
+    "2*(oo + x)": "Add(Mul(2 x) oo)",
+    "Sum(Abs(n)*Max(n, 1), (n, -2, 2))": "Sum(Mul(Abs(n) Max(1 n)) (n -2 2))",
+    "(x**y)**2": "Pow(Pow(x y) 2)",
+    "-1/(pi*(x/y))": "Mul(-1 Pow(Mul(Pow(y -1) pi x) -1))",
+    "Abs(log(0))**0": "Pow(Abs(zoo) 0)",
     "sin(asin(x))": "sin(asin(x))",
     "0*log(x)": "Mul(0 log(x))",
     "log(x)**0": "Pow(log(x) 0)",
@@ -187,7 +198,8 @@ COMPUTED = [
     "Sum(k*Piecewise((1, k > 2), (0, True)), (k, 1, 4)).doit()",
     "Sum(KroneckerDelta(i, 2)*i, (i, 1, 3)).doit()",
     "Integral(x*Piecewise((1, x > 0), (0, True)), (x, -1, 1)).doit()",
-    "diff(Abs(p)*p, p).doit()",
+    "diff(Abs(p)*p, p)",
+    "diff(x**5, x, floor(pi))",
     "diff(Max(0, x)**2, x)",
     "diff(x**2/x, x)",
     "diff(log(1 + exp(x)), x, 2)",
@@ -207,7 +219,14 @@ COMPUTED = [
     "summation(1/k**2, (k, 1, oo))",
     "solve(Eq(x**2, 4), x)",
     "solve([Eq(x + y, 3), Eq(x - y, 1)], [x, y])",
+    "solve([Eq(x + y, 2), Eq(1, 1), Eq(x, y)], [x, y])",
     "solve(Abs(x) - 2, x)",
+    "satisfiable(And(x > 0, x <= 0))",
+    "(x**3/x).coeff(x, 2)",
+    "fraction(x**2/x)",
+    "Rational(floor(sqrt(10)), 2)",
+    "float(KroneckerDelta(pi, pi) + Mod(pi, 1))",
+    "(atan(x) + 1/x + exp(-p*x)).subs(x, oo)",
     "solve(x**2 < 4, x)",
     "solve(Eq(x**2/x, 3), x)",
     "solveset(x**2 > 1, x, Reals)",
@@ -228,6 +247,7 @@ COMPUTED = [
     "int(floor(sqrt(10)))",
     "math.floor(sqrt(10))",
     "round(Abs(-pi), 2)",
+    "float((1/(1 + exp(-x))).subs(x, 50.0))",
     "Matrix([[2, 1], [1, 2]]).eigenvals()",
     "Matrix([[x, 1], [1, p]]).inv()",
     "Matrix([[0.5, 1], [1, 3]]).det()",
@@ -265,6 +285,11 @@ def test_it_is_computed_as_ever(source):
     assert sp.srepr(typed(source)) == sp.srepr(ordinary(source))
 
 
+def test_a_long_sum_keeps_its_decimals():
+    total = typed("sum(0.1*w for w in symbols('w:100'))")
+    assert [term.args[0] for term in total.args] == [sp.Float(0.1)] * 100
+
+
 def test_an_iteration_in_floats_stays_in_floats():
     x = NAMES["x"]
     with as_typed():
@@ -291,10 +316,27 @@ def loaded(folder, source):
     return claims_in(path)[0].steps[0]
 
 
-@pytest.mark.parametrize("statement", ["x/3 <= x*(1/3)", "tanh(100/3) < 1", "Eq(Rational(1, 3), 1/3)", "sqrt(1/3) < x"])
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "x/3 <= x*(1/3)",
+        "tanh(100/3) < 1",
+        "Eq(Rational(1, 3), 1/3)",
+        "sqrt(1/3) < x",
+        "(1/(1 + exp(-x))).subs(x, 50.0) < 1",
+    ],
+)
 def test_a_rounded_float_is_refused(tmp_path, statement):
     with pytest.raises(BadInput, match="has been rounded"):
         loaded(tmp_path, f"claim = Claim('a', 'A', [ForAll('It', {statement})])")
+
+
+@pytest.mark.parametrize("source", ["Eq('x', 1)", "Add(x, 'y')", "Max([1, 2])", "sin(1, 2)", "And(x > 0, x + 1)"])
+def test_what_sympy_refuses_is_refused_alike(source):
+    with pytest.raises((TypeError, ValueError)) as expected:
+        ordinary(source)
+    with pytest.raises(expected.type):
+        typed(source)
 
 
 def test_a_chained_comparison_of_symbols_is_refused(tmp_path):

@@ -1,0 +1,83 @@
+"""Giving code that computes, be it `solve`, `==`, `if` or `range`, what SymPy would ordinarily have built."""
+
+import operator
+from collections.abc import Callable
+from functools import cache, lru_cache, wraps
+from typing import Any
+
+import sympy as sp
+from sympy.core.function import Application
+from sympy.core.relational import Relational
+from sympy.logic.boolalg import BooleanAtom, BooleanFunction
+
+from checks.verifying.typed_calls import Origin, caller, ordinarily, origin
+
+# These would misread a held expression. The rest of SymPy rebuilds it, or treats it as an unknown of the same value.
+_FUNCTIONS = (
+    *("solve", "solveset", "linsolve", "nonlinsolve", "nsolve", "dsolve", "rsolve", "reduce_inequalities"),
+    *("satisfiable", "diff", "collect", "fraction", "numer", "denom"),
+)
+_METHODS = ("expand", "coeff", "as_numer_denom", "__float__")
+_REWRITTEN = (sp.Add, sp.Mul, sp.Pow, Application, Relational)
+
+
+def computing_replacements() -> list[tuple[Any, str, Any]]:
+    """Each owner, the name of its attribute, and what stands in for that while claims load."""
+    return [
+        *((sp, name, _on_evaluated(getattr(sp, name))) for name in _FUNCTIONS),
+        *((sp.Expr, name, _on_evaluated(getattr(sp.Expr, name))) for name in _METHODS),
+        (sp.Rational, "__new__", staticmethod(_on_evaluated(sp.Rational.__new__))),
+        *((kind, "__eq__", _equality(kind.__eq__)) for kind in (sp.Basic, sp.Rational, sp.Integer)),
+    ]
+
+
+@cache
+def let_python_evaluate() -> None:
+    """Let `if` and `range` take what was kept as typed. This stays, for a file's functions also run later."""
+    refuse = Relational.__bool__
+
+    def truth(statement: Any) -> bool:
+        is_authors = origin() is not Origin.COMPUTED and not caller().startswith("checks.")
+        value = ordinarily(_evaluated, statement) if is_authors else statement
+        if isinstance(value, BooleanAtom):
+            return bool(value)
+        return bool(refuse(value)) if isinstance(statement, Relational) else True
+
+    def index(expression: sp.Expr) -> int:
+        value = ordinarily(_evaluated, expression) if expression.is_number else expression
+        if not isinstance(value, sp.Integer):
+            raise TypeError(f"'{type(expression).__name__}' object cannot be interpreted as an integer")
+        return operator.index(value)
+
+    Relational.__bool__ = BooleanFunction.__bool__ = truth
+    sp.Expr.__index__ = index
+
+
+def _evaluated(part: Any) -> Any:
+    if type(part) in (list, tuple, set):
+        return type(part)(map(_evaluated, part))
+    return _rebuilt(part) if isinstance(part, sp.Basic) and part.args else part
+
+
+@lru_cache(maxsize=10_000)
+def _rebuilt(part: sp.Basic) -> Any:
+    arguments = tuple(map(_evaluated, part.args))
+    return part.func(*arguments) if isinstance(part, _REWRITTEN) or arguments != part.args else part
+
+
+def _on_evaluated(compute: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(compute)
+    def call(*arguments: Any, **options: Any) -> Any:
+        return ordinarily(compute, *ordinarily(_evaluated, arguments), **options)
+
+    return call
+
+
+def _equality(equals: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    def is_equal(left: Any, right: Any) -> Any:
+        answer = equals(left, right)
+        if answer is True or caller().startswith(("sympy.", "checks.", "theorems.")):
+            return answer
+        return ordinarily(_evaluated, left) == ordinarily(_evaluated, right)
+
+    return is_equal
