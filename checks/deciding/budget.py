@@ -10,6 +10,7 @@ import sys
 import threading
 import time
 import traceback
+import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -151,7 +152,7 @@ def _give_up(_: int, frame: FrameType | None) -> None:
         return
     while frame is not None and frame.f_code is not _within.__code__:
         # An import cut short would stay broken, and an exception in a garbage collection is only printed.
-        if frame.f_code.co_name in ("<module>", "__del__", "gc_callback"):
+        if frame.f_code.co_name in ("<module>", "__del__", "gc_callback") or frame.f_globals is vars(weakref):
             return
         frame = frame.f_back
     raise _Spent

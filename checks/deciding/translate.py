@@ -1,0 +1,472 @@
+"""From SymPy's trees to the kernel's terms. It is trusted, so it only reads: nothing is rebuilt, compared or cached.
+
+A construct that it does not list is out of reach. A bound symbol takes its whole range, whatever it assumes.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import combinations
+from typing import Any
+
+import sympy as sp
+from flint import fmpq
+from sympy.core.function import AppliedUndef
+from sympy.logic import boolalg
+
+from checks.kernel.evaluation import real_root
+from checks.kernel.formulas import TRUE, all_of, any_of, at_most, below, converges, every, unequal, whole
+from checks.kernel.meaning import defined
+from checks.kernel.table import PI, exp, log, sqrt
+from checks.kernel.terms import (
+    INFINITE,
+    INTEGER,
+    ORIGIN,
+    REAL,
+    UNDEFINED,
+    VECTOR,
+    ZERO,
+    OutOfReach,
+    Sort,
+    Term,
+    Unknown,
+    apply,
+    bind,
+    infinity,
+    node,
+    number,
+    parts,
+    variable,
+)
+from theorems.proof.statements import as_typed
+from theorems.symbolic.vectors import Inner, Norm, Vector, is_vector
+
+_SAME_NAME = "exp log sin cos tan cot sec csc sinc asin acos atan sinh cosh tanh coth sech csch asinh acosh atanh"
+FUNCTIONS: dict[type, str] = {
+    **{getattr(sp, name): name for name in _SAME_NAME.split()},
+    **{getattr(sp, name): name for name in ("erf", "erfc", "sign", "floor", "ceiling", "zeta")},
+    **{getattr(sp, name): name for name in ("gamma", "loggamma", "factorial", "beta", "binomial")},
+    **{sp.Abs: "abs", sp.Max: "max", sp.Min: "min", sp.Mod: "mod", sp.Pow: "power", sp.Si: "si"},
+    **{sp.Heaviside: "heaviside", sp.KroneckerDelta: "delta", sp.RisingFactorial: "rising"},
+}
+"""The row of the kernel's table for each of SymPy's functions."""
+
+_BINARY = ("power", "mod", "heaviside", "delta", "rising", "beta", "binomial")
+CONSTANTS: dict[Any, Term] = {
+    sp.pi: PI,
+    sp.E: exp(1),
+    sp.EulerGamma: apply("euler_gamma"),
+    sp.Catalan: apply("catalan"),
+    sp.GoldenRatio: (1 + sqrt(5)) / 2,
+    sp.nan: UNDEFINED,
+    sp.zoo: UNDEFINED,
+    sp.oo: infinity(1),
+    -sp.oo: infinity(-1),
+}
+_ASSUMPTIONS: dict[str, Callable[[Term], Term]] = {
+    "positive": lambda x: below(0, x),
+    "negative": lambda x: below(x, 0),
+    "zero": lambda x: node("=", x, ZERO),
+    "integer": whole,
+    "even": lambda x: whole(x / 2),
+    "odd": lambda x: whole((x + 1) / 2),
+    "rational": lambda x: node("!=", apply("is_rational", x), ZERO),
+    "prime": lambda x: node("!=", apply("is_prime", x), ZERO),
+}
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The terms that symbols stand for here, the ranges of the bound ones, and how array entries are being moved."""
+
+    meanings: Mapping[Any, Term]
+    ranges: tuple[Term, ...] = ()
+    moves: tuple[tuple[Unknown, tuple[Term, ...], Term], ...] = ()
+
+    def binding(self, symbol: Any, meaning: Term, *ranges: Term) -> "Scope":
+        return Scope({**self.meanings, symbol: meaning}, (*self.ranges, *ranges), self.moves)
+
+
+@dataclass(frozen=True)
+class BoundSymbol:
+    """What a bound symbol assumes, which is ignored, and what its range makes known of it."""
+
+    name: str
+    assumed: Term
+    ranges: tuple[Term, ...]
+
+
+def assumed(declared: Any, value: Term) -> Term:
+    """What SymPy's assumptions on a symbol, an array or a function say of one of its values."""
+    facts = getattr(declared, "assumptions0", None)
+    facts = facts if isinstance(facts, dict) else dict(declared.default_assumptions)
+    if facts.get("real") is False or (facts.get("complex") and not facts.get("real")):
+        raise OutOfReach(f"{declared} is not real")
+    if (facts.get("algebraic") is not None and not facts.get("rational")) or facts.get("transcendental"):
+        raise OutOfReach(f"nothing is known of what {declared} assumes")
+    said = []
+    if facts.get("positive") or facts.get("negative") or facts.get("zero"):
+        said += [_ASSUMPTIONS[name](value) for name in ("positive", "negative", "zero") if facts.get(name)]
+    else:
+        said += [at_most(0, value)] * (facts.get("negative") is False or facts.get("extended_negative") is False)
+        said += [at_most(value, 0)] * (facts.get("positive") is False or facts.get("extended_positive") is False)
+        said += [unequal(value, 0)] * (facts.get("zero") is False)
+        said += [below(0, value)] * bool(facts.get("extended_positive"))
+        said += [below(value, 0)] * bool(facts.get("extended_negative"))
+    typed = dict(getattr(declared, "_assumptions_orig", None) or getattr(declared, "_kwargs", None) or facts)
+    for name, opposite in (
+        ("integer", "noninteger"),
+        ("even", ""),
+        ("odd", ""),
+        ("rational", "irrational"),
+        ("prime", ""),
+    ):
+        holds = False if typed.get(opposite) else typed.get(name)
+        if holds is not None and not (name == "rational" and facts.get("integer")):
+            said.append(_ASSUMPTIONS[name](value) if holds else node("not", _ASSUMPTIONS[name](value)))
+    if typed.get("composite") is not None:
+        is_composite = all_of(whole(value), below(1, value), node("not", _ASSUMPTIONS["prime"](value)))
+        said.append(is_composite if typed["composite"] else node("not", is_composite))
+    return all_of(*said)
+
+
+class Translation:
+    """The terms of one step. What its symbols and functions assume is gathered on the way."""
+
+    def __init__(self, *statements: sp.Basic, meanings: Mapping[Any, Term] | None = None) -> None:
+        self.symbols: dict[Any, Term] = {}
+        self.functions: dict[tuple[Any, int], Unknown] = {}
+        self.assumptions: list[Term] = []
+        self.regularity: list[Term] = []
+        """The smoothness and integrability that a step presumes of its undefined functions."""
+        self.bound_symbols: list[BoundSymbol] = []
+        self.bound_variables: dict[Term, Term] = {}
+        """For each binder, the variable that it was made with."""
+        self.has_truth_values = False
+        self._names: set[str] = set()
+        self.top = Scope(dict(meanings or {}))
+        self._declared: dict[Unknown, Any] = {}
+        walks = (sp.preorder_traversal(statement) for statement in statements)
+        calls = [part for walk in walks for part in walk if isinstance(part, AppliedUndef)]
+        self._vector_places = {(call.func, at) for call in calls for at, x in enumerate(call.args) if is_vector(x)}
+
+    def statement(self, statement: sp.Basic, scope: Scope | None = None) -> Term:
+        """A statement, for `meaning` to read."""
+        scope = scope or self.top
+        if isinstance(statement, boolalg.BooleanAtom):
+            self.has_truth_values = True
+            return all_of() if statement is sp.true else any_of()
+        if isinstance(statement, sp.Rel):
+            return self._comparison(statement.rel_op, *(self.side(side, scope) for side in statement.args))
+        if not isinstance(statement, boolalg.BooleanFunction):
+            raise OutOfReach(f"{statement} is not a comparison of numbers")
+        return _connective(type(statement), [self.statement(part, scope) for part in statement.args])
+
+    def _comparison(self, relation: str, left: Term, right: Term) -> Term:
+        for side in (left, right):
+            if side.op == "if" and any(
+                part is _INFINITE_PIECES[0] or part is _INFINITE_PIECES[1] for part in parts(side)
+            ):
+                # A piece that is infinite compares as such.
+                holds, *pieces = side.args
+                whole_sides = (_INFINITIES.get(piece, piece) for piece in pieces)
+                pairs = ((piece, right) if side is left else (left, piece) for piece in whole_sides)
+                then, otherwise = (self._comparison(relation, *pair) for pair in pairs)
+                return node("or", node("and", holds, then), node("and", node("not", holds), otherwise))
+        left, right = _alike([left, right])
+        op = {">": "<", ">=": "<=", "==": "="}.get(relation, relation)
+        return node(op, right, left) if ">" in relation else node(op, left, right)
+
+    def term(self, expression: Any, scope: Scope | None = None) -> Term:
+        """A number or a vector."""
+        term = self.side(expression, scope)
+        return _INFINITE_PIECES[term.data < 0] if term.sort == INFINITE else term
+
+    def side(self, expression: Any, scope: Scope | None = None) -> Term:
+        """A number, a vector or an infinity."""
+        scope = scope or self.top
+        if isinstance(expression, sp.Symbol | sp.Idx):
+            return scope.meanings[expression] if expression in scope.meanings else self._symbol(expression)
+        if isinstance(expression, sp.Rational | sp.Float):
+            exact = as_typed(expression) if isinstance(expression, sp.Float) else expression
+            return number(fmpq(exact.p, exact.q))
+        if isinstance(expression, sp.CRootOf) and expression.is_real:
+            return real_root(tuple(map(int, reversed(expression.poly.all_coeffs()))), expression.index)
+        if not expression.args:
+            if expression not in CONSTANTS:
+                raise OutOfReach(
+                    "it has a value that is not real" if expression is sp.I else f"{expression} is unknown"
+                )
+            return CONSTANTS[expression]
+        for kinds, reader in _READERS:
+            if isinstance(expression, kinds):
+                return reader(self, expression, scope)
+        return self._application(expression, scope)
+
+    def _application(self, expression: Any, scope: Scope) -> Term:
+        kind = expression.func
+        if kind not in (*FUNCTIONS, sp.Add, sp.Mul, Inner, Norm, sp.UnevaluatedExpr):
+            raise OutOfReach(f"nothing is known of {kind.__name__}")
+        args = [self.term(part, scope) for part in expression.args]
+        if kind in (Inner, Norm):
+            return node(kind.__name__.lower(), *_alike([*args, ORIGIN])[:-1])
+        if kind not in FUNCTIONS:
+            return node("multiply", *args) if kind is sp.Mul else node("add", *_alike(args))
+        name = FUNCTIONS[kind]
+        if name in ("max", "min"):
+            return reduce(lambda first, second: apply(name, first, second), args)
+        if name == "log" and len(args) == 2:
+            return node("multiply", log(args[0]), apply("power", log(args[1]), -1))
+        if len(args) != 1 + (name in _BINARY):
+            raise OutOfReach(f"nothing is known of {kind.__name__} with {len(args)} arguments")
+        return apply(name, *args)
+
+    def _new_name(self, name: str) -> str:
+        if "\N{NULL}" in name[:-1]:
+            raise OutOfReach("a name holds a null character")
+        while name in self._names:
+            name += "′"
+        self._names.add(name)
+        return name
+
+    def _symbol(self, symbol: Any) -> Term:
+        if isinstance(symbol, sp.Idx):
+            raise OutOfReach(f"the index {symbol} is free: make it a Symbol with integer=True")
+        if symbol not in self.symbols:
+            sort = VECTOR if isinstance(symbol, Vector) else INTEGER if symbol.is_integer else REAL
+            free = variable(self._new_name(symbol.name), sort)
+            if sort != VECTOR and (said := assumed(symbol, free)) is not TRUE:
+                self.assumptions.append(said)
+            self.symbols[symbol] = free
+        return self.symbols[symbol]
+
+    def bound(self, symbol: Any, sort: Sort, scope: Scope, within: Callable[[Term], Term]) -> tuple[Term, Scope]:
+        """A variable of its own for a bound symbol, and the scope inside."""
+        if not isinstance(symbol, sp.Symbol | sp.Idx) or isinstance(symbol, Vector):
+            raise OutOfReach(f"{symbol} cannot be bound")
+        # The mark keeps it apart from every free variable, and the depth from those bound around it.
+        inner = variable(f"{symbol.name}\N{NULL}{len(scope.ranges)}", sort)
+        scope = scope.binding(symbol, inner, within(inner))
+        if isinstance(symbol, sp.Symbol) and (said := assumed(symbol, inner)) is not TRUE:
+            self.bound_symbols.append(BoundSymbol(symbol.name, said, scope.ranges))
+        return inner, scope
+
+    def _binder(self, op: str, inner: Term, body: Term, *ends: Term, side: int = 0) -> Term:
+        binder = bind(op, inner, body, *ends, side=side)
+        self.bound_variables.setdefault(binder, inner)
+        if op not in ("sum", "product"):
+            self._presume_regularity(binder)
+        return binder
+
+    def _presume_regularity(self, binder: Term) -> None:
+        moving = [part.data for part in parts(binder.args[0]) if part.op == "call" and any(x.loose for x in part.args)]
+        for function in dict.fromkeys(moving):
+            declared = self._declared[function]
+            smooth = node("smooth", data=function)
+            if function.sort == REAL and not isinstance(declared, sp.IndexedBase) and smooth not in self.regularity:
+                self.regularity.append(smooth)
+                self._presume_derivatives(function, declared)
+        is_improper = binder.op == "integral" and INFINITE in (end.sort for end in binder.args[1:])
+        if moving and is_improper and binder.free <= set(self.symbols.values()):
+            self.regularity.append(converges(binder))
+
+    def _presume_derivatives(self, function: Unknown, declared: Any) -> None:
+        """Those that the function's own `fdiff` declares."""
+        if declared.fdiff is sp.Function.fdiff:
+            return
+        dummies = [sp.Dummy() for _ in function.partials]
+        parameters = [variable(f"\N{NULL}{at}") for at in range(len(dummies))]
+        for at in range(len(dummies)):
+            slope = self.term(
+                sp.sympify(declared(*dummies).fdiff(at + 1)), Scope(dict(zip(dummies, parameters, strict=True)))
+            )
+            order = tuple(int(other == at) for other in range(len(dummies)))
+            equation = node("=", node("call", *parameters, data=function._replace(partials=order)), slope)
+            self.regularity.append(_for_all(parameters, equation))
+
+    def _unknown(self, declared: Any, name: str, args: Sequence[Term]) -> Unknown:
+        if (declared, len(args)) not in self.functions:
+            is_integer = (
+                declared.assumptions0 if isinstance(declared, sp.Basic) else declared.default_assumptions
+            ).get("integer")
+            function = Unknown(self._new_name(f"{name}\N{NULL}"), INTEGER if is_integer else REAL, (0,) * len(args))
+            parameters = [variable(f"\N{NULL}{at}", max(x.sort, REAL)) for at, x in enumerate(args)]
+            if (said := assumed(declared, node("call", *parameters, data=function))) is not TRUE:
+                self.assumptions.append(_for_all(parameters, said))
+            self.functions[declared, len(args)], self._declared[function] = function, declared
+        return self.functions[declared, len(args)]
+
+    def _call(self, call: Any, scope: Scope) -> Term:
+        is_entry = isinstance(call, sp.Indexed)
+        args = [self.term(part, scope) for part in (call.indices if is_entry else call.args)]
+        args = [ORIGIN if x is ZERO and (call.func, at) in self._vector_places else x for at, x in enumerate(args)]
+        declared = call.base if is_entry else call.func
+        function = self._unknown(declared, declared.name, args)
+        value = node("call", *args, data=function)
+        for moved, place, amount in scope.moves:
+            if moved == function:
+                deltas = (apply("delta", x, at) for x, at in zip(args, place, strict=True) if x is not at)
+                value = node("add", value, node("multiply", amount, *deltas))
+        return value
+
+    def _piecewise(self, pieces: Any, scope: Scope) -> Term:
+        values = _alike([self.term(piece.args[0], scope) for piece in pieces.args])
+        chosen = UNDEFINED
+        for piece, value in reversed(list(zip(pieces.args, values, strict=True))):
+            condition = piece.args[1]
+            chosen = (
+                value if condition is sp.true else node("if", _plain(self.statement(condition, scope)), value, chosen)
+            )
+        return chosen
+
+    def _range(self, operator: Any, scope: Scope, count: int | None = None) -> Term:
+        count = len(operator.limits) if count is None else count
+        if not count:
+            return self.term(operator.function, scope)
+        if len(operator.limits[count - 1]) != 3:
+            raise OutOfReach(f"{operator} has no limits")
+        symbol, *ends = operator.limits[count - 1]
+        low, high = (self.side(end, scope) for end in ends)
+        if isinstance(operator, sp.Integral):
+            orders = ((low, high), (high, low))
+            inner, inside = self.bound(
+                symbol, REAL, scope, lambda x: any_of(*(all_of(below(a, x), below(x, b)) for a, b in orders))
+            )
+            return self._binder("integral", inner, self._range(operator, inside, count - 1), low, high)
+        inner, inside = self.bound(symbol, INTEGER, scope, lambda i: all_of(at_most(low, i), at_most(i, high)))
+        op = "sum" if isinstance(operator, sp.Sum) else "product"
+        if low is infinity(1) or high is infinity(-1):
+            raise OutOfReach(f"{operator} runs backwards")
+        if low.sort != INFINITE:
+            return self._binder(op, inner, self._range(operator, inside, count - 1), low, high)
+        downwards = self._range(operator, inside.binding(symbol, node("multiply", number(-1), inner)), count - 1)
+        if high.sort != INFINITE:
+            return self._binder(op, inner, downwards, node("multiply", number(-1), high), infinity(1))
+        upwards = self._binder(op, inner, self._range(operator, inside, count - 1), ZERO, high)
+        return node("add" if op == "sum" else "multiply", self._binder(op, inner, downwards, number(1), high), upwards)
+
+    def _harmonic(self, harmonic: Any, scope: Scope) -> Term:
+        count, order = [*(self.term(part, scope) for part in harmonic.args), number(1)][:2]
+        index, _ = self.bound(sp.Dummy("i"), INTEGER, scope, lambda _: TRUE)
+        exponent = -order if order.op == "number" else node("multiply", number(-1), order)
+        return self._binder("sum", index, apply("power", index, exponent), number(1), count)
+
+    def _limit(self, limit: Any, scope: Scope) -> Term:
+        body, symbol, at, direction = limit.args
+        place, side = self.side(at, scope), {"+": 1, "-": -1, "+-": 0}[str(direction)]
+
+        def close(x: Term) -> Term:
+            if place.sort == INFINITE:
+                return below(1, place.data * x)
+            return any_of(
+                *(all_of(below(0, s * (x - place)), below(s * (x - place), _TINY)) for s in {side or 1, side or -1})
+            )
+
+        inner, inside = self.bound(
+            symbol, INTEGER if symbol.is_integer and place.sort == INFINITE else REAL, scope, close
+        )
+        return self._binder("limit", inner, self.term(body, inside), place, side=side)
+
+    def _derivative(self, derivative: Any, scope: Scope, moved: Sequence[Any] | None = None) -> Term:
+        if moved is None:
+            if not all(count.is_Integer and count <= _HIGHEST_DERIVATIVE for _, count in derivative.variable_count):
+                raise OutOfReach(f"the order of {derivative} is not a small number")
+            moved = [symbol for symbol, count in derivative.variable_count for _ in range(count)]
+        if not moved:
+            return self.term(derivative.expr, scope)
+        *others, symbol = moved
+        if isinstance(symbol, sp.Indexed | AppliedUndef):
+            entry = self._call(symbol, Scope(scope.meanings, scope.ranges))
+            inner, inside = self.bound(sp.Dummy("t"), REAL, scope, lambda _: TRUE)
+            inside = Scope(inside.meanings, inside.ranges, (*scope.moves, (entry.data, entry.args, inner)))
+            body = self._derivative(derivative, inside, others)
+            if isinstance(symbol, AppliedUndef) and any(
+                x.op == "call" and x.data == entry.data and x is not entry for x in parts(body)
+            ):
+                raise OutOfReach(f"{derivative} moves one value of a function among others")
+            return self._binder("derivative", inner, body, self._anchored(ZERO, *entry.args))
+        if not isinstance(symbol, sp.Symbol) or isinstance(symbol, Vector):
+            raise OutOfReach(f"{derivative} is not in a real variable")
+        place = self.term(symbol, scope)
+        inner, inside = self.bound(sp.Dummy(symbol.name), REAL, scope, lambda _: TRUE)
+        return self._binder(
+            "derivative", inner, self._derivative(derivative, inside.binding(symbol, inner), others), place
+        )
+
+    def _substitution(self, substitution: Any, scope: Scope) -> Term:
+        places = [self.term(place, scope) for place in substitution.point]
+        if not all(isinstance(symbol, sp.Symbol) for symbol in substitution.variables):
+            raise OutOfReach(f"{substitution} replaces what is no symbol")
+        inside = scope
+        for symbol, place in zip(substitution.variables, places, strict=True):
+            self.bound_symbols.append(BoundSymbol(symbol.name, assumed(symbol, place), scope.ranges))
+            inside = inside.binding(symbol, place)
+        return self._anchored(self.term(substitution.expr, inside), *places)
+
+    @staticmethod
+    def _anchored(value: Term, *places: Term) -> Term:
+        """The value, made undefined where one of the places is."""
+        doubtful = [node("multiply", ZERO, place) for place in places if defined(place) is not TRUE]
+        return node("add", value, *doubtful) if doubtful else value
+
+
+_HIGHEST_DERIVATIVE = 20
+_TINY = number(fmpq(1, 10**30))
+_INFINITE_PIECES = (apply("infinite"), node("multiply", number(-1), apply("infinite")))
+_INFINITIES = dict(zip(_INFINITE_PIECES, (infinity(1), infinity(-1)), strict=True))
+_READERS: tuple[tuple[Any, Callable[[Translation, Any, Scope], Term]], ...] = (
+    ((AppliedUndef, sp.Indexed), Translation._call),
+    (sp.Piecewise, Translation._piecewise),
+    ((sp.Sum, sp.Product, sp.Integral), Translation._range),
+    (sp.harmonic, Translation._harmonic),
+    (sp.Limit, Translation._limit),
+    (sp.Derivative, Translation._derivative),
+    (sp.Subs, Translation._substitution),
+)
+
+
+def _alike(terms: list[Term]) -> list[Term]:
+    """SymPy writes the zero vector as 0."""
+    has_vectors = any(term.sort == VECTOR for term in terms)
+    return [ORIGIN if has_vectors and term is ZERO else term for term in terms]
+
+
+def _for_all(parameters: Sequence[Term], formula: Term) -> Term:
+    return reduce(lambda inner, parameter: every(parameter, inner), reversed(parameters), formula)
+
+
+def _connective(kind: type, args: list[Term]) -> Term:
+    def negated(part: Term) -> Term:
+        return node("not", part)
+
+    def differ(first: Term, second: Term) -> Term:
+        return node("or", node("and", first, negated(second)), node("and", negated(first), second))
+
+    if kind in (sp.And, sp.Or, sp.Not, sp.Implies):
+        return node(kind.__name__.lower(), *args)
+    if kind in (boolalg.Nand, boolalg.Nor):
+        return negated(node("and" if kind is boolalg.Nand else "or", *args))
+    if kind is sp.Equivalent:
+        return node("and", *(node("implies", *pair[::order]) for pair in combinations(args, 2) for order in (1, -1)))
+    if kind in (sp.Xor, boolalg.Xnor):
+        return reduce(differ, args) if kind is sp.Xor else negated(reduce(differ, args))
+    if kind is sp.ITE:
+        return node("or", node("and", args[0], args[1]), node("and", negated(args[0]), args[2]))
+    raise OutOfReach(f"nothing is known of {kind.__name__}")
+
+
+def _plain(condition: Term) -> Term:
+    """The condition of a piece, in which every comparison must be defined, without implications."""
+    if condition.op == "implies":
+        return node("or", node("not", _plain(condition.args[0])), _plain(condition.args[1]))
+    return node(condition.op, *map(_plain, condition.args)) if condition.op in ("and", "or", "not") else condition
+
+
+def term_of_expression(expression: Any, meanings: Mapping[Any, Term] | None = None) -> Term:
+    """One expression alone. A symbol that `meanings` does not give becomes the variable of its name."""
+    return Translation(expression, meanings=meanings).term(expression)
+
+
+def name_of(term: Term | Unknown) -> str:
+    """The name that a user knows a variable or a function by."""
+    return str(term.name if isinstance(term, Unknown) else term.data[0]).partition("\N{NULL}")[0]
