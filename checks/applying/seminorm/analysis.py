@@ -12,6 +12,7 @@ from checks.applying.functions.reading import Progress
 from checks.applying.seminorm.exact import OutOfReach
 from checks.applying.seminorm.obstructions import obstruction
 from checks.applying.seminorm.parts import Part, Setting
+from checks.applying.seminorm.probes import has_these_slopes
 from checks.applying.seminorm.spectrum import Spectrum, spectrum_of
 from checks.deciding.budget import attempt, internal_error
 from checks.errors import BadInput
@@ -20,6 +21,7 @@ from checks.results.verification import Evidence
 
 DIGITS = 15
 SECONDS_TO_ENCLOSE = 40
+SECONDS_TO_COMPARE = 40
 SECONDS_TO_REFUTE = 15
 SECONDS_TO_SIMPLIFY = 3
 
@@ -57,6 +59,10 @@ def _analysed(function: Function, progress: Progress) -> Analysis:
             function, "No method here gives it" if in_time else "Time ran out, or SymPy failed on it"
         )
     whole = spectra[-1].whole
+    with ctx.workprec(_precision(_TOLERANCE_BITS[len(spectra) - 1])):
+        agrees = attempt(SECONDS_TO_COMPARE, partial(has_these_slopes, function, whole.slope), unless=(OutOfReach,))
+    if not agrees:
+        return Analysis(None, None, "A Fourier measure was found, but it could not be compared with the function.")
     if _is_settled(spectra[-1]):
         reason = "Its Fourier measure was integrated in Arb, with a bound on every error."
         return Analysis(_decimal(whole.seminorm), Evidence.CERTIFIED, reason, whole)
@@ -78,17 +84,21 @@ def _refine(function: Function, spectra: list[Spectrum], progress: Progress) -> 
     """Append ever more accurate spectra, so that the last survives if time runs out."""
     for bits in _TOLERANCE_BITS:
         try:
-            with ctx.workprec(2 * bits + 52):
+            with ctx.workprec(_precision(bits)):
                 spectrum = spectrum_of(function.expression, Setting(function.variables, arb(2) ** -bits), progress)
         except OutOfReach:
             break
         # No accuracy would tell a seminorm of 0 from a tiny one.
         if spectrum.whole.seminorm.contains(0) and attempt(SECONDS_TO_SIMPLIFY, partial(_is_constant, function)):
-            spectrum = Spectrum(spectrum.whole._replace(seminorm=arb(0)), may_overlap=False)
+            spectrum = Spectrum(Part(arb(0), spectrum.whole.draw, lambda _: arb(0)), may_overlap=False)
         spectra.append(spectrum)
         if spectrum.may_overlap or _is_settled(spectrum):
             break
     return True
+
+
+def _precision(tolerance_bits: int) -> int:
+    return 2 * tolerance_bits + 52
 
 
 def _is_settled(spectrum: Spectrum) -> bool:

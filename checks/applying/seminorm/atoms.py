@@ -1,7 +1,6 @@
 """The part of a measure that sits at single frequencies: that of linear and of periodic functions."""
 
 from collections import defaultdict
-from math import gcd, lcm
 
 import numpy as np
 import sympy as sp
@@ -20,20 +19,17 @@ from checks.applying.seminorm.forms import (
 )
 from checks.applying.seminorm.lines import along
 from checks.applying.seminorm.parts import Part, Setting, choose, within
+from checks.applying.seminorm.probes import Probe
 from checks.applying.seminorm.profiles.strips import HALF_WIDTHS, strip_bound
 from checks.applying.seminorm.profiles.transform import T
 from checks.applying.seminorm.terms import Term
+from checks.applying.seminorm.waves import fundamental_frequency, is_made_of_waves
 from theorems.barron.measures import Waves, directions_and_lengths
 
 
 def is_atomic(term: Term) -> bool:
     """Whether the amplitude is a polynomial, or has its variables only in sines and cosines of affine functions."""
-    without_waves = term.amplitude.xreplace(dict.fromkeys(_waves(term.amplitude), sp.Dummy()))
-    return degree(term.amplitude) < np.inf or not without_waves.has(*term.amplitude.free_symbols)
-
-
-def _waves(amplitude: Expr) -> list[Expr]:
-    return [call for call in amplitude.atoms(sp.sin, sp.cos) if degree(call.args[0]) == 1]
+    return degree(term.amplitude) < np.inf or is_made_of_waves(term.amplitude)
 
 
 def atomic_part(terms: list[Term], setting: Setting) -> Part:
@@ -74,7 +70,11 @@ def _part(linear: Expr, atoms: dict[Expr, acb], lost: arb, setting: Setting) -> 
         chosen = choose(masses, rng, n)
         return Waves(units[chosen], frequencies[chosen], phases[chosen])
 
-    return Part(sum(masses) + within(lost), draw)
+    def slope(probe: Probe) -> arb:
+        waves = (acb(0, probe.rate(phase)) * height * probe.wave(phase) for phase, height in atoms.items())
+        return probe.rate(linear) + sum(waves, acb(0)).real + within(lost)
+
+    return Part(sum(masses) + within(lost), draw, slope)
 
 
 def _harmonics(term: Term, tolerance: arb) -> tuple[list[tuple[Expr, acb]], arb]:
@@ -99,13 +99,10 @@ def _harmonics(term: Term, tolerance: arb) -> tuple[list[tuple[Expr, acb]], arb]
 
 def _over_one_period(term: Term) -> tuple[Expr, Expr]:
     """A linear form, and the function of period 2π that gives the term's envelope from it."""
-    [form, *others] = directions(term.amplitude)
+    forms = directions(term.amplitude)
+    if len(forms) != 1:
+        raise OutOfReach
+    [form] = forms
     profile = along(term, min(form.free_symbols, key=str)).envelope
-    rates = sorted((call.args[0].diff(T) for call in _waves(profile)), key=sp.default_sort_key)
-    if others or not rates:
-        raise OutOfReach
-    ratios = [sp.simplify(rate / rates[0]) for rate in rates]
-    if not all(ratio.is_Rational for ratio in ratios):
-        raise OutOfReach
-    unit = rates[0] * gcd(*(ratio.p for ratio in ratios)) / lcm(*(ratio.q for ratio in ratios))
+    unit = fundamental_frequency(profile)
     return unit * form, profile.subs(T, T / unit)

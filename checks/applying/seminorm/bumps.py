@@ -11,6 +11,7 @@ from checks.applying.seminorm.exact import OutOfReach, ball, is_zero, sign
 from checks.applying.seminorm.forms import degree
 from checks.applying.seminorm.gaussians import Gaussian
 from checks.applying.seminorm.parts import Part, Setting, by_length, mixture
+from checks.applying.seminorm.probes import Probe
 from checks.applying.seminorm.terms import Term, exponent_and_rest
 from theorems.network.activations import Floats
 
@@ -53,5 +54,11 @@ def _bump_part(bump: _Bump, setting: Setting) -> Part:
             vectors *= np.sqrt(rng.gamma(float(bump.shape), size=(n, 1)))
         return vectors, bump.gaussian.shift_phases(setting.variables, vectors) + np.pi * (sign(bump.height) < 0)
 
+    def slope(probe: Probe) -> arb:
+        depth, rate = bump.gaussian.depth(probe)
+        shape = None if bump.shape is None else ball(bump.shape).real
+        steepness = (-depth).exp() if shape is None else shape * (1 + depth) ** (-shape - 1)
+        return -ball(bump.height).real * steepness * rate
+
     mean_root = 1 if bump.shape is None else ball(bump.shape).real.rising(arb(0.5))
-    return Part(abs(ball(bump.height)) * mean_root * bump.gaussian.mean_length(), by_length(draw))
+    return Part(abs(ball(bump.height)) * mean_root * bump.gaussian.mean_length(), by_length(draw), slope)

@@ -14,6 +14,7 @@ from sympy.utilities.iterables import connected_components
 from checks.applying.seminorm.exact import OutOfReach, ball
 from checks.applying.seminorm.forms import assembled, coefficients, gradient, solution
 from checks.applying.seminorm.parts import within
+from checks.applying.seminorm.probes import Probe
 from theorems.network.activations import Floats
 
 _ACCURACY = 2.0**-62
@@ -72,6 +73,23 @@ class Gaussian:
         """E‖ξ‖."""
         return mean_length(self.laplace_transform(), self.mean_square)
 
+    def depth(self, probe: Probe) -> tuple[arb, arb]:
+        """½⟨x − centre, Σ(x − centre)⟩ at the probe, and its slope there."""
+        depth, rate = arb(0), arb(0)
+        for block, matrix, centre in self._in_balls:
+            offset = arb_mat([[probe.place[variable]] for variable in block]) - centre
+            pull = matrix * offset
+            depth += (offset.transpose() * pull)[0, 0] / 2
+            rate += (arb_mat([[probe.direction[variable] for variable in block]]) * pull)[0, 0]
+        return depth, rate
+
+    @cached_property
+    def _in_balls(self) -> list[tuple[tuple[Symbol, ...], arb_mat, arb_mat]]:
+        return [
+            (block, _real_balls(matrix.tolist()), _real_balls([[self.centre[variable]] for variable in block]))
+            for block, matrix in self._blocks.items()
+        ]
+
     def draw(self, variables: Sequence[Symbol], rng: np.random.Generator, n: int) -> tuple[Floats, Floats]:
         """n vectors of the law N(0, Σ), as rows, and the lengths of the standard normal vectors that they stretch."""
         vectors, squares = np.zeros((n, len(variables))), np.zeros(n)
@@ -99,8 +117,11 @@ class Gaussian:
 
 def _determinant(matrix: ImmutableMatrix) -> arb_poly:
     """det(I + t·matrix), as a polynomial in t."""
-    negated = arb_mat([[-ball(entry).real for entry in row] for row in matrix.tolist()])
-    return arb_poly(negated.charpoly().coeffs()[::-1])
+    return arb_poly((-_real_balls(matrix.tolist())).charpoly().coeffs()[::-1])
+
+
+def _real_balls(rows: list[list[Expr]]) -> arb_mat:
+    return arb_mat([[ball(entry).real for entry in row] for row in rows])
 
 
 def mean_length(laplace_transform: Callable[[arb], arb], mean_square: arb) -> arb:

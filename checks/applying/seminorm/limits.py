@@ -4,14 +4,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import sympy as sp
+from flint import arb, ctx
 from sympy import Dummy, Expr, oo
 
 from checks.applying.seminorm.exact import OutOfReach, sign
 from checks.applying.seminorm.profiles.transform import T
-from checks.deciding.crosschecks import limit_is
-from checks.deciding.kinks import first_kink
+from checks.deciding.balls import enclose
 
 _FAR = Dummy("w", positive=True)
+# The path's parameter is tried near these powers of 2, with so many bits. The last is for what moves like a logarithm.
+_STOPS = ((4, 224), (8, 248), (24, 344), (64, 584), (1024, 6344), (16384, 200))
+_KINKED = (sp.Abs, sp.sign, sp.Max, sp.Min)
 
 
 class Approach(NamedTuple):
@@ -36,22 +39,54 @@ def limit(expression: Expr, approach: Approach) -> Expr:
 
 @lru_cache(maxsize=256)
 def _checked_limit(expression: Expr, approach: Approach) -> Expr:
-    unevaluated = sp.Limit(expression.xreplace({T: approach.path}), _FAR, oo)
-    value = unevaluated.doit()
+    on_the_path = expression.xreplace({T: approach.path})
+    value = sp.limit(on_the_path, _FAR, oo)
     if value.has(sp.Limit, sp.AccumBounds) or not (value.is_number and value.is_extended_real):
         raise OutOfReach
-    if expression.has(T) and not limit_is(value, unevaluated):
+    if expression.has(T) and not _closes_in(on_the_path, value):
         raise OutOfReach
     return value
 
 
+def _closes_in(on_the_path: Expr, claimed: Expr) -> bool:
+    """Whether values ever farther along come near to the claimed limit. That is evidence, and no proof."""
+    distances = []
+    for power, precision in _STOPS:
+        with ctx.workprec(precision):
+            value = enclose(on_the_path, {_FAR: 3 * arb(2) ** power})
+            if not value.is_finite():
+                continue
+            if claimed.is_infinite:
+                distance = 1 / abs(value) if not value * int(sp.sign(claimed)) <= 0 else arb("inf")
+            else:
+                distance = abs(value - enclose(claimed, {}))
+        if distance.rad() < 1e-9 or distance > 1:
+            distances.append(distance.mid())
+    if len(distances) > 1 and distances[-1] < min(1e-3, distances[-2] / 2):
+        return True
+    return bool(distances) and distances[-1] < 1e-10
+
+
 def without_kinks(expression: Expr, approach: Approach, others: dict[Dummy, Expr]) -> Expr:
     """The smooth formula that holds near the end of the approach, when the other variables have the given values."""
-    while kink := first_kink(expression):
-        switch = kink.switch.xreplace(others)
+    while kinks := [part for part in sp.postorder_traversal(expression) if isinstance(part, _KINKED)]:
+        switch, below, above = _branches(kinks[0])
+        switch = switch.xreplace(others)
         # Where the switch tends to 0, its reciprocal shows from which side.
         value = limit(switch, approach) or limit(1 / switch, approach)
         if not (side := int(sp.sign(value)) if value.is_infinite else sign(value)):
             raise OutOfReach
-        expression = kink.branches[side]
+        expression = expression.xreplace({kinks[0]: above if side > 0 else below})
     return expression
+
+
+def _branches(kink: Expr) -> tuple[Expr, Expr, Expr]:
+    """A switch, and what the kink is where that is negative and where it is positive."""
+    first, *rest = kink.args
+    if kink.func is sp.Abs:
+        return first, -first, first
+    if kink.func is sp.sign:
+        return first, sp.S.NegativeOne, sp.S.One
+    second, *others = rest
+    switch = first - second if kink.func is sp.Max else second - first
+    return switch, kink.func(second, *others), kink.func(first, *others)

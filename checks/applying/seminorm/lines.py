@@ -2,11 +2,13 @@
 
 import numpy as np
 import sympy as sp
+from flint import arb
 from sympy import Expr, Poly, S, Symbol
 
 from checks.applying.seminorm.exact import OutOfReach, ball, sign
 from checks.applying.seminorm.forms import as_floats, coefficients, degree, length
 from checks.applying.seminorm.parts import Part, Setting, draw_nodes, within
+from checks.applying.seminorm.probes import Probe
 from checks.applying.seminorm.profiles.kinked import sides
 from checks.applying.seminorm.profiles.quadrature import discretised
 from checks.applying.seminorm.profiles.sums import profile_transform
@@ -30,7 +32,11 @@ def ridge(profile: list[Term], form: Expr, setting: Setting) -> tuple[list[Term]
     polynomials, slope = profile_transform(real_part, setting.tolerance, of_slope=True)
     nodes = discretised(slope, setting.tolerance, weighted=False, positive_half=True)
     seminorm = 2 * length(form) * (nodes.integral(lambda _: 1) + within(nodes.lost.total))
-    part = Part(seminorm, lambda rng, n: _waves(form, setting, *draw_nodes(nodes, rng, n)))
+    part = Part(
+        seminorm,
+        lambda rng, n: _waves(form, setting, *draw_nodes(nodes, rng, n)),
+        lambda probe: 2 * nodes.inverse(probe.value(form)).real * probe.rate(form),
+    )
     return [Term(*(factor.xreplace({T: form}) for factor in term)) for term in polynomials], part
 
 
@@ -52,7 +58,11 @@ def algebraic_sigmoid(profile: list[Term], form: Expr, setting: Setting) -> tupl
         frequencies = stable * (float(stretch) * rng.gamma(float(shape), size=n)) ** (1 / power)
         return _waves(form, setting, frequencies, float(height.mid().arg()) - frequencies * shift)
 
-    return [], Part(length(form) * abs(height), draw)
+    def slope_at(probe: Probe) -> arb:
+        spread = ball(stretch).real * abs(probe.value(form - centre)) ** power
+        return height.real * (1 + spread) ** -ball(shape).real * probe.rate(form)
+
+    return [], Part(length(form) * abs(height), draw, slope_at)
 
 
 def _about_vertex(function: Expr) -> tuple[Expr, Expr, Expr]:

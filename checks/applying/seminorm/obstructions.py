@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,7 @@ from checks.applying.seminorm.forms import degree, unified
 from checks.applying.seminorm.limits import Approach, limit, without_kinks
 from checks.applying.seminorm.profiles.transform import T
 from checks.applying.seminorm.terms import terms_of
+from checks.applying.seminorm.waves import fundamental_frequency, is_made_of_waves, is_wave
 from checks.deciding.budget import attempt
 
 _SECONDS_FOR_A_TEST = 3
@@ -45,6 +46,7 @@ def obstruction(expression: Expr, variables: Sequence[Symbol]) -> str | None:
     """Why the seminorm of a function that is defined everywhere is infinite, if a reason is found."""
     growths = [partial(_growth, end) for end in reversed(_ENDS)]
     tests: list[Callable[[_Slope], str | None]] = [_fault_at_a_point, *growths, _unequal_means]
+    tests += [partial(_growth_once_a_period, end) for end in reversed(_ENDS)]
     for slope in _slopes(expression, variables):
         for test in tests:
             if fault := attempt(_SECONDS_FOR_A_TEST, partial(test, slope), unless=(OutOfReach,)):
@@ -89,15 +91,37 @@ def _rough_points(function: Expr) -> Iterator[Expr]:
     vanishing |= {power.base for power in function.atoms(sp.Pow) if not power.exp.is_Integer}
     vanishing |= {a - b for call in function.atoms(sp.Max, sp.Min) for a, b in combinations(call.args, 2)}
     vanishing |= {call.args[0] ** 2 - 1 for call in function.atoms(sp.asin, sp.acos, sp.acosh)}
-    for expression in sorted(vanishing, key=sp.default_sort_key):
+    return _roots(vanishing)
+
+
+def _roots(expressions: set[Expr]) -> Iterator[Expr]:
+    for expression in sorted(expressions, key=sp.default_sort_key):
         with suppress(NotImplementedError):
             yield from (root for root in sp.solve(expression, T) if root.is_number and root.is_real)
 
 
 def _growth(end: Approach, slope: _Slope) -> str | None:
     if any(part.is_infinite for height in _heights_of_waves(slope, end).values() for part in height):
-        return f"{slope.name} is unbounded as {slope.parameter} → {'+∞' if end.point > 0 else '−∞'}, {_BOUNDED}"
+        return f"{_unbounded(slope, end)}, {_BOUNDED}"
     return None
+
+
+def _growth_once_a_period(end: Approach, slope: _Slope) -> str | None:
+    """At steps of one period every wave is a constant, however deep it stands, as in tanh(x·sin x)."""
+    formula = slope.near(end)
+    period = abs(2 * sp.pi / fundamental_frequency(formula))
+    # A factor that grows does the most harm where the waves that it multiplies vanish.
+    periodic = sp.factor_terms(formula).find(lambda part: part.has(T) and is_made_of_waves(part))
+    for start in chain([S.Zero], _roots(periodic)):
+        frozen = formula.xreplace({wave: wave.xreplace({T: start}) for wave in formula.find(is_wave)})
+        with suppress(OutOfReach):
+            if limit(frozen, end).is_infinite:
+                return f"{_unbounded(slope, end)} in steps of {_short(period)} from {_short(start)}, {_BOUNDED}"
+    return None
+
+
+def _unbounded(slope: _Slope, end: Approach) -> str:
+    return f"{slope.name} is unbounded as {slope.parameter} → {'+∞' if end.point > 0 else '−∞'}"
 
 
 def _unequal_means(slope: _Slope) -> str | None:

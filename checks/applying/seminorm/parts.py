@@ -8,6 +8,7 @@ import numpy as np
 from flint import arb
 from sympy import Symbol
 
+from checks.applying.seminorm.probes import Probe
 from checks.applying.seminorm.profiles.quadrature import Nodes
 from theorems.barron.measures import Waves, directions_and_lengths
 from theorems.network.activations import Floats
@@ -20,10 +21,15 @@ _SPARE_DRAWS = 4096
 
 
 class Part(NamedTuple):
-    """The seminorm of a part of the function, and how to draw its waves in proportion to ‖ξ‖|f̂(ξ)|."""
+    """The seminorm of a part of the function, and how to draw its waves in proportion to ‖ξ‖|f̂(ξ)|.
+
+    `slope` encloses the derivative at a probe of the real function that the measure adds up to. It must come from the
+    data that give the seminorm, and not from the formula, with which it is compared.
+    """
 
     seminorm: arb
     draw: Draw
+    slope: Callable[[Probe], arb]
 
 
 @dataclass(frozen=True)
@@ -73,4 +79,7 @@ def mixture(parts: Sequence[Part]) -> Part:
         order = rng.permutation(n)
         return Waves(*(np.concatenate(arrays)[order] for arrays in zip(*waves, strict=True)))
 
-    return Part(sum((part.seminorm for part in parts), arb(0)), draw)
+    def slope(probe: Probe) -> arb:
+        return sum((part.slope(probe) for part in parts), arb(0))
+
+    return Part(sum((part.seminorm for part in parts), arb(0)), draw, slope)

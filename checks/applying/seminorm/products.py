@@ -5,13 +5,14 @@ from collections.abc import Callable
 from math import prod
 
 import numpy as np
-from flint import arb
+from flint import acb, arb
 from sympy import exp
 
 from checks.applying.seminorm.exact import OutOfReach, ball
 from checks.applying.seminorm.forms import as_floats, coefficients, dot, length
 from checks.applying.seminorm.gaussians import Gaussian, mean_length
 from checks.applying.seminorm.parts import Part, Setting, by_length, draw_nodes, within
+from checks.applying.seminorm.probes import Probe
 from checks.applying.seminorm.profiles.quadrature import Nodes, discretised
 from checks.applying.seminorm.profiles.sums import profile_transform
 from checks.applying.seminorm.profiles.transform import Mass
@@ -60,7 +61,21 @@ class _Product:
         with_losses = {profile: mass + self._nodes[profile].lost for profile, mass in self._masses.items()}
         error = self._triangle_bound(with_losses) - self._triangle_bound(self._masses)
         seminorm = mass * mean_length(self._laplace_transform(), mean_square) + within(error)
-        return Part(abs(self._height) * seminorm, by_length(self._draw))
+        return Part(abs(self._height) * seminorm, by_length(self._draw), self._slope)
+
+    def _slope(self, probe: Probe) -> arb:
+        depth, rate = self._gaussian.depth(probe)
+        value = self._height * (-depth).exp() * probe.wave(self._phase)
+        slope = value * acb(-rate, probe.rate(self._phase))
+        factors = {}
+        for form, profile in self._profiles.items():
+            nodes, place = self._nodes[profile], probe.value(form)
+            key = profile, place.mid().man_exp(), place.rad().man_exp()
+            if key not in factors:
+                factors[key] = nodes.inverse(place), nodes.inverse_slope(place)
+            factor, steepness = factors[key]
+            value, slope = value * factor, slope * factor + value * steepness * probe.rate(form)
+        return slope.real
 
     def _mean(self, profile: Profile, weight: Callable[[arb], arb]) -> arb:
         return self._nodes[profile].integral(weight) / self._masses[profile].total

@@ -14,6 +14,7 @@ from flint import acb, acb_poly, arb, ctx
 from sympy import S
 
 from checks.applying.seminorm.exact import OutOfReach, ball, representatives
+from checks.applying.seminorm.profiles.panels import Panel, disc
 from checks.applying.seminorm.profiles.transform import Mass, Piece, Transform
 
 _MOST_COEFFICIENTS = 56
@@ -34,9 +35,18 @@ class Nodes:
     masses: list[arb] = field(default_factory=list)
     phases: list[float] = field(default_factory=list)
     lost: Mass = field(default_factory=Mass)
+    panels: list[Panel] = field(default_factory=list)
 
     def integral(self, weight: Callable[[arb], arb | int]) -> arb:
         return sum((mass * weight(point) for point, mass in zip(self.points, self.masses, strict=True)), arb(0))
+
+    def inverse(self, place: arb) -> acb:
+        """∫ D(ξ)·exp(iξ·place) dξ, from the polynomials on which the nodes were laid."""
+        return sum((panel.inverse(place) for panel in self.panels), disc(self.lost.total))
+
+    def inverse_slope(self, place: arb) -> acb:
+        """The derivative of that."""
+        return sum((panel.differentiated.inverse(place) for panel in self.panels), disc(self.lost.moment))
 
 
 def discretised(transform: Transform, tolerance: arb, *, weighted: bool, positive_half: bool = False) -> Nodes:
@@ -76,6 +86,7 @@ class _Rule:
         values = [sum(piece.value(xi) * (turn * xi).exp() for piece, turn in turns) / count for xi in circle]
         taylor = acb.dft(values)
         self._lose(3 * bound / arb(_OUTER_RADIUS) ** count, middle, half)
+        self.nodes.panels.append(Panel(taylor, middle, half, centre))
         self._add_polynomial(taylor, middle, half, centre)
 
     def _add_polynomial(self, taylor: list[acb], middle: arb, half: arb, centre: arb) -> None:

@@ -195,6 +195,22 @@ def test_a_modulated_gaussian_whose_axes_are_oblique_to_the_wave():
     assert_waves_average_to_the_gradient(formula, found.measure)
 
 
+@pytest.mark.parametrize(
+    ("formula", "function"),
+    [
+        ("1/(3+exp(-x^2)*(sin(x)-cos(x)))", lambda x: 1 / (3 + np.exp(-(x**2)) * (np.sin(x) - np.cos(x)))),
+        ("1/(4+sech(x)*(sin(x)-sin(2*x)))", lambda x: 1 / (4 + (np.sin(x) - np.sin(2 * x)) / np.cosh(x))),
+        ("1/(3+sin(x)-cos(2*x))", lambda x: 1 / (3 + np.sin(x) - np.cos(2 * x))),
+    ],
+)
+def test_waves_that_differ_do_not_cancel(formula, function):
+    points, periods = 2**16, 2**6
+    values = function((np.arange(points) / points - 0.5) * 2 * np.pi * periods)
+    expected = np.sum(np.arange(points // 2 + 1) / periods * np.abs(np.fft.rfft(values))) * 2 / points
+    # This is a trapezoidal rule across the kinks of |ξ||f̂|, which errs by the order of its step squared.
+    assert float(analysis(formula).value) == pytest.approx(expected, rel=periods**-2)
+
+
 def test_overlapping_terms_give_only_an_upper_bound():
     formula = "exp(-x1^2 - x2^2) - exp(-2*(x1 - 1)^2 - 3*x2^2)"
     found = analysis(formula)
@@ -216,6 +232,9 @@ def test_constants_in_disguise(formula):
         ("x^2", "unbounded"),
         ("x*sin(x)", "unbounded"),
         ("sin(exp(x))", "unbounded"),
+        ("tanh(x*(sin(x)-cos(x)))", "unbounded as x → +∞ in steps of 2*pi"),
+        ("atan(x*cos(3*x))", "unbounded"),
+        ("exp(-x1^2*sin(x2)^2)*sin(x1*sin(x2))", "unbounded"),
         ("cbrt(x - 2)", "unbounded near x = 2"),
         ("max(0, 1 - x^2)", "jumps"),
         ("softplus(x)", "mean 0 towards −∞ and 1 towards"),
@@ -231,6 +250,10 @@ def test_infinite_with_the_reason(formula, reason):
     found = analysis(formula)
     assert (found.value, found.evidence) == ("inf", "proved")
     assert reason in found.reason
+
+
+def test_a_limit_along_astronomical_values_gives_no_finite_seminorm():
+    assert analysis("max((x - 1)^2*exp(-(x - 1)^2), exp(-x^2))").value in (None, "inf")
 
 
 @pytest.mark.parametrize(
