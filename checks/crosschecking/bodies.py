@@ -1,6 +1,6 @@
 """The body of a limit, series or integral as a function of one number, with what may hide from a few samples."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
@@ -24,6 +24,7 @@ from checks.crosschecking.trees import BINDERS, Node, difference
 WIDEST_SCALE = 128
 MOST_BITS_OF_A_CONSTANT = 24
 _STEPS = (sp.floor, sp.ceiling, sp.Mod)
+_NEVER_FLAT = (sp.log, sp.Abs, sp.Max, sp.Min)
 _WAVES = (sp.sin, sp.cos, sp.tan, sp.cot, sp.sec, sp.csc, sp.sinc, sp.Si)
 
 
@@ -78,17 +79,26 @@ class Body:
 
     def arguments(self) -> list["Body"]:
         """The parts at whose zeros there may be a pole or a peak."""
-        calls = (node for node in self._varying() if node.kind == "call")
+        return self._parts(argument for call in self._calls() for argument in call.args)
+
+    def saturating_arguments(self) -> list["Body"]:
+        """The arguments in which a function can look constant over a long stretch, as erf and floor do."""
+        calls = [call for call in self._calls() if call.data not in _NEVER_FLAT]
+        return self._parts(argument for call in calls for argument in call.args[1 if call.data is sp.Pow else 0 :])
+
+    def _calls(self) -> Iterator[Node]:
+        return (node for node in self._varying() if node.kind == "call")
+
+    def _parts(self, nodes: Iterable[Node]) -> list["Body"]:
         inside = self._bound_inside()
-        found = (argument for call in calls for argument in call.args if self.variable in argument.free)
-        return [self.part(argument) for argument in found if not argument.free & inside]
+        return [self.part(node) for node in nodes if self.variable in node.free and not node.free & inside]
 
     def phases(self) -> list["Body"]:
         """The arguments of the sines, cosines and their kin."""
-        return [self.part(node.args[0]) for node in self._varying() if node.kind == "call" and node.data in _WAVES]
+        return [self.part(node.args[0]) for node in self._calls() if node.data in _WAVES]
 
     def has_steps(self) -> bool:
-        return any(node.kind == "call" and node.data in _STEPS for node in self._varying())
+        return any(node.data in _STEPS for node in self._calls())
 
 
 def _switches(node: Node) -> list[Node]:

@@ -30,7 +30,7 @@ OVERRUN = 6
 """A point that was begun is given up when the whole search has used this many times its operations."""
 OPERATIONS_AT_A_WITNESS = 300_000
 INDICES_TRIED = 4
-STRETCH = 32
+STRETCH = 24
 
 
 def _read(statement: Boolean, given: Sequence[Boolean]) -> tuple[Node, list[Node], Unknowns]:
@@ -117,7 +117,7 @@ def _has_room(evaluation: Evaluation, hypothesis: Node, scopes: Sequence[Scope])
     """Whether the slack in each inequality is not falling, or falls no faster than geometrically."""
     for comparison in (part for part in hypothesis.walk() if part.kind == "compare"):
         try:
-            a, b, c = (absolute(evaluation.differences(comparison, scope)[0]) for scope in scopes[-17::8])
+            a, b, c = (absolute(evaluation.differences(comparison, scope)[0]) for scope in scopes[-13::6])
         except (Doubt, Undefined):
             return False
         if known_sign(c - b) == -1 and (known_sign(a * c - b * b) == -1 or not known_sign(c)):

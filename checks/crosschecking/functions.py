@@ -111,7 +111,7 @@ def power(base: Number, exponent: Number) -> Number:
         if exact_top and exact_bottom:
             return whole_power(Fraction(top, bottom), exponent.numerator)
     if is_exact(exponent) and exponent.denominator == 2:
-        return whole_power(_computed("sqrt", base, lambda _, y: 3 - y.size), exponent.numerator)
+        return whole_power(_computed("sqrt", base, lambda _, y: 1 - y.size), exponent.numerator)
     return exp(exponent * log(base))
 
 

@@ -84,6 +84,9 @@ class Solver:
                 inputs, cells = set(point.read[: -len(values)]), point.read[-len(values) :]
                 if (unknown.kind == "vector") != (type(value) is tuple) or not cells:
                     continue
+                if point.repeats:
+                    # These terms only show that a sequence goes on, and their error bounds would soon swamp them.
+                    values = tuple(Rounded(x.middle) if type(x) is Rounded else x for x in values)
                 pairs = list(zip(cells, values, strict=False))
                 if all(cell[0] == unknown.data and self._may_take(cell, x, inputs) for cell, x in pairs):
                     point.values.update(pairs)

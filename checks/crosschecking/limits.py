@@ -17,7 +17,7 @@ from checks.crosschecking.arithmetic import (
     size,
     widened,
 )
-from checks.crosschecking.bodies import Body
+from checks.crosschecking.bodies import WIDEST_SCALE, Body
 
 RUNGS = (24, 36, 48, 60, 72)
 # Neither whole nor dyadic, so that a periodic body is not met at one phase only.
@@ -62,20 +62,27 @@ def _ladder(offsets: Sequence[Fraction | int]) -> list[Fraction]:
     return [Fraction(2**bits + offset) for bits, offset in zip(RUNGS, offsets, strict=True)]
 
 
-def require_last_switch_passed(body: Body, ladder: Sequence[Number] = ()) -> None:
-    """Doubt a body that may yet change its formula beyond the samples, as Max(log(log(n)), 5) does."""
+def require_settled(body: Body, ladder: Sequence[Number] = ()) -> None:
+    """Doubt a body that may yet change its ways beyond the samples, as Max(log(log(n)), 5) does."""
+    ladder = ladder or _ladder(range(5))
     for switch in body.switches():
-        try:
-            values = [switch(x) for x in ladder or _ladder(range(5))]
-        except Undefined:
-            raise Doubt from None
-        end = _trend(values)
-        if type(end) is Infinite and end.sign != sign(values[-1]):
-            raise Doubt
+        _require_headed_away(switch, ladder)
+    for argument in body.saturating_arguments():
+        _require_headed_away(argument, ladder, beyond=4 * WIDEST_SCALE)
+
+
+def _require_headed_away(part: Body, ladder: Sequence[Number], beyond: int = 0) -> None:
+    """The part must have a limit and, if that is infinite, be well on its way."""
+    try:
+        values = [part(x) for x in ladder]
+    except Undefined:
+        return
+    if type(end := _trend(values)) is Infinite and sign(end.sign * values[-1] - beyond) <= 0:
+        raise Doubt
 
 
 def _along(body: Body, ladder: Sequence[Number]) -> Number:
-    require_last_switch_passed(body, ladder)
+    require_settled(body, ladder)
     values = []
     for x in ladder:
         try:
@@ -90,19 +97,10 @@ def _along(body: Body, ladder: Sequence[Number]) -> Number:
         return end
     if values:
         raise Doubt
+    # An argument may yet come into its domain.
     for argument in body.arguments():
-        _require_steady(argument, ladder)
+        _require_headed_away(argument, ladder)
     raise Undefined
-
-
-def _require_steady(argument: Body, ladder: Sequence[Number]) -> None:
-    """Doubt that a body stays undefined if an argument may yet come into its domain."""
-    try:
-        values = [argument(x) for x in ladder]
-    except Undefined:
-        return
-    if type(end := _trend(values)) is Infinite and end.sign != sign(values[-1]):
-        raise Doubt
 
 
 def _trend(values: Sequence[Number]) -> Number:

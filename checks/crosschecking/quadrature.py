@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise
@@ -32,7 +33,7 @@ from checks.crosschecking.arithmetic import (
 )
 from checks.crosschecking.bodies import Body
 from checks.crosschecking.functions import PI, absolute
-from checks.crosschecking.limits import require_last_switch_passed, steady_growth
+from checks.crosschecking.limits import RUNGS, require_settled, steady_growth
 from checks.crosschecking.series import FAR, LEVIN_TERMS, extrapolated, falls
 
 MOST_PIECES = 24
@@ -71,7 +72,10 @@ def _cuts(body: Body, low: Number, high: Number) -> list[Number]:
         return [low, high]
     grid = _grid(low, high)
     cuts = {ZERO} if type(low) is type(high) is Infinite else set()
-    for part in (*body.switches(), *body.arguments()):
+    is_endless = Infinite in (type(low), type(high))
+    # A wave has no last zero. It is followed period by period instead.
+    arguments = [part for part in body.arguments() if not (is_endless and part.phases())]
+    for part in (*body.switches(), *arguments):
         samples = sorted({*grid, *cuts})
         sides = [_side(part, x) for x in samples]
         if not any(sides):
@@ -82,7 +86,7 @@ def _cuts(body: Body, low: Number, high: Number) -> list[Number]:
                 cuts.add(_zero(part, a, b, side_a))
         if len(cuts) > MOST_PIECES:
             raise Doubt
-    if type(low) is Infinite or type(high) is Infinite:
+    if is_endless:
         is_backwards = low.sign > 0 if type(low) is Infinite else high.sign < 0
     else:
         is_backwards = sign(standing(high - low)) < 0
@@ -114,14 +118,20 @@ def _piece(body: Body, start: Number, stop: Number) -> tuple[Number, float]:
         return Infinite(-value.sign) if type(value) is Infinite else -value, scale
     if type(stop) is not Infinite:
         return (ZERO, -math.inf) if is_zero(stop - start) else _double_exponential(body, start, stop)
-    require_last_switch_passed(body, [stop.sign * Fraction(2**bits) for bits in (24, 36, 48, 60, 72)])
-    if body.phases():
-        sizes = [max(size(body(start + stop.sign * (far + k))) for k in range(3)) for far in FAR]
-        if not falls(sizes, 12):
-            if not falls(sizes, 0):
-                raise Doubt
-            return _waves(body, start, stop.sign)
-    return _double_exponential(body, start, stop)
+    require_settled(body, [stop.sign * Fraction(2**bits) for bits in RUNGS])
+    if all(_is_still(phase) for phase in body.phases()):
+        return _double_exponential(body, start, stop)
+    sizes = [max(size(_sample(body, start + stop.sign * (far + k))) for k in range(3)) for far in FAR]
+    if falls(sizes, 12):
+        with suppress(Doubt):
+            return _double_exponential(body, start, stop)
+    if not falls(sizes, 0):
+        raise Doubt
+    return _waves(body, start, stop.sign)
+
+
+def _is_still(phase: Body) -> bool:
+    return all(_side(phase, x) == 0 for x in (HALF, Fraction(7, 3), Fraction(1001)))
 
 
 @cache
@@ -190,7 +200,11 @@ def _divergence(body: Body, start: Number, stop: Number, side: int) -> Infinite:
     else:
         distances = [(stop - start) * Fraction(1, far) for far in FAR]
         values = [distance * body(start + distance if side < 0 else stop - distance) for distance in distances]
-    if any(type(value) is Dual for value in values) or body.phases() or not (growth := steady_growth(values)):
+    if (
+        any(type(value) is Dual for value in values)
+        or not all(map(_is_still, body.phases()))
+        or not (growth := steady_growth(values))
+    ):
         raise Doubt
     return Infinite(growth)
 
@@ -211,14 +225,15 @@ def _waves(body: Body, start: Number, direction: int) -> tuple[Number, float]:
             raise Doubt
     rates = [rate for rate in rates if sign(rate)]
     if not rates:
-        return _double_exponential(body, start, Infinite(direction))
+        raise Doubt
     ratios = [nearby_fraction(over(rate, rates[0])).limit_denominator(12) for rate in rates]
     if any(known_sign(rate - ratio * rates[0]) for rate, ratio in zip(rates, ratios, strict=True)):
         raise Doubt
     cycles = math.lcm(*(ratio.denominator for ratio in ratios))
     panels = math.ceil(cycles * sum(ratios)) * 2
     width = over(2 * PI * cycles * direction, rates[0] * panels)
-    near = max(2, math.ceil(4 * body.reach() / abs(nearby_fraction(width))))
+    step = abs(nearby_fraction(width))
+    near = max(4 * panels, math.ceil((4 * body.reach() + abs(nearby_fraction(start))) / step))
     head = [_double_exponential(body, start + k * width, start + (k + 1) * width) for k in range(near)]
     scale = max(scale for _, scale in head)
 
@@ -230,4 +245,5 @@ def _waves(body: Body, start: Number, direction: int) -> tuple[Number, float]:
     distant = [size(total(panel(far * panels + k) for k in range(panels))) for far in (2**12, 2**36)]
     if not falls(distant, 1):
         raise Doubt
-    return total(value for value, _ in head) + extrapolated(periods, scale - body.bits), scale
+    first = max(1, round((direction * nearby_fraction(start) / step + near) / panels))
+    return total(value for value, _ in head) + extrapolated(periods, first, scale - body.bits), scale

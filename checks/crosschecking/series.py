@@ -19,7 +19,7 @@ from checks.crosschecking.arithmetic import (
     widened,
 )
 from checks.crosschecking.bodies import Body
-from checks.crosschecking.limits import require_last_switch_passed, steady_growth
+from checks.crosschecking.limits import require_settled, steady_growth
 
 FAR = (2**40, 2**64, 2**88, 2**112)
 LEVIN_TERMS = 22
@@ -29,7 +29,7 @@ MOST_DIRECT_TERMS = 600
 def series(body: Body, first: int) -> tuple[Number, float]:
     """The sum from `first` on, and log₂ of the size of its largest term."""
     reach = body.reach()
-    require_last_switch_passed(body)
+    require_settled(body)
     head = max(-first, 0) + int(reach**2 if body.switches() or body.has_steps() else 2 * reach) + 2
     terms = [body(Fraction(first + k)) for k in range(head + 2 * LEVIN_TERMS + 8)]
     scale = max(map(size, terms))
@@ -46,7 +46,7 @@ def series(body: Body, first: int) -> tuple[Number, float]:
     if body.has_steps():
         raise Doubt
     pairs = [terms[k] + terms[k + 1] for k in range(head, head + 2 * LEVIN_TERMS + 8, 2)]
-    return total(terms[:head]) + extrapolated(pairs, scale - body.bits), scale
+    return total(terms[:head]) + extrapolated(pairs, max(first + head, 2) // 2, scale - body.bits), scale
 
 
 def _samples(far: Sequence[Sequence[Number]]) -> list[tuple[int, Number]]:
@@ -85,12 +85,15 @@ def _pairs_are_summable(far: Sequence[Sequence[Number]]) -> bool:
     return falls([max(map(size, run)) for run in far], 0) and falls([size(run[0] + run[1]) for run in far], 1)
 
 
-def extrapolated(terms: Sequence[Number], tolerance: float) -> Number:
-    """The sum of a convergent series of regular terms, if estimates from different stretches agree to 2**tolerance."""
+def extrapolated(terms: Sequence[Number], first: int, tolerance: float) -> Number:
+    """The sum of a convergent series whose terms are regular in their index, which starts at `first`.
+
+    Estimates from different stretches must agree to 2**tolerance.
+    """
     sums = list(accumulate(terms))
     if not all(map(known_sign, terms)):
         raise Doubt
-    estimate = _levin(terms, sums)
+    estimate = _levin(terms, sums, first)
     best = estimate(len(terms) - LEVIN_TERMS, LEVIN_TERMS)
     error = max(size(best - estimate(0, LEVIN_TERMS)), size(best - estimate(2, LEVIN_TERMS - 3))) + 8
     if error > tolerance:
@@ -98,10 +101,10 @@ def extrapolated(terms: Sequence[Number], tolerance: float) -> Number:
     return widened(best, max(error, tolerance - 8))
 
 
-def _levin(terms: Sequence[Number], sums: Sequence[Number]) -> Callable[[int, int], Number]:
+def _levin(terms: Sequence[Number], sums: Sequence[Number], first: int) -> Callable[[int, int], Number]:
     def estimate(start: int, count: int) -> Number:
         weights = [
-            over(Fraction((-1) ** j * comb(count - 1, j) * (start + j + 1) ** (count - 3)), terms[start + j])
+            over(Fraction((-1) ** j * comb(count - 1, j) * (first + start + j) ** (count - 3)), terms[start + j])
             for j in range(count)
         ]
         if not known_sign(total(weights)):
