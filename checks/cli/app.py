@@ -1,6 +1,7 @@
 """The `shallowcheck` command. A command's module imports its work only when run, so that `--help` starts at once."""
 
 import sys
+from pathlib import Path
 from typing import NoReturn
 
 import typer
@@ -30,6 +31,7 @@ def run() -> None:
     """Run the command that the process's arguments name."""
     streams.prepare()
     try:
+        _require_current_folder()
         app(prog_name="shallowcheck")
     except BadInput as error:
         _refuse(str(error))
@@ -39,6 +41,13 @@ def run() -> None:
         if failure := streams.take_failure():
             _refuse(failure)
         raise
+
+
+def _require_current_folder() -> None:
+    try:
+        Path.cwd()
+    except FileNotFoundError:
+        raise BadInput("the current folder has been deleted") from None
 
 
 def _refuse(cause: str) -> NoReturn:

@@ -8,8 +8,8 @@ import typer
 from checks.cli import formula_argument
 from checks.cli.exits import ExitStatus
 from checks.cli.formula_argument import FormulaText
-from checks.cli.options import JsonFile, ReportFile, Seed
-from checks.cli.outputs import deliver, require_harmless, writable
+from checks.cli.options import JsonFile, ReportFile, Seed, output
+from checks.cli.outputs import deliver, require_harmless
 from checks.errors import BadInput
 
 CONTEXT_SETTINGS = formula_argument.CONTEXT_SETTINGS
@@ -17,7 +17,7 @@ CONTEXT_SETTINGS = formula_argument.CONTEXT_SETTINGS
 
 def command(
     formula: FormulaText,
-    out: Annotated[Path, typer.Option(metavar="NET.onnx", callback=writable, help="Where to save the network.")],
+    out: Annotated[Path, output(metavar="NET.onnx", help="Where to save the network.")],
     on: Annotated[
         tuple[str, str] | None, typer.Option(metavar="LOW HIGH", help="The interval, such as -1 1 or 0 2*pi.")
     ] = None,

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from checks.cli.exits import ExitStatus, exit_on_signals
-from checks.cli.options import JsonFile, ReportFile, Seed, Timeout
-from checks.cli.outputs import deliver, require_harmless, writable
+from checks.cli.options import JsonFile, ReportFile, Seed, Timeout, output
+from checks.cli.outputs import deliver, require_harmless
 from checks.conformance import CALL_SECONDS, RANDOM_CASES
 from checks.errors import BadInput
 
@@ -32,9 +32,7 @@ def command(
     ] = None,
     saved_cases: Annotated[
         Path | None,
-        typer.Option(
-            metavar="FILE", callback=writable, help="Where failing cases are kept.  [default: in .shallowcheck/]"
-        ),
+        output(metavar="FILE", help="Where failing cases are kept.  [default: in .shallowcheck/]"),
     ] = None,
     no_saved_cases: Annotated[
         bool, typer.Option("--no-saved-cases", help="Neither try nor keep failing cases.")
@@ -42,7 +40,7 @@ def command(
     seed: Seed = 0,
     timeout: Timeout = CALL_SECONDS,
     json_file: JsonFile = None,
-    junit: Annotated[Path | None, typer.Option(metavar="FILE", callback=writable, help="Write JUnit XML.")] = None,
+    junit: Annotated[Path | None, output(metavar="FILE", help="Write JUnit XML.")] = None,
     report: ReportFile = None,
 ) -> None:
     """Find the smallest input on which an implementation is wrong."""

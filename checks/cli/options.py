@@ -2,7 +2,7 @@
 
 import math
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -18,13 +18,13 @@ def _duration(seconds: float) -> float:
     return seconds
 
 
-JsonFile = Annotated[
-    Path | None, typer.Option("--json", metavar="FILE", callback=writable, help="Write the results as JSON.")
-]
-ReportFile = Annotated[
-    Path | None,
-    typer.Option("--report", metavar="FILE.html", callback=writable, help="Write a self-contained HTML report."),
-]
+def output(*flags: str, metavar: str, help: str) -> Any:
+    """An option that names an output. It need not be readable, as another user's /dev/stdout is not."""
+    return typer.Option(*flags, metavar=metavar, help=help, callback=writable, readable=False)
+
+
+JsonFile = Annotated[Path | None, output("--json", metavar="FILE", help="Write the results as JSON.")]
+ReportFile = Annotated[Path | None, output("--report", metavar="FILE.html", help="Write a self-contained HTML report.")]
 Seed = Annotated[int, typer.Option(metavar="N", min=0, help="Seed of everything that is drawn at random.")]
 Timeout = Annotated[
     float, typer.Option(metavar="SECONDS", callback=_duration, help="Time limit for one step or one call.")

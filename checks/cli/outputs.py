@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import redirect_stdout
 from itertools import combinations, product
 from pathlib import Path
 
@@ -60,11 +61,13 @@ def require_harmless(*outputs: Path | None, network: Path | None = None, inputs:
 
 def deliver(show: Callable[[], object], *outputs: tuple[Path | None, Callable[[], bytes]]) -> None:
     """Make and write each output that has a path, and only then show the results, which a reader may cut short."""
-    from checks.formats.files import write_files
+    from checks.formats.files import is_standard_output, write_files
 
     contents = [(path, make()) for path, make in outputs if path]
     write_files(*contents)
-    show()
+    # A file that is sent to standard output has it to itself.
+    with redirect_stdout(sys.stderr if any(is_standard_output(path) for path, _ in contents) else sys.stdout):
+        show()
     # Status 2 promises that no file was replaced.
     if contents and (failure := streams.take_failure()):
         print(f"warning: the files are written, but {failure}", file=sys.stderr)

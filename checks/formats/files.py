@@ -86,6 +86,10 @@ def is_stream(path: Path) -> bool:
     return path.exists() and not path.is_dir() and (not path.is_file() or _descriptor(path) is not None)
 
 
+def is_standard_output(path: Path) -> bool:
+    return _descriptor(path) == 1
+
+
 def _descriptor(path: Path) -> int | None:
     """The descriptor that the shell has opened on the file, as in `--json /dev/stdout >> log`."""
     if path.name.isdecimal() and real_path(path.parent) == real_path(Path("/dev/fd")):

@@ -132,7 +132,7 @@ def test_a_log_that_the_shell_has_opened_is_added_to(tmp_path, name):
         done = run(tmp_path, f"conform net.py --json {name.format(log.fileno())}", stdout, pass_fds=[log.fileno()])
     assert done.returncode == 0
     earlier, _, rest = (tmp_path / "log").read_text().partition("\n")
-    assert (earlier, json.JSONDecoder().raw_decode(rest)[0]["status"]) == ("earlier", "passed")
+    assert (earlier, json.loads(rest)["status"]) == ("earlier", "passed")
 
 
 @linux
@@ -144,17 +144,31 @@ def test_a_file_name_in_latin_1(shallowcheck, tmp_path, command, source):
     assert "caf\\udce9.py" in json.loads((tmp_path / "out.json").read_text("utf-8"))["command"]
 
 
+# Another user may be unable to read Python itself, so all that is needed is imported first.
 AS_NOBODY = """
-import os, sys
-import checks.cli.app, checks.conformance.runs, checks.reporting.junit, checks.reporting.regions
-import checks.applying.regions, checks.formats.benchmarks, checks.reporting.claims, checks.verifying.verifier
-from checks.reporting.terminal import progress
-with progress(""):
-    pass
+import contextlib, os, sys
+import checks.cli.app, checks.conformance.runs, checks.reporting.junit, checks.verifying.verifier
+with contextlib.suppress(SystemExit), contextlib.redirect_stdout(None):
+    checks.cli.app.app(["barron", "x", "--json", os.devnull])
 if os.getuid() == 0:
     os.setuid(65534)
 checks.cli.app.run()
 """
+
+
+@linux
+def test_any_user_may_send_json_to_standard_output():
+    command = [sys.executable, "-c", AS_NOBODY, "barron", "x", "--json", "/dev/stdout"]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8")
+    assert done.stderr.startswith("f = x")
+    assert json.loads(done.stdout)["formula"] == "x"
+
+
+@linux
+def test_a_current_folder_that_has_been_deleted(tmp_path):
+    (tmp_path / "gone").mkdir()
+    done = run(tmp_path / "gone", "verify lemma.py", subprocess.PIPE, preexec_fn=(tmp_path / "gone").rmdir)
+    assert_refused(done, "the current folder has been deleted", tmp_path)
 
 
 @linux
