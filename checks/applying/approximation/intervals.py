@@ -11,6 +11,7 @@ from checks.applying.approximation import relu, sigmoid
 from checks.applying.approximation.figures import interval_plots
 from checks.applying.approximation.fitted import Fitted
 from checks.applying.approximation.polylines import Polyline, trace
+from checks.applying.functions.balls import enclose
 from checks.applying.functions.domains import checked_domain
 from checks.applying.functions.intervals import rounded_up
 from checks.applying.functions.reading import (
@@ -21,7 +22,6 @@ from checks.applying.functions.reading import (
     require_among,
     require_positive,
 )
-from checks.deciding.balls import enclose
 from checks.errors import BadInput
 from checks.formats.typesetting import typeset
 from checks.results.functions import Approximation, OnInterval

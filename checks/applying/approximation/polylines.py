@@ -8,10 +8,10 @@ import numpy as np
 from flint import arb, ctx
 from sympy import Expr, Symbol
 
+from checks.applying.functions.balls import enclose, term_of
 from checks.applying.functions.intervals import Interval, enclosure, hull
 from checks.applying.functions.jets import Jet, jet
 from checks.applying.functions.reading import Progress
-from checks.deciding.balls import enclose
 from checks.errors import BadInput
 from theorems.network.activations import Floats
 
@@ -59,7 +59,7 @@ def _grids(written: Expr, low: float, high: float, allowed: arb) -> Iterator[Flo
         if not cells:
             return
         start, end = cells.pop()
-        over = jet(written, Interval(arb(start), arb(end)))
+        over = jet(term_of(written), Interval(arb(start), arb(end)))
         parts = _parts_needed(over, arb(end) - start, allowed)
         is_tight = over.curvature.width < over.curvature.size / 3
         if parts <= _PARTS_TAKEN_AS_THEY_ARE or (is_tight and parts < np.inf):
@@ -97,7 +97,7 @@ def _value(written: Expr, place: float, distance: float) -> float:
         with ctx.workprec(precision):
             ball = enclose(written, dict.fromkeys(_variables(written), arb(place)))
             if not ball.is_finite():
-                ball = enclosure(written, dict.fromkeys(_variables(written), hull(arb(place)))).ball
+                ball = enclosure(term_of(written), hull(arb(place))).ball
             if abs(ball - (value := float(ball))) <= allowed:
                 return value
     raise too_fine(place)

@@ -5,15 +5,21 @@ from functools import reduce
 from math import erf
 
 import numpy as np
-import sympy as sp
 from sympy import Expr, Symbol
 
+from checks.deciding.translate import FUNCTIONS
 from checks.errors import BadInput
 from checks.formats.formulas import Function
 from theorems.network.activations import Floats
 
-_FOLDS = {sp.Add: np.add, sp.Mul: np.multiply, sp.Pow: np.power, sp.Max: np.maximum, sp.Min: np.minimum}
-_FUNCTIONS: dict[type, Callable[[Floats], Floats]] = {sp.Abs: np.abs, sp.erf: np.vectorize(erf)}
+IN_FLOATS: dict[str, Callable[..., Floats]] = {
+    **{name: getattr(np, name) for name in ("power", "abs", "sign", "exp", "log", "sin", "cos", "sinh", "cosh")},
+    **{name: getattr(np, name) for name in ("tanh", "asin", "acos", "atan", "asinh", "acosh", "atanh")},
+    "max": np.maximum,
+    "min": np.minimum,
+    "erf": np.vectorize(erf),
+}
+"""A column for the rows of the kernel's table that a formula can hold."""
 
 
 def rough_values_at(function: Function, points: Floats) -> Floats:
@@ -36,6 +42,7 @@ def _values(written: Expr, columns: Mapping[Symbol, Floats]) -> Floats:
     if written.is_Atom:
         return columns[written] if written.is_Symbol else np.array(float(written))
     arguments = (_values(argument, columns) for argument in written.args)
-    if written.func in _FOLDS:
-        return reduce(_FOLDS[written.func], arguments)
-    return (_FUNCTIONS.get(written.func) or getattr(np, written.func.__name__))(*arguments)
+    if written.is_Add or written.is_Mul:
+        return reduce(np.add if written.is_Add else np.multiply, arguments)
+    function = IN_FLOATS[FUNCTIONS[written.func]]
+    return function(*arguments) if len(written.args) == 1 else reduce(function, arguments)

@@ -4,17 +4,17 @@ A ball is a midpoint and a rough radius, so it cannot stop exactly at 0 or span 
 root at the end of its domain, and for a steep sigmoid far from its step.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
 from math import inf, nextafter
 from operator import add, mul
 
-import sympy as sp
 from flint import arb
-from sympy import Expr, Symbol
 
-from checks.deciding.balls import FUNCTIONS, enclose
+from checks.kernel.evaluation import applied
+from checks.kernel.table import row_of
+from checks.kernel.terms import Term
 
 INFINITY = arb("inf")
 
@@ -98,22 +98,31 @@ FROM_ONE = Interval(arb(1), INFINITY)
 UNIT = Interval(arb(-1), arb(1))
 
 
-def _monotone(function: type, domain: Interval = LINE, image: Interval = LINE) -> Callable[[Interval], Interval]:
-    return lambda x: hull(*map(FUNCTIONS[function], x.clipped(domain).ends)).clipped(image)
+def _ball(function: str, *arguments: arb) -> arb:
+    """The table's enclosure. The kernel's own evaluation would refuse an infinite one."""
+    call = row_of(function).ball
+    return call(*arguments) if call else arb(applied(function, list(arguments)))
 
 
-def _wave(function: type) -> Callable[[Interval], Interval]:
-    return lambda x: hull(FUNCTIONS[function](x.ball)).clipped(UNIT)
+@dataclass(frozen=True)
+class Monotone:
+    """A function that takes its extremes at the ends of an interval. `reach` is its domain, with the ends.
 
+    An argument is clipped to that, which it can leave only by overestimate once the domain is checked.
+    """
 
-def _cosh(x: Interval) -> Interval:
-    return _monotone(sp.cosh, image=FROM_ONE)(abs(x))
+    function: str
+    reach: Interval = LINE
+    image: Interval = LINE
+
+    def __call__(self, x: Interval) -> Interval:
+        return hull(*(_ball(self.function, end) for end in x.clipped(self.reach).ends)).clipped(self.image)
 
 
 def _power(base: Interval, exponent: Interval) -> Interval:
     is_whole = exponent.low == exponent.high and exponent.low.is_integer()
     is_odd = is_whole and not (exponent.low / 2).is_integer()
-    if is_odd and exponent.low < 0 and base.holds(0):
+    if is_odd and exponent.low < 0 and base.low < 0 <= base.high:
         return LINE
     if not is_odd:
         base = abs(base) if is_whole else base.clipped(NONNEGATIVE)
@@ -123,44 +132,46 @@ def _power(base: Interval, exponent: Interval) -> Interval:
 
 def _power_of_end(end: arb, exponent: Interval) -> arb:
     if exponent.holds(0) or (end.is_finite() and not end.is_zero()):
-        return end**exponent.ball
+        return _ball("power", end, exponent.ball)
     return arb(0) if (exponent.low > 0) == end.is_zero() else INFINITY if end >= 0 else end
 
 
-# An argument is clipped to its function's domain, which it can leave only by overestimate once the domain is checked.
-_OF_ONE_ARGUMENT: dict[type, Callable[[Interval], Interval]] = {
-    sp.Abs: abs,
-    sp.sign: _monotone(sp.sign),
-    sp.exp: _monotone(sp.exp, image=NONNEGATIVE),
-    sp.log: _monotone(sp.log, NONNEGATIVE),
-    sp.sin: _wave(sp.sin),
-    sp.cos: _wave(sp.cos),
-    sp.sinh: _monotone(sp.sinh),
-    sp.cosh: _cosh,
-    sp.tanh: _monotone(sp.tanh, image=UNIT),
-    sp.erf: _monotone(sp.erf, image=UNIT),
-    sp.atan: _monotone(sp.atan),
-    sp.asinh: _monotone(sp.asinh),
-    sp.asin: _monotone(sp.asin, UNIT),
-    sp.acos: _monotone(sp.acos, UNIT, NONNEGATIVE),
-    sp.atanh: _monotone(sp.atanh, UNIT),
-    sp.acosh: _monotone(sp.acosh, FROM_ONE, NONNEGATIVE),
+_MONOTONE = (
+    Monotone("sign"),
+    Monotone("exp", image=NONNEGATIVE),
+    Monotone("log", NONNEGATIVE),
+    Monotone("sinh"),
+    Monotone("tanh", image=UNIT),
+    Monotone("erf", image=UNIT),
+    Monotone("atan"),
+    Monotone("asinh"),
+    Monotone("asin", UNIT),
+    Monotone("acos", UNIT, NONNEGATIVE),
+    Monotone("atanh", UNIT),
+    Monotone("acosh", FROM_ONE, NONNEGATIVE),
+)
+
+ON_INTERVALS: dict[str, Callable[..., Interval]] = {
+    **{rule.function: rule for rule in _MONOTONE},
+    "pi": lambda: hull(_ball("pi")),
+    "power": _power,
+    "abs": abs,
+    "max": lambda x, y: Interval(max(x.low, y.low), max(x.high, y.high)),
+    "min": lambda x, y: Interval(min(x.low, y.low), min(x.high, y.high)),
+    "sin": lambda x: hull(_ball("sin", x.ball)).clipped(UNIT),
+    "cos": lambda x: hull(_ball("cos", x.ball)).clipped(UNIT),
+    "cosh": lambda x: Monotone("cosh", image=FROM_ONE)(abs(x)),
 }
-
-RULES: dict[type, Callable[..., Interval]] = {
-    sp.Add: lambda *terms: reduce(add, terms),
-    sp.Mul: lambda *factors: reduce(mul, factors),
-    sp.Pow: _power,
-    sp.Max: lambda *xs: Interval(max(x.low for x in xs), max(x.high for x in xs)),
-    sp.Min: lambda *xs: Interval(min(x.low for x in xs), min(x.high for x in xs)),
-}
-RULES |= _OF_ONE_ARGUMENT
+"""A column for the rows of the kernel's table that a formula can hold."""
 
 
-def enclosure(written: Expr, ranges: Mapping[Symbol, Interval]) -> Interval:
-    """An interval that holds every value that a formula, as written, takes as its variables go over their ranges."""
-    if written.is_Symbol:
-        return ranges[written]
-    if written.is_Atom:
-        return hull(enclose(written, {}))
-    return RULES[written.func](*(enclosure(argument, ranges) for argument in written.args))
+def enclosure(term: Term, span: Interval) -> Interval:
+    """An interval that holds every value that a formula's term takes as each of its variables goes over the span."""
+    if term.op == "variable":
+        return span
+    if term.op == "number":
+        return hull(arb(term.data))
+    arguments = (enclosure(argument, span) for argument in term.args)
+    if term.op == "apply":
+        return ON_INTERVALS[term.data](*arguments)
+    return reduce({"add": add, "multiply": mul}[term.op], arguments)

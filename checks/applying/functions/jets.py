@@ -4,12 +4,11 @@ from collections.abc import Callable
 from functools import cache, reduce
 from typing import NamedTuple
 
-import sympy as sp
-from sympy import Expr, Symbol
+from checks.applying.functions.intervals import LINE, ON_INTERVALS, ONE, ZERO, Interval, enclosure, hull
+from checks.kernel.derivatives import derived
+from checks.kernel.terms import Term, apply, variable
 
-from checks.applying.functions.intervals import LINE, ONE, RULES, ZERO, Interval, enclosure, hull
-
-_U = Symbol("u")
+_U = variable("u")
 
 
 class Jet(NamedTuple):
@@ -23,35 +22,37 @@ class Jet(NamedTuple):
         return Jet(-self.value, -self.slope, -self.curvature)
 
 
-def jet(written: Expr, span: Interval) -> Jet:
-    """The jet of a formula, as written, over a span of its one variable."""
-    if written.is_Symbol:
+def jet(term: Term, span: Interval) -> Jet:
+    """The jet of a formula's term over a span of its one variable."""
+    if term.op == "variable":
         return Jet(span, ONE)
-    if written.is_Atom:
-        return Jet(enclosure(written, {}))
-    arguments = [jet(argument, span) for argument in written.args]
-    if written.is_Add:
-        return _tightened(reduce(_sum, arguments), written, span)
-    if written.func in _RULES:
-        return _RULES[written.func](*arguments)
+    if not term.free:
+        return Jet(enclosure(term, span))
+    arguments = [jet(argument, span) for argument in term.args]
+    if term.op == "add":
+        return _tightened(reduce(_sum, arguments), term, span)
+    if term.op == "multiply":
+        return reduce(_product, arguments)
+    if term.data in OWN_RULES:
+        return OWN_RULES[term.data](*arguments)
     [inner] = arguments
-    slope, curvature = (enclosure(derivative, {_U: inner.value}) for derivative in _derivatives(written.func))
-    return _composed(Jet(RULES[written.func](inner.value), slope, curvature), inner)
+    slope, curvature = (enclosure(derivative, inner.value) for derivative in _derivatives(term.data))
+    return _composed(Jet(ON_INTERVALS[term.data](inner.value), slope, curvature), inner)
 
 
-def _tightened(rough: Jet, written: Expr, span: Interval) -> Jet:
+def _tightened(rough: Jet, term: Term, span: Interval) -> Jet:
     """Terms that cancel, as in x² − 2x + 1, leave a loose enclosure. A monotone sum has its extremes at the ends."""
     is_monotone = rough.slope.size.is_finite() and not rough.slope.holds(0)
     if not is_monotone or rough.value.width < rough.value.size / 4:
         return rough
-    first, last = (enclosure(written, dict.fromkeys(written.free_symbols, hull(end))) for end in span.ends)
+    first, last = (enclosure(term, hull(end)) for end in span.ends)
     return rough._replace(value=hull(*first.ends, *last.ends).clipped(rough.value))
 
 
 @cache
-def _derivatives(function: type[Expr]) -> tuple[Expr, Expr]:
-    slope = function(_U).diff(_U)
-    return slope, slope.diff(_U)
+def _derivatives(function: str) -> tuple[Term, Term]:
+    slope, _ = derived(apply(function, _U), _U)
+    return slope, derived(slope, _U)[0]
 
 
 def _composed(outer: Jet, inner: Jet) -> Jet:
@@ -70,7 +71,7 @@ def _product(f: Jet, g: Jet) -> Jet:
 
 
 def _power(base: Jet, exponent: Jet) -> Jet:
-    power, p = RULES[sp.Pow], exponent.value
+    power, p = ON_INTERVALS["power"], exponent.value
     once, twice = p + -ONE, p + -(ONE + ONE)
     return _composed(Jet(power(base.value, p), p * power(base.value, once), p * once * power(base.value, twice)), base)
 
@@ -80,7 +81,7 @@ def _larger(f: Jet, g: Jet) -> Jet:
         if winner.value.low >= loser.value.high:
             return winner
     slopes = Interval(min(f.slope.low, g.slope.low), max(f.slope.high, g.slope.high))
-    return Jet(RULES[sp.Max](f.value, g.value), slopes, LINE)
+    return Jet(ON_INTERVALS["max"](f.value, g.value), slopes, LINE)
 
 
 def _absolute(f: Jet) -> Jet:
@@ -88,15 +89,15 @@ def _absolute(f: Jet) -> Jet:
 
 
 def _sign(f: Jet) -> Jet:
-    value = RULES[sp.sign](f.value)
+    value = ON_INTERVALS["sign"](f.value)
     return Jet(value) if value.width == 0 else Jet(value, LINE, LINE)
 
 
-_RULES: dict[type, Callable[..., Jet]] = {
-    sp.Mul: lambda *factors: reduce(_product, factors),
-    sp.Pow: _power,
-    sp.Max: lambda *jets: reduce(_larger, jets),
-    sp.Min: lambda *jets: -reduce(_larger, (-f for f in jets)),
-    sp.Abs: _absolute,
-    sp.sign: _sign,
+OWN_RULES: dict[str, Callable[..., Jet]] = {
+    "power": _power,
+    "max": _larger,
+    "min": lambda f, g: -_larger(-f, -g),
+    "abs": _absolute,
+    "sign": _sign,
 }
+"""For the rows of the kernel's table that have a kink or two arguments. All others have their derivatives there."""

@@ -8,20 +8,18 @@ import sympy as sp
 from flint import acb
 from sympy import Expr, S
 
-from checks.deciding.balls import enclose
+from checks.applying.functions.balls import enclose
+from checks.deciding.translate import FUNCTIONS
+from checks.kernel.table import row_of
 
 Analytic = Callable[[acb], acb]
 
 _UNKNOWN = acb("nan")
 
-# A ball that may touch a branch cut gives no value, so that a finite value shows the function to be analytic there.
-_FUNCTIONS: dict[type, Callable[..., acb]] = {
+_OPERATIONS: dict[type, Callable[..., acb]] = {
     sp.Add: lambda *terms: sum(terms, acb(0)),
     sp.Mul: lambda *factors: prod(factors, start=acb(1)),
     sp.Pow: lambda base, exponent: base.pow(exponent, analytic=True),
-    sp.log: lambda z: z.log(analytic=True),
-    sp.atan: lambda z: z.atan() if abs(z.imag) < 1 or z.real != 0 else _UNKNOWN,
-    **{f: getattr(acb, f.__name__) for f in (sp.exp, sp.sin, sp.cos, sp.sinh, sp.cosh, sp.tanh, sp.erf)},
 }
 
 
@@ -42,10 +40,18 @@ def analytic(expression: Expr) -> Analytic:
         base, count = analytic(expression.base), int(expression.exp)
         # A power of a wide ball may hold 0 where the ball does not, so the division comes first.
         return (lambda z: base(z) ** count) if count > 0 else (lambda z: (1 / base(z)) ** -count)
-    if expression.func not in _FUNCTIONS:
-        raise OutOfReach
-    function, arguments = _FUNCTIONS[expression.func], list(map(analytic, expression.args))
+    function = _OPERATIONS.get(expression.func) or _continuation(expression.func)
+    arguments = list(map(analytic, expression.args))
     return lambda z: _if_finite(function, [argument(z) for argument in arguments])
+
+
+def _continuation(function: type) -> Analytic:
+    """A ball that may touch a branch cut gives no value, so a finite value shows the function to be analytic there."""
+    row = row_of(FUNCTIONS[function]) if function in FUNCTIONS else None
+    # The continuation of one with a kink is not what SymPy means by it at a complex number.
+    if row is None or row.interior or not (holomorphic := row.holomorphic):
+        raise OutOfReach
+    return lambda z: holomorphic(z, True)
 
 
 def _if_finite(function: Callable[..., acb], arguments: list[acb]) -> acb:

@@ -1,20 +1,29 @@
 """Limits along a path of one real variable, which SymPy proposes and Arb cross-checks."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
 import sympy as sp
 from flint import arb, ctx
-from sympy import Dummy, Expr, oo
+from sympy import Dummy, Expr, S, oo
 
+from checks.applying.functions.balls import enclose
 from checks.applying.seminorm.exact import OutOfReach, sign
 from checks.applying.seminorm.profiles.transform import T
-from checks.deciding.balls import enclose
+from checks.deciding.translate import FUNCTIONS
 
 _FAR = Dummy("w", positive=True)
 # The path's parameter is tried near these powers of 2, with so many bits. The last is for what moves like a logarithm.
 _STOPS = ((4, 224), (8, 248), (24, 344), (64, 584), (1024, 6344), (16384, 200))
-_KINKED = (sp.Abs, sp.sign, sp.Max, sp.Min)
+
+BRANCHES: dict[str, Callable[..., tuple[Expr, Expr, Expr]]] = {
+    "abs": lambda u: (u, -u, u),
+    "sign": lambda u: (u, S.NegativeOne, S.One),
+    "max": lambda u, v, *others: (u - v, sp.Max(v, *others), sp.Max(u, *others)),
+    "min": lambda u, v, *others: (u - v, sp.Min(u, *others), sp.Min(v, *others)),
+}
+"""For each row of the kernel's table with a kink: a switch, and the function where that is negative and positive."""
 
 
 class Approach(NamedTuple):
@@ -69,8 +78,8 @@ def _closes_in(on_the_path: Expr, claimed: Expr) -> bool:
 
 def without_kinks(expression: Expr, approach: Approach, others: dict[Dummy, Expr]) -> Expr:
     """The smooth formula that holds near the end of the approach, when the other variables have the given values."""
-    while kinks := [part for part in sp.postorder_traversal(expression) if isinstance(part, _KINKED)]:
-        switch, below, above = _branches(kinks[0])
+    while kinks := [part for part in sp.postorder_traversal(expression) if FUNCTIONS.get(part.func) in BRANCHES]:
+        switch, below, above = BRANCHES[FUNCTIONS[kinks[0].func]](*kinks[0].args)
         switch = switch.xreplace(others)
         # Where the switch tends to 0, its reciprocal shows from which side.
         value = limit(switch, approach) or limit(1 / switch, approach)
@@ -78,15 +87,3 @@ def without_kinks(expression: Expr, approach: Approach, others: dict[Dummy, Expr
             raise OutOfReach
         expression = expression.xreplace({kinks[0]: above if side > 0 else below})
     return expression
-
-
-def _branches(kink: Expr) -> tuple[Expr, Expr, Expr]:
-    """A switch, and what the kink is where that is negative and where it is positive."""
-    first, *rest = kink.args
-    if kink.func is sp.Abs:
-        return first, -first, first
-    if kink.func is sp.sign:
-        return first, sp.S.NegativeOne, sp.S.One
-    second, *others = rest
-    switch = first - second if kink.func is sp.Max else second - first
-    return switch, kink.func(second, *others), kink.func(first, *others)

@@ -15,6 +15,7 @@ import numpy as np
 import sympy as sp
 from sympy import Dummy, Expr, Rational, S, Symbol, oo
 
+from checks.applying.functions.conditions import edges
 from checks.applying.seminorm.exact import OutOfReach, is_zero
 from checks.applying.seminorm.forms import degree, unified
 from checks.applying.seminorm.limits import Approach, limit, without_kinks
@@ -22,6 +23,7 @@ from checks.applying.seminorm.profiles.transform import T
 from checks.applying.seminorm.terms import terms_of
 from checks.applying.seminorm.waves import fundamental_frequency, is_made_of_waves, is_wave
 from checks.deciding.budget import attempt
+from checks.deciding.translate import FUNCTIONS
 
 _SECONDS_FOR_A_TEST = 3
 _MOST_AXES = 4
@@ -87,10 +89,10 @@ def _fault_at_a_point(slope: _Slope) -> str | None:
 
 def _rough_points(function: Expr) -> Iterator[Expr]:
     """Where the formula changes or a root vanishes. These are guesses, which only the limits at them can confirm."""
-    vanishing = {call.args[0] for call in function.atoms(sp.Abs, sp.sign)}
+    vanishing = {edge for call in function.atoms(sp.Function) if call.func in FUNCTIONS for edge in edges(call)}
+    vanishing |= {call.args[0] for call in function.atoms(sp.sign)}
     vanishing |= {power.base for power in function.atoms(sp.Pow) if not power.exp.is_Integer}
     vanishing |= {a - b for call in function.atoms(sp.Max, sp.Min) for a, b in combinations(call.args, 2)}
-    vanishing |= {call.args[0] ** 2 - 1 for call in function.atoms(sp.asin, sp.acos, sp.acosh)}
     return _roots(vanishing)
 
 

@@ -11,9 +11,9 @@ import numpy as np
 from flint import acb, arb, ctx
 from sympy import Expr, Rational, S, Symbol
 
+from checks.applying.functions.balls import enclose
 from checks.applying.seminorm.exact import OutOfReach, ball
 from checks.applying.seminorm.forms import coefficients, degree, gradient, solution
-from checks.deciding.balls import enclose
 from checks.formats.formulas import Function
 
 Point = dict[Symbol, arb]

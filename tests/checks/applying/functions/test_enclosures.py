@@ -4,6 +4,7 @@ import pytest
 import sympy as sp
 from flint import arb, ctx
 
+from checks.applying.functions.balls import term_of
 from checks.applying.functions.floats import values_at
 from checks.applying.functions.intervals import Interval
 from checks.applying.functions.jets import jet
@@ -27,7 +28,7 @@ def test_a_jet_holds_the_values_and_derivatives_that_mpmath_finds(formula):
     with ctx.workprec(128), mpmath.workdps(40):
         for width in (0.5, 0.1, 1e-3, 1e-6) * 4:
             low = rng.uniform(-0.9, 0.4)
-            enclosures = jet(function.written, Interval(arb(low), arb(low + width)))
+            enclosures = jet(term_of(function.written), Interval(arb(low), arb(low + width)))
             place = low + width * rng.uniform(0.01, 0.99)
             for order, enclosure in enumerate(enclosures):
                 value = float(mpmath.diff(exact, mpmath.mpf(place), order))
@@ -37,11 +38,11 @@ def test_a_jet_holds_the_values_and_derivatives_that_mpmath_finds(formula):
 
 
 def test_a_kink_has_both_slopes_and_no_curvature():
-    _, slope, curvature = jet(read_formula("abs(x)").written, Interval(arb(-1), arb(2)))
+    _, slope, curvature = jet(term_of(read_formula("abs(x)").written), Interval(arb(-1), arb(2)))
     assert slope.ends == (-1, 1)
     assert not curvature.size.is_finite()
 
 
 def test_a_steep_sigmoid_is_flat_far_from_its_step():
-    value, *_ = jet(read_formula("sigmoid(1e6*x)").written, Interval(arb(-1), arb(-0.001)))
+    value, *_ = jet(term_of(read_formula("sigmoid(1e6*x)").written), Interval(arb(-1), arb(-0.001)))
     assert 0 <= value.low <= value.high < 1e-300
