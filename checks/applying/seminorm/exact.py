@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from functools import partial
 from math import prod
 
 import sympy as sp
@@ -19,7 +20,7 @@ _UNKNOWN = acb("nan")
 _OPERATIONS: dict[type, Callable[..., acb]] = {
     sp.Add: lambda *terms: sum(terms, acb(0)),
     sp.Mul: lambda *factors: prod(factors, start=acb(1)),
-    sp.Pow: lambda base, exponent: base.pow(exponent, analytic=True),
+    sp.Pow: partial(acb.pow, analytic=True),
 }
 
 
