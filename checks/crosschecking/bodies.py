@@ -62,12 +62,7 @@ class Body:
                 constant = standing(self.evaluate(node, None))
             except Undefined:
                 continue
-            if not is_zero(constant):
-                magnitude = nearby_fraction(constant) * sign(constant)
-                is_long = is_exact(constant) and height(constant) > MOST_BITS_OF_A_CONSTANT
-                if is_long or not 1 <= magnitude * WIDEST_SCALE <= WIDEST_SCALE**2:
-                    raise Doubt
-                reach = max(reach, magnitude)
+            reach = max(reach, moderate(constant, WIDEST_SCALE))
         return reach
 
     def switches(self) -> list["Body"]:
@@ -99,6 +94,17 @@ class Body:
 
     def has_steps(self) -> bool:
         return any(node.data in _STEPS for node in self._calls())
+
+
+def moderate(constant: Number, widest: int) -> Fraction:
+    """The magnitude of a constant, which must be zero or within a factor `widest` of 1, and short if it is exact."""
+    if is_zero(constant):
+        return Fraction(0)
+    magnitude = nearby_fraction(constant) * sign(constant)
+    is_long = is_exact(constant) and height(constant) > MOST_BITS_OF_A_CONSTANT
+    if is_long or not 1 <= magnitude * widest <= widest**2:
+        raise Doubt
+    return magnitude
 
 
 def _switches(node: Node) -> list[Node]:

@@ -23,10 +23,11 @@ from checks.crosschecking.arithmetic import (
     product,
     sign,
     size,
+    standing,
     total,
 )
-from checks.crosschecking.bodies import Body
-from checks.crosschecking.functions import FUNCTIONS, exp, log, sqrt
+from checks.crosschecking.bodies import Body, moderate
+from checks.crosschecking.functions import COSTS, FUNCTIONS, exp, log, sqrt
 from checks.crosschecking.limits import limit
 from checks.crosschecking.points import Cell, Point
 from checks.crosschecking.quadrature import integral
@@ -34,6 +35,7 @@ from checks.crosschecking.series import series
 from checks.crosschecking.trees import Node
 
 HIGHEST_DERIVATIVE = 6
+FARTHEST_END = 2**20
 
 Value: TypeAlias = Any
 """A number, an `Infinite`, or a vector as a tuple of numbers."""
@@ -123,7 +125,7 @@ class Evaluation:
         return Infinite(special[0].sign * sign(scale))
 
     def _call(self, node: Node, scope: Scope) -> Number:
-        self.budget.left -= 2
+        self.budget.left -= COSTS.get(node.data, 2)
         return FUNCTIONS[node.data][1](*[self.number(argument, scope) for argument in node.args])
 
     def _apply(self, node: Node, scope: Scope) -> Number:
@@ -246,6 +248,9 @@ class Evaluation:
 
 
 def _operated(node: Node, body: Body, ends: list[Value]) -> tuple[Value, float]:
+    for end in ends:
+        if type(end) is not Infinite:
+            moderate(standing(end), FARTHEST_END)
     if node.kind == "integral":
         return integral(body, *ends)
     if node.kind == "limit":

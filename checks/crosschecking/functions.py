@@ -311,3 +311,5 @@ _TABLE: list[tuple[Any, int, int, Callable[..., Number]]] = [
     (sp.harmonic, 1, 2, _harmonic),
 ]
 FUNCTIONS = {function: (range(fewest, most + 1), value) for function, fewest, most, value in _TABLE}
+# The slow ones, in operations.
+COSTS = {sp.zeta: 200, sp.harmonic: 20, sp.erf: 12, sp.erfc: 12, sp.Si: 12, sp.beta: 12, sp.binomial: 8}

@@ -129,10 +129,14 @@ class Places:
                 if not _is_real(value):
                     break
                 if kind == "beside":
-                    value = (value if value.is_Rational else sp.floor(2 * value) / 2) + random.choice(_STEPS)
-                values[parameter] = sp.floor(value) if parameter.is_integer else value
+                    value = (value if value.is_Rational else _nearest_whole(2 * value) / 2) + random.choice(_STEPS)
+                values[parameter] = _nearest_whole(value) if parameter.is_integer else value
             else:
                 yield values
+
+
+def _nearest_whole(value: Expr) -> Expr:
+    return sp.Integer(round(sp.re(value.evalf(30))))
 
 
 def _is_real(value: Expr) -> bool:

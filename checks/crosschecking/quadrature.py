@@ -219,7 +219,7 @@ def _waves(body: Body, start: Number, direction: int) -> tuple[Number, float]:
     """The integral to infinity of a fading wave, as a series with one term for each period."""
     rates = []
     for phase in body.phases():
-        at = [phase(Fraction(x)) for x in (1, 2, 1000)]
+        at = [_sample(phase, nearby_fraction(start) + direction * x) for x in (1, 2, 1000)]
         rates.append(absolute(at[1] - at[0]))
         if known_sign(at[2] - at[0] - 999 * (at[1] - at[0])):
             raise Doubt

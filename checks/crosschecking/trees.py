@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 import sympy as sp
-from sympy.core.function import AppliedUndef
+from sympy.core.function import AppliedUndef, ArgumentIndexError
 
 from checks.crosschecking.arithmetic import Infinite
 from checks.crosschecking.functions import CONSTANTS, FUNCTIONS
@@ -76,6 +76,7 @@ class Reader:
         """For a function that another's `fdiff` names: that other, and the place of the argument."""
         self.unclear: set[str] = set()
         """Names with two meanings, and functions whose `fdiff` no definite function is known to meet."""
+        self._differentiated: set[str] = set()
 
     def read(self, expression: Any) -> Node:
         function, args = expression.func, expression.args
@@ -135,17 +136,24 @@ class Reader:
 
     def _function(self, function: Any, arity: int) -> str:
         name = f"{function.__name__}()"
-        is_new = name not in self.facts
         self._noted(name, function.default_assumptions)
-        if is_new and function.fdiff is not sp.Function.fdiff:
+        if function.fdiff is not sp.Function.fdiff and name not in self._differentiated:
+            self._differentiated.add(name)
             arguments = [sp.Dummy() for _ in range(arity)]
-            slopes = [function(*arguments).fdiff(place + 1) for place in range(arity)]
+            slopes = [_slope(function(*arguments), place) for place in range(arity)]
             for place, slope in enumerate(slopes):
                 if not _is_unknown_function(slope) or list(map(id, slope.args)) != list(map(id, arguments)):
                     self.unclear |= {name, *(part.data for part in self.read(slope).walk() if part.kind == "apply")}
                 elif self.slopes.setdefault(self._function(slope.func, arity), (name, place)) != (name, place):
                     self.unclear.add(name)
         return name
+
+
+def _slope(applied: Any, place: int) -> Any:
+    try:
+        return sp.sympify(applied.fdiff(place + 1))
+    except ArgumentIndexError:
+        return sp.nan
 
 
 def _is_unknown_function(expression: Any) -> bool:
