@@ -4,6 +4,7 @@ Both sides are enclosures, so a right measure always passes. A wrong one passes 
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import cycle, islice
 from typing import NamedTuple
 
@@ -13,7 +14,8 @@ from sympy import Expr, Rational, S, Symbol
 
 from checks.applying.functions.balls import enclose
 from checks.applying.seminorm.exact import OutOfReach, ball
-from checks.applying.seminorm.forms import coefficients, degree, gradient, solution
+from checks.applying.seminorm.forms import assembled, coefficients, degree, gradient, solution
+from checks.deciding.budget import attempt
 from checks.formats.formulas import Function
 
 Point = dict[Symbol, arb]
@@ -21,6 +23,7 @@ Point = dict[Symbol, arb]
 _FROM_THE_ORIGIN = (0.31, -1.13, 2.71, -7.9, 103.7, -1.37e4, 1.91e7)
 _FROM_A_FEATURE = (0.43, -1.7, 5.3)
 _MOST_FEATURES = 6
+_SECONDS_FOR_A_FEATURE = 5
 # Coordinates repeat, so that a product of a hundred equal factors needs only a few of them worked out.
 _DISTINCT_COORDINATES = 4
 
@@ -100,21 +103,21 @@ def _random_direction(variables: tuple[Symbol, ...], distinct: int, rng: np.rand
 
 def _features(expression: Expr) -> list[_Feature]:
     """A narrow or distant bump would be missed by points that are chosen blindly."""
-    found = []
-    for polynomial in islice(dict.fromkeys(_arguments(expression)), _MOST_FEATURES):
-        terms = coefficients(polynomial)
-        if not (order := int(max(map(degree, terms), default=0))):
-            continue
-        vanishing = [polynomial] if order == 1 else list(gradient(polynomial).values())
-        try:
-            centre = solution(vanishing, sorted(polynomial.free_symbols, key=str))
-        except OutOfReach:
-            centre = {}
-        leading = (number for term, number in terms.items() if degree(term) == order)
-        steepest = max(leading, key=lambda number: ball(number).abs_upper())
-        offsets = tuple((x, value) for x, value in centre.items() if value != 0)
-        found.append(_Feature(offsets, (steepest**2) ** Rational(-1, 2 * order)))
-    return [feature for feature in dict.fromkeys(found) if feature != _ORIGIN]
+    polynomials = islice(dict.fromkeys(_arguments(expression)), _MOST_FEATURES)
+    found = (attempt(_SECONDS_FOR_A_FEATURE, partial(_feature, each), unless=(OutOfReach,)) for each in polynomials)
+    return [feature for feature in dict.fromkeys(found) if feature and feature != _ORIGIN]
+
+
+def _feature(polynomial: Expr) -> _Feature:
+    terms = coefficients(polynomial)
+    if not (order := int(max(map(degree, terms), default=0))):
+        raise OutOfReach
+    vanishing = [assembled(terms)] if order == 1 else list(gradient(polynomial).values())
+    centre = solution(vanishing, sorted(polynomial.free_symbols, key=str))
+    leading = (number for term, number in terms.items() if degree(term) == order)
+    steepest = max(leading, key=lambda number: ball(number).abs_upper())
+    offsets = tuple((x, value) for x, value in centre.items() if value != 0)
+    return _Feature(offsets, (steepest**2) ** Rational(-1, 2 * order))
 
 
 def _arguments(expression: Expr) -> Iterator[Expr]:
