@@ -17,7 +17,7 @@ from tests.checks.kernel.reference import Unjudged, mp
 i = variable("i", INTEGER)
 UP, DOWN, TWO, THREE = infinity(1), infinity(-1), number(2), number(3)
 SIGNS = (1, -1)
-POINT = {x: mp.mpf(0.75), y: mp.mpf(1.5), n: mp.mpf(3), i: mp.mpf(2), u: mp.matrix([1, 2, 0]), v: mp.matrix([2, -1, 3])}
+POINT = {x: mp.mpf(0.75), y: mp.mpf(1.5), n: mp.mpf(3), i: mp.mpf(5), u: mp.matrix([1, 2, 0]), v: mp.matrix([2, -1, 3])}
 STEP, RAMP = choice(below(x, 1), 0, 1), choice(below(x, 0), 0, x**2)
 
 

@@ -11,7 +11,7 @@ from checks.deciding.translate import Translation, assumed, term_of_expression
 from checks.kernel.checking import Proof, Statement, judges, premises_of, proves
 from checks.kernel.evaluation import Evaluation
 from checks.kernel.formulas import FALSE, all_of, below, choice, equal
-from checks.kernel.meaning import presumed
+from checks.kernel.meaning import asserted, presumed
 from checks.kernel.normal import Forms
 from checks.kernel.rules import Sequent, cited
 from checks.kernel.table import PI, exp
@@ -176,3 +176,10 @@ def test_a_step_with_no_value_at_zero_has_one_elsewhere():
 @unmended
 def test_a_symbol_does_not_take_the_name_of_a_given_meaning():
     assert len(term_of_expression(s - t, {t: variable("s")}).free) == 2
+
+
+@unmended
+def test_an_infinite_piece_does_not_hide_an_undefined_condition():
+    pieces = sp.Piecewise((sp.oo, sp.log(s) > 0), (1, True), evaluate=False)
+    comparison = Translation(pieces, meanings={s: x}).statement(sp.Lt(pieces, 0, evaluate=False))
+    assert not Reference({x: -mp.one})(asserted(node("not", comparison)))

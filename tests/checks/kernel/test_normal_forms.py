@@ -1,6 +1,7 @@
 """A normal form equals its term wherever its conditions hold, and z3 is told nothing false."""
 
 from contextlib import suppress
+from itertools import product
 
 import pytest
 
@@ -66,7 +67,7 @@ def test_what_holds_at_a_point_is_not_found_impossible():
         terms = Terms(seed)
         rationals = terms.rationals()
         there = Reference(terms.point() | {each: real(value) for each, value in rationals.items()})
-        formulas = [terms.condition(2) for _ in range(3)]
+        formulas = [terms.condition(2), terms.condition(2), below(terms.leaf() / (x - terms.leaf() + 1), y)]
         with suppress(Unjudged, OutOfReach):
             true = [formula if there(formula) else negation(formula) for formula in formulas]
             pinned = [equal(each, value) for each, value in rationals.items()]
@@ -113,3 +114,12 @@ def test_equal_terms_meet(first, second):
 )
 def test_near_misses_stay_apart(first, second):
     assert Forms(frozenset()).term(first - second) is not number(0)
+
+
+def test_sums_whose_ends_are_indices_keep_their_values():
+    compared = 0
+    for first, second, third in product((i, n), (i, j, m), (i, j)):
+        inner = bind("sum", k, call("w", k, third), second, n)
+        term = over(i, call("a", i) * over(j, call("w", j, i) * inner, first), m)
+        compared += times_compared(term, Terms(compared))
+    assert compared > 40
