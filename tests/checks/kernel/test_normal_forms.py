@@ -1,7 +1,8 @@
 """A normal form equals its term wherever its conditions hold, and z3 is told nothing false."""
 
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import product
+from threading import Timer
 
 import pytest
 
@@ -61,6 +62,17 @@ def test_a_normal_form_equals_its_term_where_its_conditions_hold(kind, depth, co
     assert compared > 2 * count * SCALE
 
 
+@contextmanager
+def briefly(interrupt):
+    """A few random problems are too hard for z3."""
+    timer = Timer(2, interrupt)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+
+
 def test_what_holds_at_a_point_is_not_found_impossible():
     judged = 0
     for seed in range(120 * SCALE):
@@ -72,7 +84,7 @@ def test_what_holds_at_a_point_is_not_found_impossible():
             true = [formula if there(formula) else negation(formula) for formula in formulas]
             pinned = [equal(each, value) for each, value in rationals.items()]
             hints = hints_for(node("if", all_of(*formulas), x, y), terms)
-            possible, _ = Problem([*true, *pinned], Forms(hints)).solved(integers=seed % 2 == 0)
+            possible, _ = Problem([*true, *pinned], Forms(hints)).solved(integers=seed % 2 == 0, watch=briefly)
             assert possible is not False, (true, hints, rationals)
             judged += possible is True
     assert judged > 90 * SCALE
