@@ -41,6 +41,11 @@ def run() -> None:
         if failure := streams.take_failure():
             _refuse(failure)
         raise
+    except Exception as error:
+        from checks.deciding.budget import internal_error
+
+        print(printable(internal_error(error)), file=sys.stderr)
+        sys.exit(ExitStatus.UNDECIDED)
 
 
 def _require_current_folder() -> None:

@@ -14,7 +14,9 @@ from checks.kernel.terms import (
     INTEGER,
     UNDEFINED,
     VECTOR,
+    ZERO,
     OutOfReach,
+    Rejected,
     Term,
     Unknown,
     node,
@@ -42,6 +44,7 @@ class Expressions:
     def __init__(self, translation: Translation | None = None, *, evaluate: bool = False) -> None:
         self._evaluate = evaluate
         self._bound = translation.bound_variables if translation else {}
+        self._is_typed, self._turned = translation is not None, translation.turned if translation else set()
         self._functions: dict[Unknown, Any] = {}
         self._of_variable: dict[Term, Any] = {}
         if translation:
@@ -85,11 +88,12 @@ class Expressions:
     def _application(self, term: Term) -> Any:
         args = list(map(self.of, term.args))
         if term.op in _JOINED:
-            kind = _JOINED[term.op]
+            kind: Any = _JOINED[term.op]
             return kind(*args, evaluate=self._evaluate) if len(args) != 1 or kind is sp.Not else args[0]
         if term.op in TESTS:
-            # A comparison with a number reads best with the number last.
-            is_turned = term.op in ("<", "<=") and not term.args[0].free and term.args[1].free
+            is_turned = term.op in ("<", "<=") and (
+                term in self._turned or (not self._is_typed and term.args[0] is ZERO)
+            )
             kind = {"<": sp.Gt, "<=": sp.Ge}[term.op] if is_turned else _RELATIONS[term.op]
             return kind(*args[:: -1 if is_turned else 1], evaluate=False)
         if term.op in ("inner", "norm"):
@@ -146,8 +150,7 @@ def _bound_expression(term: Term, symbol: Any, inside: Any, ends: list[Any], *, 
         is_nested = isinstance(inside, kind)
         return _unevaluated(kind, *(inside.args if is_nested else [inside]), sp.Tuple(symbol, *ends))
     if term.op == "limit":
-        side = "-+"[term.data.side > 0] if term.data.side else "+-"
-        return sp.Limit(inside, symbol, ends[0], side)
+        return sp.Limit(inside, symbol, ends[0], {-1: "-", 0: "+-", 1: "+"}[term.data.side])
     if term.op == "derivative":
         derivative = sp.Derivative(inside, symbol, evaluate=False)
         return derivative if is_at_itself else sp.Subs(derivative, symbol, ends[0])
@@ -173,6 +176,19 @@ def _named(name: str, *args: Any) -> Any:
     if name in ("smooth", "exists", "every", "near", "almost_every"):
         return sp.Basic.__new__(type(name, (Predicate,), {}), *args)
     return sp.Function(name)(*args)
+
+
+def as_checked(*statements: Any) -> list[Any]:
+    """Each statement as the kernel has it. One that it cannot read, or that holds a bare truth value, is as it was."""
+    shown = []
+    for statement in statements:
+        try:
+            translation = Translation(statement)
+            term = translation.statement(statement)
+            shown.append(statement if translation.has_truth_values else Expressions(translation).of(term))
+        except (Rejected, RecursionError):
+            shown.append(statement)
+    return shown
 
 
 def proposed(expression: Any, expressions: Expressions) -> Term | None:

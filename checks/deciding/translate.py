@@ -14,11 +14,26 @@ from flint import fmpq
 from sympy.core.function import AppliedUndef
 from sympy.logic import boolalg
 
+from checks.kernel.derivatives import smooth as smooth_in
 from checks.kernel.evaluation import real_root
-from checks.kernel.formulas import TRUE, all_of, any_of, at_most, below, converges, every, unequal, whole
+from checks.kernel.formulas import (
+    FALSE,
+    TRUE,
+    all_of,
+    any_of,
+    at_most,
+    below,
+    conjuncts,
+    converges,
+    every,
+    unequal,
+    whole,
+)
 from checks.kernel.meaning import defined
+from checks.kernel.normal import forms_with
 from checks.kernel.table import PI, exp, log, sqrt
 from checks.kernel.terms import (
+    ARITIES,
     INFINITE,
     INTEGER,
     ORIGIN,
@@ -36,6 +51,7 @@ from checks.kernel.terms import (
     node,
     number,
     parts,
+    transformed,
     variable,
 )
 from theorems.proof.statements import as_typed
@@ -46,12 +62,13 @@ FUNCTIONS: dict[type, str] = {
     **{getattr(sp, name): name for name in _SAME_NAME.split()},
     **{getattr(sp, name): name for name in ("erf", "erfc", "sign", "floor", "ceiling", "zeta")},
     **{getattr(sp, name): name for name in ("gamma", "loggamma", "factorial", "beta", "binomial")},
-    **{sp.Abs: "abs", sp.Max: "max", sp.Min: "min", sp.Mod: "mod", sp.Pow: "power", sp.Si: "si"},
-    **{sp.Heaviside: "heaviside", sp.KroneckerDelta: "delta", sp.RisingFactorial: "rising"},
+    **{kind: kind.__name__.lower() for kind in (sp.Abs, sp.Max, sp.Min, sp.Mod, sp.Si, sp.Heaviside)},
+    sp.Pow: "power",
+    sp.KroneckerDelta: "delta",
+    sp.RisingFactorial: "rising",
 }
 """The row of the kernel's table for each of SymPy's functions."""
 
-_BINARY = ("power", "mod", "heaviside", "delta", "rising", "beta", "binomial")
 CONSTANTS: dict[Any, Term] = {
     sp.pi: PI,
     sp.E: exp(1),
@@ -121,7 +138,7 @@ def assumed(declared: Any, value: Term) -> Term:
         ("rational", "irrational"),
         ("prime", ""),
     ):
-        holds = False if typed.get(opposite) else typed.get(name)
+        holds = typed.get(name) if typed.get(opposite) is None else not typed[opposite]
         if holds is not None and not (name == "rational" and facts.get("integer")):
             said.append(_ASSUMPTIONS[name](value) if holds else node("not", _ASSUMPTIONS[name](value)))
     if typed.get("composite") is not None:
@@ -142,8 +159,10 @@ class Translation:
         self.bound_symbols: list[BoundSymbol] = []
         self.bound_variables: dict[Term, Term] = {}
         """For each binder, the variable that it was made with."""
+        self.turned: set[Term] = set()
+        """The comparisons that were typed with the larger side first."""
         self.has_truth_values = False
-        self._names: set[str] = set()
+        self._names = {x.data[0] for meaning in (meanings or {}).values() for x in meaning.free}
         self.top = Scope(dict(meanings or {}))
         self._declared: dict[Unknown, Any] = {}
         walks = (sp.preorder_traversal(statement) for statement in statements)
@@ -169,13 +188,18 @@ class Translation:
             ):
                 # A piece that is infinite compares as such.
                 holds, *pieces = side.args
+                if defined(holds) is not TRUE:
+                    continue
                 whole_sides = (_INFINITIES.get(piece, piece) for piece in pieces)
                 pairs = ((piece, right) if side is left else (left, piece) for piece in whole_sides)
                 then, otherwise = (self._comparison(relation, *pair) for pair in pairs)
                 return node("or", node("and", holds, then), node("and", node("not", holds), otherwise))
         left, right = _alike([left, right])
         op = {">": "<", ">=": "<=", "==": "="}.get(relation, relation)
-        return node(op, right, left) if ">" in relation else node(op, left, right)
+        if ">" in relation:
+            self.turned.add(turned := node(op, right, left))
+            return turned
+        return node(op, left, right)
 
     def term(self, expression: Any, scope: Scope | None = None) -> Term:
         """A number or a vector."""
@@ -217,7 +241,9 @@ class Translation:
             return reduce(lambda first, second: apply(name, first, second), args)
         if name == "log" and len(args) == 2:
             return node("multiply", log(args[0]), apply("power", log(args[1]), -1))
-        if len(args) != 1 + (name in _BINARY):
+        if name == "heaviside" and args[-1] is UNDEFINED:
+            return node("if", node("=", args[0], ZERO), UNDEFINED, apply(name, args[0], 0))
+        if len(args) != ARITIES[f"apply {name}"]:
             raise OutOfReach(f"nothing is known of {kind.__name__} with {len(args)} arguments")
         return apply(name, *args)
 
@@ -255,34 +281,36 @@ class Translation:
         binder = bind(op, inner, body, *ends, side=side)
         self.bound_variables.setdefault(binder, inner)
         if op not in ("sum", "product"):
-            self._presume_regularity(binder)
+            self._presume_regularity(binder, inner, body)
         return binder
 
-    def _presume_regularity(self, binder: Term) -> None:
-        moving = [part.data for part in parts(binder.args[0]) if part.op == "call" and any(x.loose for x in part.args)]
-        for function in dict.fromkeys(moving):
-            declared = self._declared[function]
-            smooth = node("smooth", data=function)
-            if function.sort == REAL and not isinstance(declared, sp.IndexedBase) and smooth not in self.regularity:
+    def _presume_regularity(self, binder: Term, inner: Term, body: Term) -> None:
+        moving = [part.data for part in parts(body) if part.op == "call" and inner in part.free]
+        functions = [each for each in dict.fromkeys(moving) if not isinstance(self._declared[each], sp.IndexedBase)]
+        for function in functions:
+            if function.sort == REAL and (smooth := node("smooth", data=function)) not in self.regularity:
                 self.regularity.append(smooth)
-                self._presume_derivatives(function, declared)
+                self._presume_derivative(function, self._declared[function])
         is_improper = binder.op == "integral" and INFINITE in (end.sort for end in binder.args[1:])
-        if moving and is_improper and binder.free <= set(self.symbols.values()):
-            self.regularity.append(converges(binder))
+        if functions and is_improper and binder.free <= set(self.symbols.values()):
+            # Only where zero functions make it so, or the presumption would say something of the symbols.
+            at_zero = transformed(body, lambda part: ZERO if part.op == "call" and part.data in functions else part)
+            form, conditions = forms_with().form(at_zero)
+            self.regularity += [converges(binder)] * (not form and FALSE not in conditions)
 
-    def _presume_derivatives(self, function: Unknown, declared: Any) -> None:
-        """Those that the function's own `fdiff` declares."""
+    def _presume_derivative(self, function: Unknown, declared: Any) -> None:
+        """The one that the function's own `fdiff` declares."""
         if declared.fdiff is sp.Function.fdiff:
             return
-        dummies = [sp.Dummy() for _ in function.partials]
-        parameters = [variable(f"\N{NULL}{at}") for at in range(len(dummies))]
-        for at in range(len(dummies)):
-            slope = self.term(
-                sp.sympify(declared(*dummies).fdiff(at + 1)), Scope(dict(zip(dummies, parameters, strict=True)))
-            )
-            order = tuple(int(other == at) for other in range(len(dummies)))
-            equation = node("=", node("call", *parameters, data=function._replace(partials=order)), slope)
-            self.regularity.append(_for_all(parameters, equation))
+        dummy, x = sp.Dummy(), variable("\N{NULL}")
+        if len(function.partials) == 1:
+            slope = self.term(sp.sympify(declared(dummy).fdiff(1)), Scope({dummy: x}))
+            if all(part.op == "smooth" for part in conjuncts(smooth_in(slope, x))):
+                self.regularity.append(
+                    every(x, node("=", node("call", x, data=function._replace(partials=(1,))), slope))
+                )
+                return
+        raise OutOfReach(f"the derivative that {declared} declares is not a smooth function of one argument")
 
     def _unknown(self, declared: Any, name: str, args: Sequence[Term]) -> Unknown:
         if (declared, len(args)) not in self.functions:
@@ -397,6 +425,8 @@ class Translation:
         places = [self.term(place, scope) for place in substitution.point]
         if not all(isinstance(symbol, sp.Symbol) for symbol in substitution.variables):
             raise OutOfReach(f"{substitution} replaces what is no symbol")
+        if any(place.has(*substitution.variables[at + 1 :]) for at, place in enumerate(substitution.point)):
+            raise OutOfReach(f"{substitution} can be read as one substitution or as several in turn")
         inside = scope
         for symbol, place in zip(substitution.variables, places, strict=True):
             self.bound_symbols.append(BoundSymbol(symbol.name, assumed(symbol, place), scope.ranges))

@@ -7,6 +7,7 @@ above 1. Where the conditions hold, no atom with a negative exponent or under a 
 
 from collections.abc import Iterable
 from functools import reduce
+from weakref import WeakKeyDictionary
 
 from flint import fmpq
 
@@ -19,6 +20,9 @@ from checks.kernel.terms import OutOfReach, Term, number
 HIGHEST_EXPANDED_POWER = 64
 
 Factors = dict[Term, Exponent]
+
+# The polynomial of each sum that has been met as a factor.
+_SUMS: WeakKeyDictionary[Term, Polynomial] = WeakKeyDictionary()
 
 
 def is_applied(term: Term, *functions: str) -> bool:
@@ -39,7 +43,6 @@ class Algebra:
     def __init__(self, hints: frozenset[Term]) -> None:
         self.hints = hints
         self._conditions: dict[Term, None] = {}
-        self._sums: dict[Term, Polynomial] = {}
 
     def need(self, *conditions: Term) -> None:
         self._conditions.update(dict.fromkeys(condition for condition in conditions if condition is not TRUE))
@@ -48,7 +51,7 @@ class Algebra:
         """The polynomial that a factor stands for."""
         if factor.op == "number":
             return constant(factor.data)
-        return self._sums[factor] if factor.op == "add" else of_atom(factor)
+        return _SUMS[factor] if factor.op == "add" else of_atom(factor)
 
     def sign(self, factor: Term, *, strictly: bool) -> int:
         """1 or −1 if the factor is known to have that sign, or to be zero unless `strictly`. Otherwise 0."""
@@ -80,7 +83,7 @@ class Algebra:
     def _reduced_monomial(self, monomial: Monomial, coefficient: fmpq) -> Polynomial:
         for atom, exponent in sorted((power for power in monomial if _may_reduce(*power)), key=lambda p: p[0].key):
             if atom.op == "add":
-                period, value = 1, self._sums[atom]
+                period, value = 1, _SUMS[atom]
             elif atom.data == "sin":
                 period, value = 2, added([constant(1), scaled(of_atom(cos(atom.args[0]), 2), -1)])
             elif sign := self.sign(atom.args[0], strictly=False):
@@ -95,11 +98,11 @@ class Algebra:
         return {monomial: coefficient}
 
     def power(self, form: Polynomial, exponent: int) -> Polynomial:
-        if exponent < 0 and not form:
-            self.need(FALSE)
-            return {}
         if exponent < 0:
             content, factors = self.factors(form)
+            if not content:
+                self.need(FALSE)
+                return {}
             for factor, times in factors.items():
                 if times > 0:
                     self._need_nonzero(factor)
@@ -134,7 +137,7 @@ class Algebra:
         content, sums = polynomials.irreducible_factors(numerator) if len(numerator) > 1 else (*numerator.values(), [])
         powers: list[tuple[Term, Exponent]] = [(atom, -exponent) for atom, exponent in denominator.items()]
         for polynomial, times in sums:
-            self._sums[factor := term_of(polynomial)] = polynomial
+            _SUMS[factor := term_of(polynomial)] = polynomial
             powers.append((factor, times))
         for factor, exponent in powers:
             found[factor] = found.get(factor, 0) + exponent
@@ -178,12 +181,27 @@ class Algebra:
 
     def exponential(self, form: Polynomial) -> Polynomial:
         """A product over the monomials, in which exp(q·log|f|) is |f|^q."""
-        canonical, powers = self.canonical(form), []
-        for monomial, coefficient in (canonical if len(canonical) < len(form) else form).items():
+        powers = []
+        for monomial, coefficient in added(map(_in_partial_fractions, form.items())).items():
             argument = term_of({monomial: fmpq(1)})
             atom = argument.args[0] if is_applied(argument, "log") else exp(argument)
             powers.append(of_atom(atom, polynomials.as_exponent(coefficient)))
         return self.times(*powers)
+
+
+def _in_partial_fractions(summand: tuple[Monomial, fmpq]) -> Polynomial:
+    """p/(p − 1) is 1 + 1/(p − 1), where the divisor is linear in its last atom."""
+    monomial, coefficient = summand
+    exponents = dict(monomial)
+    for divisor in sorted((atom for atom in exponents if atom.op == "add"), key=lambda atom: atom.key):
+        last = polynomials.atoms_of(_SUMS[divisor])[-1]
+        rest = {each: value for each, value in _SUMS[divisor].items() if last not in dict(each)}
+        slope = _SUMS[divisor].get(frozenset([(last, 1)]))
+        if slope and len(rest) == len(_SUMS[divisor]) - 1 and last.op == "variable" and exponents.get(last, 0) > 0:
+            solved = scaled(added([of_atom(divisor), scaled(rest, -1)]), coefficient / slope)
+            others = polynomials.divided({monomial: fmpq(1)}, {last: 1})
+            return added(map(_in_partial_fractions, polynomials.multiplied(others, solved).items()))
+    return {monomial: coefficient}
 
 
 def _is_nonnegative(atom: Term, exponent: Exponent) -> bool:

@@ -14,6 +14,7 @@ import z3
 
 from checks.kernel import polynomials
 from checks.kernel.algebra import is_applied, is_nonnegative_atom, is_positive_atom
+from checks.kernel.evaluation import real_root
 from checks.kernel.formulas import TESTS, negation
 from checks.kernel.normal import Forms
 from checks.kernel.polynomials import UNIT, Exponent, Polynomial, added, constant_of, of_atom, scaled
@@ -27,7 +28,7 @@ MOST_REMEMBERED = 20_000
 Clause: TypeAlias = bool | Term | tuple[Any, ...]
 """A truth value, an opaque formula, ("and" | "or" | "not", *clauses), or (relation, *factors) for 0 ? their product."""
 
-Watch: TypeAlias = Callable[[Callable[[], None]], AbstractContextManager[object]]
+Watch: TypeAlias = Callable[[Callable[[], Any]], AbstractContextManager[object]]
 
 _impossible: set[str] = set()
 
@@ -46,6 +47,7 @@ class Problem:
     def __init__(self, formulas: Iterable[Term], forms: Forms) -> None:
         self._forms = forms
         self._clauses: dict[Term, Clause] = {}
+        self._propositions: dict[Term, str] = {}
         self.exponents: dict[Term, set[Exponent]] = {}
         """The atoms that occur, each with its exponents."""
         self.whole: Clause = _joined("and", map(self._weakened, formulas))
@@ -53,11 +55,6 @@ class Problem:
         while self.whole is not False and len(described) < len(self.exponents):
             described += [self._description(atom) for atom in list(self.exponents)[len(described) :]]
         self.whole = _joined("and", [self.whole, *described])
-
-    @property
-    def opaque(self) -> list[Term]:
-        """The formulas that z3 sees as mere propositions."""
-        return [formula for formula, clause in self._clauses.items() if clause is formula]
 
     def _weakened(self, formula: Term) -> Clause:
         if formula not in self._clauses:
@@ -75,7 +72,7 @@ class Problem:
     def _proposition(self, formula: Term) -> Clause:
         normal, conditions = self._forms.apart(lambda: self._forms.formula(formula))
         plain = normal.args[0] if normal.op == "not" else normal
-        self._clauses.setdefault(plain, plain)
+        self._propositions.setdefault(plain, f"p{len(self._propositions)}")
         return self._unless(conditions, plain if plain is normal else ("not", plain))
 
     def _unless(self, conditions: tuple[Term, ...], clause: Clause) -> Clause:
@@ -130,6 +127,7 @@ class Problem:
             squares = (of_atom(function(atom.args[0]), 2) for function in (sin, cos))
             return self._signed("=", added([*squares, polynomials.constant(-1)]))
         if atom.op == "root":
+            real_root(*atom.data)
             return self._signed("=", added(scaled(of_atom(atom, power), c) for power, c in enumerate(atom.data[0])))
         if atom.op != "if":
             return True
@@ -164,8 +162,7 @@ class Problem:
                 if is_nonnegative_atom(atom) or unit % 2 == 0:
                     lines.append(f"(assert ({'<' if is_positive_atom(atom) else '<='} 0 {name}))")
             spelled[power] = " ".join([f"(to_real {names[atom, unit]})" if is_integer else names[atom, unit]] * times)
-        propositions = {formula: f"p{position}" for position, formula in enumerate(self.opaque)}
-        lines += [f"(declare-const {name} Bool)" for name in propositions.values()]
+        lines += [f"(declare-const {name} Bool)" for name in self._propositions.values()]
 
         def polynomial(form: Polynomial) -> str:
             common = lcm(*(int(value.q) for value in form.values()))
@@ -178,7 +175,7 @@ class Problem:
 
         def text(clause: Clause) -> str:
             if not isinstance(clause, tuple):
-                return str(clause).lower() if isinstance(clause, bool) else propositions[clause]
+                return str(clause).lower() if isinstance(clause, bool) else self._propositions[clause]
             op, *operands = clause
             if op not in TESTS:
                 return f"({op} {' '.join(map(text, operands))})"
@@ -199,12 +196,13 @@ class Problem:
         script, names = self.script(integers=integers)
         if script in _impossible:
             return False, {}
-        # A context of its own, so that an answer does not depend on earlier questions.
-        context = z3.Context()
-        solver = z3.Solver(ctx=context) if integers else z3.SolverFor("QF_NRA", ctx=context)
-        solver.set("ctrl_c", False, "rlimit", MOST_RESOURCES)
-        solver.from_string(script)
-        with watch(context.interrupt):
+        contexts: list[z3.Context] = []
+        with watch(lambda: [context.interrupt() for context in contexts]):
+            # A context of its own, so that an answer does not depend on earlier questions.
+            contexts.append(z3.Context())
+            solver = z3.Solver(ctx=contexts[0]) if integers else z3.SolverFor("QF_NRA", ctx=contexts[0])
+            solver.set("ctrl_c", False, "rlimit", MOST_RESOURCES)
+            solver.from_string(script)
             outcome = solver.check()
         if outcome == z3.unsat:
             if len(_impossible) > MOST_REMEMBERED:

@@ -100,7 +100,9 @@ def taylor(x: Term, function: Term, anchor: Term, point: Term, side: int, order:
     """A function lies above its Taylor polynomial where the next term has that sign all the way from the anchor."""
     require_sign(side)
     _require_fixed(x, anchor, point)
-    require(type(order) is int and 1 <= order <= HIGHEST_ORDER and anchor.sort <= REAL, "no such expansion")
+    require(
+        type(order) is int and 1 <= order <= HIGHEST_ORDER and max(anchor.sort, point.sort) <= REAL, "no such expansion"
+    )
     derivative, conditions, terms = function, [], []
     for power in range(order):
         terms.append(replaced(derivative, {x: anchor}) * (point - anchor) ** power / factorial(power))

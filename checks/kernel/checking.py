@@ -1,7 +1,7 @@
 """Checking a proof against a statement. A `Certificate` is the kernel's word, and only this module gives one."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass
 from typing import Any, NamedTuple
 
 from checks.kernel.evaluation import Value, settled
@@ -46,10 +46,12 @@ class Certificate:
     statement: Statement
     holds: bool
     rests_on_balls: bool
-    seal: object
+    seal: InitVar[object]
+    point: Mapping[Term, Value] | None = None
+    """If there is one, the statement was judged there alone."""
 
-    def __post_init__(self) -> None:
-        require(self.seal is _SEAL, "only the kernel certifies")
+    def __post_init__(self, seal: object) -> None:
+        require(seal is _SEAL, "only the kernel certifies")
 
 
 def premises_of(sequent: Sequent, rule: str, data: tuple[Any, ...]) -> list[Sequent]:
@@ -68,7 +70,8 @@ def _check(sequent: Sequent, proof: Proof, axes: frozenset[Term]) -> bool:
         remaining = premises_of(sequent, rule, data)
         require(len(remaining) == len(premises), "the proof has the wrong number of parts")
         waiting += zip(remaining, premises, strict=True)
-        by_quadrature = rule == "apply_lemma" and data[0][0] == "quadrature"
+        citations = data[:1] if rule == "apply_lemma" else data[1] if rule == "arithmetic" else ()
+        by_quadrature = any(name == "quadrature" for name, *_ in citations)
         rests_on_balls |= rule == "cover" or by_quadrature or (rule == "evaluate" and settled(sequent.goal, {})[1])
     return rests_on_balls
 
@@ -92,6 +95,6 @@ def judges(conclusion: Term, point: Mapping[Term, Value]) -> Certificate | None:
     statement = Statement((), conclusion)
     holds, used_balls = settled(asserted(conclusion), point)
     if holds:
-        return Certificate(statement, True, used_balls, _SEAL)
+        return Certificate(statement, True, used_balls, _SEAL, point)
     may_hold, used_balls = settled(presumed(conclusion), point)
-    return Certificate(statement, False, used_balls, _SEAL) if may_hold is False else None
+    return Certificate(statement, False, used_balls, _SEAL, point) if may_hold is False else None

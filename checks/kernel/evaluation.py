@@ -10,10 +10,11 @@ from typing import Any, TypeAlias
 
 from flint import acb, arb, ctx, fmpq, fmpz_poly
 
+from checks.kernel.derivatives import derived
 from checks.kernel.formulas import TESTS, is_finite_range, throughout
 from checks.kernel.meaning import defined
 from checks.kernel.table import row_of
-from checks.kernel.terms import INFINITE, INTEGER, REAL, Term, node, opened, require, variable
+from checks.kernel.terms import INFINITE, INTEGER, REAL, OutOfReach, Term, node, opened, parts, require, variable
 
 Value: TypeAlias = Any
 """An exact `fmpq`, or a finite `arb`."""
@@ -129,8 +130,8 @@ class Evaluation:
         return bool(outcomes.pop())
 
     def _predicate(self, formula: Term) -> bool | None:
-        if formula.op == "tends" and formula.data.kind == "integral":
-            self.value(node("integral", *formula.args, data=formula.data._replace(kind="", sign=0)))
+        if formula.op == "tends" and formula.data.kind in ("integral", "derivative"):
+            self.value(node(formula.data.kind, *formula.args, data=formula.data._replace(kind="", sign=0)))
             return bool(formula.data.sign == 0)
         if formula.op == "almost":
             bound, body = _opened(formula)
@@ -193,6 +194,8 @@ class Evaluation:
         return self._term_by_term(term) if is_finite_range(term) else self._operator(term)
 
     def _operator(self, term: Term) -> Value:
+        if term.op == "derivative":
+            return self._derivative(term)
         if term.op != "integral" or INFINITE in (end.sort for end in term.args[1:]):
             raise Unsure
         (bound, body), (_, first, second) = _opened(term), term.args
@@ -200,6 +203,17 @@ class Evaluation:
         if not all(self.truth(throughout(bound, *ends, defined(body))) for ends in orders):
             raise Unsure
         return self.quadrature(term)
+
+    def _derivative(self, derivative: Term) -> Value:
+        x, body = _opened(derivative)
+        try:
+            slope, is_smooth = derived(body, x)
+        except OutOfReach:
+            raise Unsure from None
+        there = self.at(x, self.value(derivative.args[1]))
+        if not there.truth(is_smooth):
+            raise Unsure
+        return there.value(slope)
 
     def _term_by_term(self, operation: Term) -> Value:
         (index, body), (low, high) = _opened(operation), map(self.value, operation.args[1:])
@@ -229,20 +243,24 @@ class Evaluation:
     def quadrature(self, integral: Term) -> Value:
         """An integral over a finite range, throughout which its integrand is defined."""
         bound, body = _opened(integral)
+        # These may jump everywhere.
+        if any(part.op == "call" or part.data in ("is_rational", "is_prime") for part in parts(body) if part.args):
+            raise Unsure
         with ctx.workprec(min(ctx.prec, MOST_BITS_OF_QUADRATURE)):
             ends = [arb(self.value(end)) for end in integral.args[1:]]
-            failures: list[Unsure] = []
+            failures: list[BaseException] = []
 
             def integrand(z: acb, analytic: bool) -> acb:
                 try:
                     return acb("nan") if failures else self._continued(body, bound, z, analytic)
-                except Unsure as failure:
+                except BaseException as failure:
+                    # No exception can pass through Arb.
                     failures.append(failure)
                     return acb("nan")
 
             ball = acb.integral(integrand, *ends, eval_limit=20_000)
         if failures or not ball.is_finite():
-            raise Unsure
+            raise failures[0] if failures else Unsure
         return ball.real
 
     def _continued(self, term: Term, bound: Term, z: acb, analytic: bool) -> acb:

@@ -96,7 +96,7 @@ def elementary_limits() -> Lemma:
 def eventually(limit: Term, x: Term, bound: Term, sign: int) -> Lemma:
     """A body whose limit lies above a bound (or below, for sign −1) comes to lie there too."""
     require_sign(sign)
-    require(limit.op == "limit" and x not in bound.free, "it is no limit, or the bound moves")
+    require(limit.op == "limit" and x not in bound.free and bound.sort <= REAL, "the bound is no fixed number")
     beyond = any_of(converges(limit, sign), all_of(converges(limit), below(sign * bound, sign * limit)))
     return Lemma(beyond, inside(limit, x, below(sign * bound, sign * body_of(limit, x))))
 

@@ -60,7 +60,10 @@ _SPECIAL_ANGLES = {
 
 
 class Forms(Algebra):
-    """A hint may also be gamma(u), to which gamma(u + 1), gamma(u + 2) and so on are then brought down."""
+    """A hint may also be gamma(u), to which gamma(u + 1), gamma(u + 2) and so on are then brought down.
+
+    Or it may be a sum or product, which is then left as it is.
+    """
 
     def __init__(self, hints: frozenset[Term]) -> None:
         super().__init__(hints)
@@ -125,7 +128,7 @@ class Forms(Algebra):
             return (
                 inner if term.op == "inner" else self.size_to(*self.factors(inner), polynomials.as_exponent(HALF.data))
             )
-        return self._finite_range(term) if is_finite_range(term) else of_atom(term)
+        return self._finite_range(term) if is_finite_range(term) and term not in self.hints else of_atom(term)
 
     def _power(self, base: Term, exponent: Term) -> Polynomial:
         form, order = self.of(base), constant_of(self.of(exponent))

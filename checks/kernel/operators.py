@@ -99,5 +99,4 @@ def domination(operation: Term, x: Term, bound: Term) -> Lemma:
 
 def over(operation: Term, *ends: Term) -> Term:
     """The same operator and body with other ends."""
-    require(operation.op not in ("sum", "product") or ends[1].data != -1 or ends[1].op != "infinity", "it runs upwards")
     return node(operation.op, operation.args[0], *ends, data=operation.data)

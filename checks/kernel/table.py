@@ -7,6 +7,7 @@ work that it makes for z3, and has no bearing on a verdict. Some take the argume
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from inspect import signature
 from math import prod
 from operator import methodcaller
 from typing import Any, TypeAlias
@@ -28,7 +29,7 @@ from checks.kernel.formulas import (
     unequal,
     whole,
 )
-from checks.kernel.terms import INTEGER, ONE, ZERO, Operand, OutOfReach, Term, apply, infinity
+from checks.kernel.terms import ARITIES, INTEGER, ONE, ZERO, Operand, OutOfReach, Term, apply, infinity
 
 MOST_EXACT_BITS = 200_000
 LARGEST_EXACT_ARGUMENT = 2000
@@ -41,6 +42,7 @@ class Row:
     """Each callable takes the function's arguments: as terms, but `exact` as rationals and the enclosures as balls."""
 
     domain: Rule
+    """Its parameters are the function's."""
     disputed: Rule = lambda *_: FALSE
     """Where, outside the domain, some authors give it a value. It is then neither defined nor undefined."""
     definition: Rule | None = None
@@ -72,7 +74,11 @@ def sqrt(x: Operand) -> Term:
     return apply("power", x, HALF)
 
 
-def everywhere(*_: Term) -> Term:
+def everywhere(_: Term) -> Term:
+    return TRUE
+
+
+def at_every_pair(_: Term, __: Term) -> Term:
     return TRUE
 
 
@@ -194,6 +200,12 @@ _POWER_FACTS: dict[str, tuple[int, Rule]] = {
     ),
     "of integers": (1, lambda b, e: implies(all_of(whole(b), whole(e), at_most(0, e)), whole(b**e))),
     "Bernoulli": (1, lambda b, e: _when_positive(b, same_sign(b**e - 1 - e * (b - 1), e * (e - 1) * (b - 1) ** 2))),
+    "size": (
+        3,
+        lambda b, e, r: _when_defined(
+            b, e, implies(all_of(at_most(0, e), at_most(absolute(b), r)), at_most(absolute(b**e), r**e))
+        ),
+    ),
     "exponents add": (0, lambda b, e, f: _when_defined(b, e, _when_defined(b, f, equal(b ** (e + f), b**e * b**f)))),
 }
 _EXP_FACTS: dict[str, tuple[int, Rule]] = {
@@ -263,9 +275,9 @@ _UP, _DOWN = infinity(1), infinity(-1)
 _STEEPEST_ERF = 2 / sqrt(PI)
 
 ROWS: dict[str, Row] = {
-    "pi": Row(everywhere, ball=arb.pi, facts={"irrational": (3, lambda: equal(apply("is_rational", PI), 0))}),
-    "euler_gamma": Row(everywhere, ball=arb.const_euler),
-    "catalan": Row(everywhere, ball=arb.const_catalan),
+    "pi": Row(lambda: TRUE, ball=arb.pi, facts={"irrational": (3, lambda: equal(apply("is_rational", PI), 0))}),
+    "euler_gamma": Row(lambda: TRUE, ball=arb.const_euler),
+    "catalan": Row(lambda: TRUE, ball=arb.const_catalan),
     "power": Row(_power_domain, exact=_exact_power, ball=_power_of_balls, facts=_POWER_FACTS),
     "abs": Row(
         everywhere,
@@ -276,11 +288,11 @@ ROWS: dict[str, Row] = {
         holomorphic=lambda z, analytic: z.real_abs(analytic=analytic),
         limits=(_UP, _UP),
     ),
-    "max": Row(everywhere, definition=lambda x, y: (x + y + absolute(x - y)) / 2, exact=max, ball=arb.max),
-    "min": Row(everywhere, definition=lambda x, y: (x + y - absolute(x - y)) / 2, exact=min, ball=arb.min),
+    "max": Row(at_every_pair, definition=lambda x, y: (x + y + absolute(x - y)) / 2, exact=max, ball=arb.max),
+    "min": Row(at_every_pair, definition=lambda x, y: (x + y - absolute(x - y)) / 2, exact=min, ball=arb.min),
     "sign": Row(everywhere, definition=lambda x: choice(below(0, x), 1, choice(below(x, 0), -1, 0))),
-    "heaviside": Row(everywhere, definition=lambda x, at_0: choice(below(0, x), 1, choice(below(x, 0), 0, at_0))),
-    "delta": Row(everywhere, definition=lambda i, j: choice(equal(i, j), 1, 0)),
+    "heaviside": Row(at_every_pair, definition=lambda x, at_0: choice(below(0, x), 1, choice(below(x, 0), 0, at_0))),
+    "delta": Row(at_every_pair, definition=lambda i, j: choice(equal(i, j), 1, 0)),
     "floor": Row(
         everywhere,
         derivative=lambda _: ZERO,
@@ -396,17 +408,17 @@ ROWS: dict[str, Row] = {
     "loggamma": Row(lambda x: below(0, x), definition=lambda x: log(gamma(x)), ball=arb.lgamma),
     "beta": Row(
         lambda a, b: all_of(below(0, a), below(0, b)),
-        disputed=everywhere,
+        disputed=lambda *_: TRUE,
         definition=lambda a, b: gamma(a) * gamma(b) / gamma(a + b),
     ),
     "rising": Row(
         lambda x, n: all_of(below(0, x), below(0, x + n)),
-        disputed=everywhere,
+        disputed=lambda *_: TRUE,
         definition=lambda x, n: gamma(x + n) / gamma(x),
     ),
     "binomial": Row(
         _binomial_domain,
-        disputed=everywhere,
+        disputed=lambda *_: TRUE,
         interior=_is_ordinary_binomial,
         jumps=True,
         exact=_exact_binomial,
@@ -415,7 +427,7 @@ ROWS: dict[str, Row] = {
     ),
     "zeta": Row(
         lambda s: below(1, s),
-        disputed=everywhere,
+        disputed=lambda *_: TRUE,
         ball=lambda s: s.zeta() if s > 1 else arb("nan"),
         facts={
             "above one": (0, lambda s: implies(below(1, s), below(1, apply("zeta", s)))),
@@ -423,7 +435,7 @@ ROWS: dict[str, Row] = {
         },
     ),
     # An infinity inside arithmetic.
-    "infinite": Row(lambda: FALSE, disputed=everywhere),
+    "infinite": Row(lambda: FALSE, disputed=lambda *_: TRUE),
     # One where it is so, else zero. They state what a symbol assumes.
     "is_rational": Row(everywhere, interior=lambda _: FALSE, jumps=True, exact=lambda _: fmpq(1)),
     "is_prime": Row(
@@ -433,6 +445,9 @@ ROWS: dict[str, Row] = {
         exact=lambda n: fmpq(int(n.q == 1 and n > 1 and n.p.is_prime())) if n.height_bits() < 64 else None,
     ),
 }
+
+
+ARITIES.update({f"apply {name}": len(signature(row.domain).parameters) for name, row in ROWS.items()})
 
 
 def row_of(function: str) -> Row:

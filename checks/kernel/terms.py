@@ -69,6 +69,14 @@ CONNECTIVES = ("and", "or", "not", "implies")
 OPERATORS = ("sum", "product", "integral", "limit", "derivative")
 BINDERS = (*OPERATORS, "every", "near", "almost", "tends")
 
+ARITIES = {
+    **dict.fromkeys(("number", "variable", "bound", "root", "undefined", "origin", "axis", "infinity", "smooth"), 0),
+    **dict.fromkeys(("not", "norm"), 1),
+    **dict.fromkeys((*COMPARISONS, "implies", "inner"), 2),
+    "apply power": 2,
+}
+"""The table enters its functions here."""
+
 Operand: TypeAlias = "Term | int | fmpq"
 
 
@@ -151,12 +159,17 @@ def node(op: str, *args: Term, data: Any = None) -> Term:
 
 def _sort(op: str, args: tuple[Term, ...], data: Any) -> Sort:
     sorts = [part.sort for part in args]
+    arity = ARITIES.get(f"apply {data}" if op == "apply" else op)
+    require(arity in (None, len(args)), f"{op} has the wrong number of arguments")
+    require(op != "infinity" or data in (1, -1), "infinity has a sign")
     if op == "number":
         return INTEGER if data.q == 1 else REAL
     if op in ("variable", "bound"):
         require(data[1] <= VECTOR, "a variable is a number or a vector")
         return Sort(data[1])
     if op in BINDERS:
+        is_a_series = (data.kind or op) in ("sum", "product")
+        require(not is_a_series or args[-1].op != "infinity" or args[-1].data == 1, "a series runs upwards")
         return _sort_of_binder(op, sorts, data)
     leaves = {"root": REAL, "undefined": REAL, "origin": VECTOR, "axis": VECTOR, "infinity": INFINITE}
     if op in leaves or op == "smooth":
@@ -200,6 +213,8 @@ def _sort_of_binder(op: str, sorts: list[Sort], binding: Binding) -> Sort:
     kind = binding.kind if op == "tends" else op
     shapes = {"every": 0, "limit": 1, "near": 1, "derivative": 1, "sum": 2, "product": 2, "integral": 2, "almost": 2}
     require(len(ends) == shapes[kind] and all(end in (INTEGER, REAL, INFINITE) for end in ends), "misplaced ends")
+    sides = (-1, 1) if kind == "near" or ends == [INFINITE] else (-1, 0, 1) if kind == "limit" else (0,)
+    require(binding.side in sides and (op == "tends" or binding[2:] == ("", 0)), "misplaced side")
     is_discrete = kind in ("sum", "product")
     either = kind in ("limit", "near") and ends == [INFINITE]
     require(kind == "every" or binding.sort in ((INTEGER, REAL) if either else (INTEGER if is_discrete else REAL,)), op)
@@ -231,7 +246,6 @@ def apply(function: str, *args: Operand) -> Term:
 
 def infinity(sign: int) -> Term:
     """It may only be an end of a range, the place of a limit, or a side of a comparison that `meaning` reads."""
-    require(sign in (1, -1), "infinity has a sign")
     return node("infinity", data=sign)
 
 
@@ -241,15 +255,17 @@ ORIGIN, UNDEFINED = node("origin"), node("undefined")
 
 def total(*operands: Operand) -> Term:
     terms = [as_term(operand) for operand in operands]
+    require(all(term.sort <= VECTOR for term in terms), "only numbers and vectors add")
     kept = [term for term in terms if term.op not in ("number", "origin")]
     if constant := sum(term.data for term in terms if term.op == "number"):
-        kept.append(number(constant))
+        kept += [number(constant), *(term for term in terms if term is ORIGIN)]
     return node("add", *kept) if len(kept) > 1 else kept[0] if kept else ORIGIN if ORIGIN in terms else ZERO
 
 
 def product(*operands: Operand) -> Term:
     constant, kept = fmpq(1), []
     for term in map(as_term, operands):
+        require(term.sort <= VECTOR, "only numbers and vectors multiply")
         if term.op == "number":
             constant *= term.data
         else:
@@ -307,8 +323,6 @@ def bind(op: str, bound: Term, body: Term, *ends: Operand, side: int = 0) -> Ter
     places = [as_term(end) for end in ends]
     if op in ("limit", "near") and places[0].sort == INFINITE:
         side = -places[0].data
-    require(side in {"limit": (-1, 0, 1), "near": (-1, 1)}.get(op, (0,)), "the side is not one of this binder's")
-    require(op not in ("sum", "product") or places[1] is not infinity(-1), "a series runs upwards")
     return node(op, _abstracted(bound, body), *places, data=Binding(bound.sort, side))
 
 

@@ -29,6 +29,15 @@ class Formula:
     latex: str
 
 
+@dataclass(frozen=True)
+class ProofLine:
+    """One rule of a proof that the kernel checked. `goal` is empty where it is that of the line that leads here."""
+
+    depth: int
+    goal: str
+    reason: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Verdict:
     """What a decider says of a step. `detail` is one plain sentence: how it was settled, or why it was not."""
@@ -39,6 +48,8 @@ class Verdict:
     counterexample: dict[str, str] | None = None
     cases: int | None = None
     false_alarm_rate: float | None = None
+    warnings: tuple[str, ...] = ()
+    proof: tuple[ProofLine, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,12 +2,12 @@
 
 import inspect
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import fields
 
 import sympy as sp
 
-from checks.deciding.logic import true_symbols
-from checks.deciding.properties import agreement
+from checks.deciding.expressions import as_checked
+from checks.deciding.steps.properties import agreement
 from checks.deciding.verdicts import undecided
 from checks.formats.spelling import name_as_text
 from checks.formats.typesetting import typeset
@@ -26,12 +26,13 @@ _NOUNS = ("prime", "even", "odd", "integer", "rational")
 
 def step_result(step: Step, verdict: Verdict) -> StepResult:
     statement = None if isinstance(step, Cited) else agreement(step) if isinstance(step, Agrees) else step.statement
+    shown = [] if statement is None else list(map(typeset, as_checked(statement, *getattr(step, "given", ()))))
     return StepResult(
-        **asdict(verdict),
+        **{field.name: getattr(verdict, field.name) for field in fields(verdict)},
         title=step.title,
         kind=type(step).__name__,
-        statement=None if statement is None else typeset(statement),
-        given=tuple(map(typeset, getattr(step, "given", ()))),
+        statement=shown[0] if shown else None,
+        given=tuple(shown[1:]),
         scope=_scope(step),
     )
 
@@ -39,12 +40,12 @@ def step_result(step: Step, verdict: Verdict) -> StepResult:
 def _scope(step: Step) -> str:
     match step:
         case ForAll() | Exists():
-            ranges = _ranges(true_symbols(sp.Tuple(step.statement, *step.given)))
+            ranges = _ranges(_free_symbols(sp.Tuple(step.statement, *step.given)))
             decimals = " Decimals are taken as typed." if sp.Tuple(step.statement, *step.given).has(sp.Float) else ""
             return (f"For {'all' if isinstance(step, ForAll) else 'some'} {ranges}." * bool(ranges) + decimals).strip()
         case Induction():
             others = _ranges(
-                [symbol for symbol in true_symbols(sp.Tuple(step.statement, *step.given)) if symbol != step.on]
+                [symbol for symbol in _free_symbols(sp.Tuple(step.statement, *step.given)) if symbol != step.on]
             )
             return (
                 f"For every integer {name_as_text(step.on.name)} ≥ {step.start}{f', and all {others}' * bool(others)}."
@@ -58,6 +59,12 @@ def _scope(step: Step) -> str:
         case Agrees():
             return "The computed value is what the float code returns."
     return ""
+
+
+def _free_symbols(expression: sp.Basic) -> list[sp.Symbol]:
+    """In a fixed order, without the arrays and entries that SymPy counts among them."""
+    arrays = {array.label for array in expression.atoms(sp.IndexedBase)}
+    return [symbol for symbol in sp.ordered(expression.free_symbols - arrays) if isinstance(symbol, sp.Symbol)]
 
 
 def _summary(function: Callable[..., object]) -> str:

@@ -13,6 +13,7 @@ from checks.applying.functions.reading import within_time
 from checks.deciding.budget import attempt
 from checks.errors import BadInput
 from checks.formats.formulas import Function
+from checks.kernel.terms import OutOfReach
 from checks.results.verification import Status
 
 _PRECISION = 192
@@ -73,9 +74,9 @@ def _doubt(condition: Condition, low: Expr, high: Expr) -> str | None:
 
 def _decided(condition: Condition, statement: Boolean, given: list[Boolean], place: str) -> str | None:
     # The decider loads z3, which most formulas never need.
-    from checks.deciding.universal import for_all
+    from checks.deciding.steps.universal import for_all
 
-    verdict = attempt(_SECONDS_TO_DECIDE, lambda: for_all(statement, given))
+    verdict = attempt(_SECONDS_TO_DECIDE, lambda: for_all(statement, given), unless=(OutOfReach,))
     if verdict and verdict.counterexample is not None:
         point = ", ".join(f"{name} = {value}" for name, value in verdict.counterexample.items())
         raise _refusal(condition, f"at {point}")

@@ -6,7 +6,6 @@ from sympy import sympify
 
 from checks.deciding.steps import decide
 from checks.verifying.as_typed import as_typed
-from tests.thinning import thinned
 from theorems import ForAll
 
 with as_typed():
@@ -18,7 +17,7 @@ def step(statement, *given):
     return ForAll("lemma", statement, given)
 
 
-@pytest.mark.parametrize("name", thinned(CORPUS["TRUE"], 2))
+@pytest.mark.parametrize("name", CORPUS["TRUE"])
 def test_a_true_lemma_is_verified(name):
     verdict = decide(step(*CORPUS["TRUE"][name]))
     assert verdict.status == "verified", verdict

@@ -25,7 +25,7 @@ from sympy import (
     sqrt,
 )
 
-from checks.deciding import proving
+from checks.deciding.prove import prover
 from checks.deciding.steps import decide
 from checks.verifying.as_typed import as_typed
 from theorems import ForAll, Induction, vectors
@@ -74,8 +74,8 @@ def test_it_is_refuted(name):
 @pytest.mark.parametrize("name", NOT_VERIFIED)
 def test_it_is_not_verified(name, monkeypatch):
     # The shortcuts are shallow, so a short search for a proof would find them.
-    monkeypatch.setattr(proving, "SECONDS_FOR_TACTICS", 3)
-    monkeypatch.setattr(proving, "SECONDS_FOR_Z3_ALONE", 0.5)
+    monkeypatch.setattr(prover, "SECONDS_FOR_TACTICS", 3)
+    monkeypatch.setattr(prover, "SECONDS_FOR_Z3_ALONE", 0.5)
     assert decide(ForAll("lemma", NOT_VERIFIED[name][0], NOT_VERIFIED[name][1:])).status != "verified"
 
 

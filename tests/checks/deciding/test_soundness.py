@@ -8,11 +8,12 @@ import sympy as sp
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from checks.deciding.logic import ANY_SIGN, FALSE, AnyOf, Sign, equal
-from checks.deciding.proving import Prover
-from checks.deciding.reading import read
-from checks.deciding.smt import follows
-from checks.deciding.universal import for_all
+from checks.deciding.prove.direct import direct
+from checks.deciding.prove.prover import Prover
+from checks.deciding.steps.universal import for_all, question_of
+from checks.deciding.translate import term_of_expression
+from checks.kernel.formulas import FALSE, TRUE, below, equal
+from checks.kernel.rules import Sequent
 
 x, y = sp.symbols("x y", real=True)
 VALUES = [Fraction(text) for text in ("0", "1", "-1", "2", "-2", "1/2", "-1/2", "3", "1/3", "-7/3", "1/1000", "1000")]
@@ -93,7 +94,7 @@ def test_nothing_is_both_proved_and_falsified(statement, hypotheses):
     points = (dict(zip((x, y), values, strict=True)) for values in product(VALUES, repeat=2))
     falsified = any(all(holds(each, point) for each in hypotheses) and not holds(statement, point) for point in points)
     # The prover is asked directly, since the search would otherwise shield it from most false statements.
-    if Prover().quickly(read(statement, hypotheses)[0]) is not None:
+    if Prover().proof(question_of(statement, hypotheses).statement.to_prove(), effort=0):
         assert not falsified
     elif falsified:
         verdict = for_all(statement, hypotheses)
@@ -105,20 +106,22 @@ def test_nothing_is_both_proved_and_falsified(statement, hypotheses):
             assert not holds(statement, witness)
 
 
-def true_signs(expression, point):
-    """Any sign where a part is undefined, or the value is too near zero to tell."""
+def true_sign(expression, point):
+    """0 where a part is undefined, or the value is too near zero to tell."""
     try:
         if all(part.xreplace(point).is_real for part in sp.postorder_traversal(expression)):
             value = expression.xreplace(point).evalf(60)
-            return frozenset({int(sp.sign(value))}) if abs(value) > 1e-30 else ANY_SIGN
+            return int(sp.sign(value)) if abs(value) > 1e-30 else 0
     except (ArithmeticError, ValueError, TypeError):
         pass
-    return ANY_SIGN
+    return 0
 
 
 @settings(max_examples=120)
 @given(expressions(SMOOTH + KINKS, [*ARITHMETIC, guarded(operator.pow)], 4), *[st.sampled_from(VALUES[:-2])] * 2)
-def test_no_axiom_rules_out_a_point_or_the_true_sign_there(expression, first, second):
+def test_no_fact_rules_out_a_point_or_the_true_sign_there(expression, first, second):
     point = {x: sp.Rational(first), y: sp.Rational(second)}
-    truth = AnyOf(tuple(Sign(expression, frozenset({sign})) for sign in true_signs(expression, point)))
-    assert not follows(FALSE, [truth, *(equal(*entry) for entry in point.items())], 0.2)
+    sign = true_sign(expression, point)
+    truth = below(0, sign * term_of_expression(expression)) if sign else TRUE
+    there = (equal(*map(term_of_expression, entry)) for entry in point.items())
+    assert direct(Sequent((), FALSE).assuming(truth, *there), 0.2) is None

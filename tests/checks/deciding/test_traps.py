@@ -1,7 +1,5 @@
 """Places where SymPy, z3 or Arb would mislead a decider that took their word."""
 
-import time
-
 import pytest
 import sympy as sp
 from flint import arb
@@ -25,11 +23,11 @@ from sympy import (
     sqrt,
 )
 
-from checks.deciding import closed_forms
-from checks.deciding.balls import enclose
-from checks.deciding.budget import attempt
-from checks.deciding.evaluation import Evaluation, unsimplified
-from checks.deciding.steps import decide
+from checks.deciding.prove.operators import integrals
+from checks.deciding.steps import closed_forms, decide
+from checks.deciding.translate import term_of_expression
+from checks.kernel.checking import judges
+from checks.kernel.terms import ONE, node, variable
 from theorems import Exists, ForAll
 
 x, y, t = sp.symbols("x y t")
@@ -50,19 +48,38 @@ def test_a_wrong_integral_of_sympys_decides_nothing():
 
 
 @pytest.mark.parametrize(
-    ("operator", "wrong"),
+    ("operator", "right", "wrong"),
     [
-        (Integral(a * x**3, (x, 0, 1)), a / 4 + Rational(1, 10**6)),
-        (Integral(a * exp(-3 * x), (x, 0, oo)), a / 2),
-        (Sum(k**3, (k, 1, n)), n**4 / 4),
-        (Sum(a / k**3, (k, 1, oo)), 6 * a / 5),
-        (sp.Limit(a * sin(x) / x, x, 0), 2 * a),
+        (Integral(a * x**3, (x, 0, 1)), a / 4, a / 4 + Rational(1, 10**6)),
+        (Integral(a * exp(-3 * x), (x, 0, oo)), a / 3, a / 2),
+        (Sum(k**3, (k, 1, n)), n**2 * (n + 1) ** 2 / 4, n**4 / 4),
+        (Sum(a / k**3, (k, 1, oo)), a * sp.zeta(3), 6 * a / 5),
+        (sp.Limit(a * sin(x) / x, x, 0), a, 2 * a),
     ],
+    ids=str,
 )
-def test_a_closed_form_that_numerics_contradict_is_dropped(operator, wrong, monkeypatch):
-    assert closed_forms.closed_form(operator) is not None
-    monkeypatch.setattr(closed_forms, "_proposed", lambda *_: closed_forms.ClosedForm(wrong))
-    assert closed_forms.closed_form.__wrapped__(operator) is None
+def test_a_closed_form_is_proved_and_a_wrong_one_refuted(operator, right, wrong):
+    assert verdict(Eq(operator, right, evaluate=False)).evidence == "proved"
+    assert verdict(Eq(operator, wrong, evaluate=False)).status == "refuted"
+
+
+def test_a_wrong_primitive_proves_nothing(monkeypatch):
+    monkeypatch.setattr(integrals, "primitives", lambda _, body, variable: [variable**7])
+    assert verdict(Eq(Integral(x**5 * exp(x), (x, 0, 1)), 1, evaluate=False)).status == "refuted"
+
+
+ALTERNATING = Sum((-1) ** (k + 1) / k, (k, 1, oo))
+
+
+def test_a_closed_form_that_only_sympy_vouches_for_is_tested_and_shown():
+    found = verdict(sp.Lt(ALTERNATING, 1, evaluate=False))
+    assert (found.status, found.evidence) == ("verified", "tested")
+    assert "= log(2)" in found.detail
+
+
+def test_such_a_closed_form_is_dropped_if_numerics_contradict_it(monkeypatch):
+    monkeypatch.setattr(closed_forms, "value_of", lambda *_: term_of_expression(log(2) + Rational(1, 10**6)))
+    assert verdict(sp.Lt(ALTERNATING, 1, evaluate=False)).status == "undecided"
 
 
 def test_a_transform_is_not_taken_from_positive_frequencies():
@@ -99,19 +116,17 @@ def test_a_pole_that_cancels_between_the_sides_still_counts():
     assert verdict(1 / x <= 1 / x + 1 + x**2).counterexample == {"x": "0"}
 
 
-def test_an_attempt_that_would_run_for_minutes_is_given_up():
-    def for_ever():
-        while True:
-            time.process_time()
-
-    assert attempt(0.05, for_ever) is None
-    assert attempt(0.05, lambda: attempt(100, for_ever) or "the inner attempt swallowed it") is None
-
-
-def test_a_statement_that_has_collapsed_is_what_sympy_made_of_it():
+def test_a_statement_that_has_collapsed_is_no_statement():
     real = Symbol("r", real=True)
-    assert verdict(real**2 >= 0).status == "verified"
-    assert verdict(real**2 < 0).status == "refuted"
+    for collapsed in (real**2 >= 0, real**2 < 0):
+        assert verdict(collapsed).status == "undecided"
+        assert "evaluate=False" in verdict(collapsed).detail
+    assert verdict(sp.Ge(real**2, 0, evaluate=False)).status == "verified"
+
+
+def test_a_hypothesis_that_has_collapsed_forbids_a_refutation():
+    assert verdict(x > 0, sp.true).status == "undecided"
+    assert verdict(x**2 + 1 > x, sp.true).status == "verified"
 
 
 def test_a_short_float_is_the_decimal_as_typed():
@@ -142,17 +157,18 @@ def test_a_witness_may_be_algebraic():
 
 
 def test_overlapping_balls_settle_nothing():
-    for relation in (sp.Lt, sp.Ge, sp.Eq, sp.Ne):
-        assert Evaluation({x: arb(1, 0.1)}).settled(unsimplified(relation(x, 1))) is None
+    for relation in ("<", "<=", "=", "!="):
+        assert judges(node(relation, variable("x"), ONE), {variable("x"): arb(1, 0.1)}) is None
 
 
 def test_balls_never_prove_an_equation():
     assert verdict(Eq(exp(-(10**5) - x**2) + 1, 1)).status != "verified"
 
 
-def test_a_ball_that_reaches_outside_the_domain_is_not_finite():
-    assert not enclose(log(x), {x: arb(0.5, 1)}).is_finite()
-    assert enclose(sp.Max(0, x) + x**2, {x: arb(0, 1)}).contains(arb(2))
+def test_a_ball_that_reaches_outside_the_domain_settles_nothing():
+    logarithm = term_of_expression(log(x))
+    assert judges(node("<", logarithm, ONE), {variable("x"): arb(0.5, 1)}) is None
+    assert judges(node("<", logarithm, ONE), {variable("x"): arb(0.5, 0.25)}).holds
 
 
 @pytest.mark.parametrize(
@@ -178,7 +194,7 @@ def test_a_vacuous_implication_is_undecided():
     assert verdict(sp.Implies(x**2 < -1, x > 5)).status == "undecided"
 
 
-def test_an_undefined_function_is_never_refuted():
+def test_a_hypothesis_about_an_undefined_function_forbids_a_refutation():
     assert verdict(f(k + 2) <= f(k), f(k + 1) <= f(k)).status == "undecided"
 
 

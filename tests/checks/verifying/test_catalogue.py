@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from checks.deciding.statistics import FALSE_ALARM_RATE
+from checks.deciding.steps.statistics import FALSE_ALARM_RATE
 from checks.verifying.catalogue import built_in_claims
 from theorems import Agrees, Cited, Expectation, ForAll, ForRandom, Induction
 

@@ -1,0 +1,1 @@
+"""The search for a proof. It only proposes: the kernel checks whatever it finds."""

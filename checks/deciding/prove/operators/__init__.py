@@ -1,0 +1,1 @@
+"""Working out limits, derivatives, integrals and sums, each with its proof."""

@@ -1,0 +1,102 @@
+"""What SymPy proposes for a primitive, a partial sum or a value. None of it is believed."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
+from typing import Any
+
+import sympy as sp
+
+from checks.deciding.budget import attempt
+from checks.deciding.expressions import Expressions, proposed
+from checks.deciding.prove.direct import follows
+from checks.deciding.shapes import has_unknowns, variables_in
+from checks.kernel.algebra import is_applied
+from checks.kernel.formulas import at_most, below
+from checks.kernel.rules import Sequent
+from checks.kernel.table import absolute, log
+from checks.kernel.terms import INFINITE, REAL, Term, fresh, instance, transformed
+
+SECONDS = 3
+
+Signs = tuple[tuple[Term, str], ...]
+
+
+def signs_of(context: Sequent, *terms: Term) -> Signs:
+    """SymPy heeds the assumptions of symbols, and no hypothesis."""
+    found = []
+    for x in (x for x in variables_in(*terms) if x.sort <= REAL):
+        kinds = (("positive", below(0, x)), ("negative", below(x, 0)), ("nonnegative", at_most(0, x)))
+        found.append((x, next((name for name, holds in kinds if follows(context, holds, 0.1)), "finite")))
+    return tuple(found)
+
+
+def expressions_with(signs: Signs) -> Expressions:
+    expressions = Expressions(evaluate=True)
+    for x, sign in signs:
+        expressions.declare(x, **{sign: True})
+    return expressions
+
+
+def _generic(expression: Any) -> Any:
+    """Each choice between cases replaced by its ordinary one. The kernel then asks for what that needs."""
+
+    def ordinary(*pieces: Any) -> Any:
+        usable = [piece for piece in pieces if not isinstance(piece.cond, sp.Eq)]
+        return next((piece.expr for piece in usable if not piece.expr.has(sp.Integral, sp.Sum)), pieces[0].expr)
+
+    return expression.replace(sp.Piecewise, ordinary)
+
+
+def _answer(signs: Signs, question: Callable[[Callable[[Term], Any]], Any]) -> Term | None:
+    def answer() -> Term | None:
+        expressions = expressions_with(signs)
+        return proposed(_generic(sp.sympify(question(expressions.of))), expressions)
+
+    return attempt(SECONDS, answer)
+
+
+@lru_cache(maxsize=1024)
+def _primitive(signs: Signs, body: Term, x: Term, way: int) -> Term | None:
+    ways = (
+        lambda of: sp.factor_terms(sp.integrate(of(body), of(x), meijerg=False)),
+        lambda of: sp.integrate(sp.expand(of(body).rewrite(sp.exp)), of(x), meijerg=False),
+    )
+    found = _answer(signs, ways[way])
+    if found is None or found.sort == INFINITE:
+        return None
+    # SymPy's logarithms are complex ones.
+    return transformed(
+        found, lambda part: log(absolute(part.args[0])) if is_applied(part, "log") and x in part.free else part
+    )
+
+
+def primitives(within: Sequent, body: Term, x: Term) -> Iterator[Term]:
+    for way in () if has_unknowns(body) else (0, 1):
+        if (found := _primitive(signs_of(within, body, x), body, x, way)) is not None:
+            yield found
+            return
+
+
+@lru_cache(maxsize=1024)
+def _partial(signs: Signs, operation: Term, last: Term) -> Term | None:
+    index = fresh(operation.data.sort, operation, last)
+
+    def question(of: Callable[[Term], Any]) -> Any:
+        span = (of(index), of(operation.args[1]), of(last))
+        if operation.op == "product":
+            return sp.combsimp(sp.product(of(instance(operation, index)), span))
+        return sp.summation(of(instance(operation, index)), span)
+
+    found = _answer(signs, question)
+    return None if found is None or found.sort == INFINITE else found
+
+
+def partial_total(context: Sequent, operation: Term, last: Term) -> Term | None:
+    """The sum or product up to the variable `last`."""
+    body = instance(operation, last)
+    return None if has_unknowns(body) else _partial(signs_of(context, body, operation.args[1]), operation, last)
+
+
+def value_of(context: Sequent, operation: Term) -> Term | None:
+    question = partial(lambda term, of: sp.simplify(of(term).doit()), operation)
+    return None if has_unknowns(operation) else _answer(signs_of(context, operation), question)

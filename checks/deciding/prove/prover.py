@@ -1,0 +1,162 @@
+"""The search for a proof: z3 first, then each tactic, to ever greater depth."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from checks.deciding.budget import attempt
+from checks.deciding.prove.direct import direct
+from checks.deciding.prove.operators import working_out
+from checks.deciding.prove.plans import DIRECT, EASY, OPEN, Gap, Plan, Plans, Step, Stuck
+from checks.deciding.prove.tactics import calculus, cases, enclosure, logic, rewriting, sums, vectors
+from checks.deciding.refute.search import looks_true
+from checks.kernel.checking import Proof, premises_of
+from checks.kernel.rules import Sequent
+from checks.kernel.terms import OutOfReach
+
+DEEPEST = 6
+SECONDS_FOR_TACTICS = 12
+SECONDS_FOR_A_PLAN = 6
+SECONDS_FOR_Z3_ALONE = 4
+
+
+@dataclass(frozen=True)
+class _Tactic:
+    """`cost` is the depth that it uses up. A `decisive` one loses nothing, so no other is tried once it applies."""
+
+    plans: Callable[[Sequent], Plans]
+    cost: int = 1
+    decisive: bool = False
+
+
+_BEFORE_Z3 = (
+    _Tactic(logic.structure, cost=0, decisive=True),
+    _Tactic(logic.definitions, cost=0, decisive=True),
+    _Tactic(vectors.fewer_vectors, cost=0),
+)
+_AFTER_Z3 = (
+    _Tactic(logic.conclusion, cost=0, decisive=True),
+    _Tactic(logic.instances, cost=0, decisive=True),
+    _Tactic(sums.conditions, cost=0),
+    _Tactic(sums.aligned_ranges, cost=0),
+    _Tactic(sums.deltas, cost=0),
+    _Tactic(rewriting.substitution, cost=0, decisive=True),
+    _Tactic(rewriting.change_of_variable, cost=0),
+    _Tactic(cases.branches, cost=0, decisive=True),
+    _Tactic(cases.zero_base, cost=0, decisive=True),
+    _Tactic(sums.signs, cost=0, decisive=True),
+    _Tactic(cases.alternatives),
+    _Tactic(sums.termwise),
+    _Tactic(rewriting.exponentials),
+    _Tactic(calculus.monotonicity),
+    _Tactic(rewriting.logarithms),
+    _Tactic(rewriting.squares),
+    _Tactic(rewriting.isolation),
+    _Tactic(rewriting.factors),
+    _Tactic(sums.induction, cost=2),
+    _Tactic(sums.bounded_sums, cost=2),
+    _Tactic(sums.few_values, cost=2),
+    _Tactic(cases.split_hypothesis, cost=2),
+    _Tactic(enclosure.subdivision, cost=2),
+)
+
+
+class Prover:
+    """Remembers what it has tried, so that a deeper search does not repeat a shallow one's work."""
+
+    def __init__(self) -> None:
+        self._proved: dict[Sequent, Proof] = {}
+        self._failed_to: dict[Sequent, int] = {}
+        self._plans: dict[tuple[Sequent, _Tactic], tuple[list[Plan], Plans]] = {}
+        self.workings = working_out.Workings(self.completed)
+        self._operators = _Tactic(self.workings.of_the_goal, cost=0, decisive=True)
+
+    def proof(self, sequent: Sequent, plan: Plan | None = None, *, effort: int) -> Proof | None:
+        """With effort 0, what needs no search. With 1, ever deeper searches, and then z3 alone with more time."""
+        is_free, plan = plan is None, plan or self.workings.of_the_hypotheses
+        proofs = (self.completed(sequent, plan, depth) for depth in range(DEEPEST + 1 if effort else 1))
+        found = attempt(SECONDS_FOR_TACTICS, partial(next, filter(None, proofs), None), unless=(RecursionError,))
+        if found is None and effort and is_free:
+            patiently = partial(self.completed, sequent, logic.patiently(SECONDS_FOR_Z3_ALONE))
+            return attempt(2 * SECONDS_FOR_Z3_ALONE, patiently, unless=(RecursionError,))
+        return found
+
+    def completed(self, sequent: Sequent, plan: Plan, depth: int = 0) -> Proof | None:
+        """The plan with its gaps filled."""
+        gaps: list[tuple[Sequent, Gap]] = []
+        try:
+            build = self._laid_out(sequent, plan, gaps)
+        except (Stuck, OutOfReach):
+            return None
+        if not all(looks_true(goal) for goal, gap in gaps if gap is OPEN and depth):
+            return None
+        filled: dict[tuple[Sequent, Gap], Proof] = {}
+        for goal, gap in sorted(gaps, key=lambda pair: pair[1] is OPEN):
+            proof = direct(goal) if gap is DIRECT else None
+            if (proof := proof or self._searched(goal, depth if gap is OPEN else 0, gap)) is None:
+                return None
+            filled[goal, gap] = proof
+        return build(filled)
+
+    def _laid_out(
+        self, sequent: Sequent, plan: Plan, gaps: list[tuple[Sequent, Gap]]
+    ) -> Callable[[dict[tuple[Sequent, Gap], Proof]], Proof]:
+        """Apply the plan's rules and list its gaps. The result builds the proof from those of the gaps."""
+        plan = logic.assumed(sequent) or plan
+        while not isinstance(plan, Step | Gap | Proof):
+            plan = plan(sequent)
+        if isinstance(plan, Proof):
+            return lambda _: plan
+        if isinstance(plan, Gap):
+            gaps.append((sequent, plan))
+            return lambda filled: filled[sequent, plan]
+        remaining = premises_of(sequent, plan.rule, plan.data)
+        plans = [*plan.plans, *plan.plans[-1:] * len(remaining)]
+        builders = [
+            self._laid_out(premise, its_plan, gaps) for premise, its_plan in zip(remaining, plans, strict=False)
+        ]
+        return lambda filled: Proof(plan.rule, plan.data, tuple(build(filled) for build in builders))
+
+    def _searched(self, sequent: Sequent, depth: int, gap: Gap = EASY) -> Proof | None:
+        if gap is DIRECT:
+            # z3 may fail on the whole of what it can do in parts.
+            return (
+                self.completed(sequent, Step("parts", (), (DIRECT,)))
+                if len(sequent.goal.args) > 1 and sequent.goal.op == "and"
+                else None
+            )
+        if sequent in self._proved or self._failed_to.get(sequent, -1) >= depth:
+            return self._proved.get(sequent)
+        # Marked beforehand, so that a circle of tactics ends.
+        self._failed_to[sequent] = depth
+        if (proof := logic.assumed(sequent)) is None:
+            proof, is_final = self._by_tactics(sequent, depth, (self._operators, *_BEFORE_Z3))
+            proof = proof if is_final else direct(sequent) or self._by_tactics(sequent, depth, _AFTER_Z3)[0]
+        if proof is not None:
+            self._proved[sequent] = proof
+        return proof
+
+    def _by_tactics(self, sequent: Sequent, depth: int, tactics: tuple[_Tactic, ...]) -> tuple[Proof | None, bool]:
+        """A proof, and whether there is no use in trying on."""
+        for tactic in tactics:
+            if tactic.cost <= depth:
+                if (proof := self._by(tactic, sequent, depth)) is not None:
+                    return proof, True
+                if tactic.decisive and self._plans[sequent, tactic][0]:
+                    return None, True
+        return None, False
+
+    def _by(self, tactic: _Tactic, sequent: Sequent, depth: int) -> Proof | None:
+        known, more = self._plans.setdefault((sequent, tactic), ([], tactic.plans(sequent)))
+        position = 0
+        while True:
+            if position == len(known):
+                # A plan that is being made may lead back here.
+                if more.gi_running:  # type: ignore[attr-defined]
+                    return None
+                if (plan := attempt(SECONDS_FOR_A_PLAN, partial(next, more, None), unless=(Stuck, OutOfReach))) is None:
+                    return None
+                known.append(plan)
+            if (proof := self.completed(sequent, known[position], depth - tactic.cost)) is not None:
+                return proof
+            position += 1

@@ -1,0 +1,74 @@
+"""Deciding Induction: the base, the step, and that some sequences meet the hypotheses for ever."""
+
+from dataclasses import replace
+from functools import partial
+
+from checks.crosschecking import induction_falsification
+from checks.deciding.prove.inductions import base_case, by_induction
+from checks.deciding.prove.plans import DIRECT, OPEN
+from checks.deciding.prove.prover import Prover
+from checks.deciding.refute.sequences import Hypotheses, meeting
+from checks.deciding.refute.witnesses import Witnesses, example
+from checks.deciding.shapes import has_unknowns
+from checks.deciding.steps.universal import Question, presumptions, proof_verdict, refutation, with_a_second_opinion
+from checks.deciding.steps.wording import BARE_TRUTH_VALUE, warnings
+from checks.deciding.translate import Translation
+from checks.deciding.verdicts import undecided
+from checks.kernel.checking import Statement
+from checks.kernel.formulas import TRUE, at_most
+from checks.kernel.meaning import asserted
+from checks.kernel.terms import INTEGER, Term, node, number
+from checks.results.verification import Verdict
+from theorems import Induction
+
+# The indices, relative to that of the base or the step, at which the hypotheses are used; and the effort of each try.
+_TRIES = (((0,), 0), ((0, 1), 0), ((0, 1, 2), 0), ((0, 1), 1))
+
+
+def decide_induction(step: Induction) -> Verdict:
+    translation, start = Translation(step.statement, *step.given), int(step.start)
+    k, scope = translation.bound(step.on, INTEGER, translation.top, partial(at_most, start))
+    conclusion = translation.statement(step.statement, scope)
+    if translation.has_truth_values:
+        return undecided(BARE_TRUTH_VALUE)
+    typed = tuple(translation.statement(each, scope) for each in step.given)
+    hypotheses = Hypotheses(presumptions(translation, conclusion), typed, k, start)
+    verdict = with_a_second_opinion(
+        _decided(hypotheses, conclusion, translation, step.on.name),
+        lambda: induction_falsification(step.statement, step.given, step.on, start),
+    )
+    return replace(verdict, warnings=warnings(translation, Statement(hypotheses.fixed, TRUE).to_prove()))
+
+
+def _decided(hypotheses: Hypotheses, conclusion: Term, translation: Translation, index: str) -> Verdict:
+    k, start, prover = hypotheses.k, number(hypotheses.start), Prover()
+    statement = Statement(hypotheses.given, hypotheses.from_the_start(conclusion))
+    sequent, formula = statement.to_prove(), asserted(conclusion)
+    # With k left free, this says the same if no hypothesis holds k.
+    at_one_index = (*hypotheses.fixed, *hypotheses.at_each, node("<=", start, k))
+    is_plain = not has_unknowns(*hypotheses.at_each) and not any(k in each.free for each in hypotheses.at_each)
+    if is_plain and not translation.has_truth_values:
+        question = Question(Statement(at_one_index, conclusion), translation)
+        if found := Witnesses(question.statement, prover).found(effort=1):
+            return refutation(question, found)
+    plans = (
+        (
+            by_induction(k, formula, start, offsets)
+            if k in formula.free
+            else base_case(k, formula, start, offsets, OPEN),
+            effort,
+        )
+        for offsets, effort in _TRIES
+    )
+    proof = next(filter(None, (prover.proof(sequent, plan, effort=effort) for plan, effort in plans)), None)
+    if proof is None:
+        base = base_case(k, formula, start, (0, 1), DIRECT)
+        if not prover.proof(sequent.to_show(TRUE), base, effort=0):
+            return undecided(f"The base, {index} = {hypotheses.start}, was not proved.")
+        return undecided(f"The step from {index} to {index} + 1 was not proved.")
+    if conclusion.op == "implies" and not example((*at_one_index, conclusion.args[0]), prover):
+        return undecided("No values were found that satisfy its premise.")
+    is_presumptuous = any(each.op != "smooth" for each in translation.regularity)
+    if (hypotheses.at_each or is_presumptuous) and not meeting(hypotheses, conclusion, prover):
+        return undecided(f"No sequences were found that meet the hypotheses at every {index}, so it may say nothing.")
+    return proof_verdict(statement, proof)
