@@ -125,3 +125,9 @@ def test_real_roots_are_counted_upwards():
 )
 def test_a_box_is_covered_only_if_the_goal_holds_throughout(goal, hypotheses, is_true):
     assert covers(((x, fmpq(0), fmpq(1)),), goal, hypotheses) is is_true
+
+
+def test_a_derivative_has_a_value_only_where_its_body_is_smooth():
+    assert Evaluation({x: fmpq(2)}).value(bind("derivative", y, x * y**3, x + 1)) == 54
+    with pytest.raises(Unsure):
+        Evaluation({}).value(bind("derivative", x, choice(below(x, 0), 0, x), 0))

@@ -41,19 +41,16 @@ k, size = sp.symbols("k size", integer=True)
 PLAINLY = (frozenset(), (), False)
 
 
-@unmended
 def test_no_limit_lies_beyond_infinity():
     with pytest.raises(Rejected):
         cited(("eventually", bind("limit", x, x, UP), x, UP, 1))
 
 
-@unmended
 def test_no_expansion_reaches_infinity():
     with pytest.raises(Rejected):
         cited(("taylor", x, bind("integral", y, ONE, 0, x), ZERO, UP, 1, 1))
 
 
-@unmended
 def test_a_root_that_does_not_exist_proves_nothing():
     with pytest.raises(Rejected):
         premises_of(Sequent((below(0, node("root", data=((1, 0, 1), 0))),), FALSE), "arithmetic", PLAINLY)
@@ -70,20 +67,17 @@ MALFORMED = {
 }
 
 
-@unmended
 @pytest.mark.parametrize("build", MALFORMED.values(), ids=MALFORMED)
 def test_a_malformed_term_is_refused(build):
     with pytest.raises(Rejected):
         build()
 
 
-@unmended
 def test_truth_at_a_point_is_not_certified_as_truth_everywhere():
     statement = Statement((), below(0, x**2 + 1))
     assert judges(statement.conclusion, {x: fmpq(1)}) != proves(statement, Proof("arithmetic", PLAINLY))
 
 
-@unmended
 def test_a_certificate_cannot_be_copied_with_another_verdict():
     certificate = proves(Statement((), below(3, PI)), Proof("evaluate"))
     with pytest.raises((Rejected, TypeError, ValueError)):
@@ -96,14 +90,12 @@ def test_bounds_on_a_constant_rest_on_balls():
     assert proves(Statement((), below(3, PI)), proof).rests_on_balls
 
 
-@unmended
 @pytest.mark.parametrize("condition", [equal(apply("is_rational", x), 0), below(0, call("f", x))])
 def test_quadrature_does_not_make_a_wild_function_integrable(condition):
     with pytest.raises(Rejected):
         cited(("quadrature", bind("integral", x, choice(condition, 0, 1), 0, 1), y, 10))
 
 
-@unmended
 def test_an_interruption_passes_through_quadrature():
     class Interrupted(Evaluation):
         def value(self, term):
@@ -115,14 +107,12 @@ def test_an_interruption_passes_through_quadrature():
         Interrupted({}).quadrature(bind("integral", x, exp(PI * x), 0, 1))
 
 
-@unmended
 def test_a_denominator_that_is_zero_in_disguise():
     forms = Forms(frozenset())
     _, conditions = forms.apart(lambda: forms.term(1 / (x / (x + 1) + 1 / (x + 1) - 1)))
     assert not Reference({x: mp.one})(all_of(*conditions))
 
 
-@unmended
 def test_a_predicate_of_a_quotient():
     with pytest.raises(Rejected):
         premises_of(Sequent((call("p", 1 / x, sort=FORMULA),), below(0, y)), "arithmetic", PLAINLY)
@@ -137,7 +127,6 @@ def presumptions(expression):
     return []
 
 
-@unmended
 @pytest.mark.parametrize(
     "integrand", [1 + sp.Sum(sp.IndexedBase("a")[k] ** 2, (k, 1, size)), 1 + sp.Function("f")(s) ** 2], ids=str
 )
@@ -145,41 +134,44 @@ def test_an_integral_that_always_diverges_is_not_presumed_to_converge(integrand)
     assert not [each for each in presumptions(sp.Integral(integrand, (s, 0, sp.oo))) if each.op == "tends"]
 
 
-@unmended
 @pytest.mark.parametrize("slope", [1 / s, sp.sign(s), sp.Heaviside(s)], ids=str)
 def test_a_declared_derivative_that_no_smooth_function_has_is_not_presumed(slope):
     function = sp.Function("kinked", fdiff=lambda self, _=1: slope.subs(s, self.args[0]))
     assert {each.op for each in presumptions(sp.Derivative(function(s), s))} != {"smooth", "every"}
 
 
-@unmended
 def test_substitutions_are_made_in_turn():
     with suppress(OutOfReach):
         term = term_of_expression(sp.Subs(s + 2 * t, (s, t), (t, 1)))
         assert Reference({variable("t"): mp.mpf(5)})(term) == 3
 
 
-@unmended
 @pytest.mark.parametrize(("assumption", "excluded"), [("irrational", mp.sqrt(2)), ("noninteger", mp.mpf(0.5))])
 def test_a_denied_assumption_is_kept(assumption, excluded):
     with suppress(OutOfReach):
         assert not Reference({x: excluded})(assumed(sp.Symbol("z", real=True, **{assumption: False}), x))
 
 
-@unmended
 def test_a_step_with_no_value_at_zero_has_one_elsewhere():
     with suppress(OutOfReach):
         step = term_of_expression(sp.Heaviside(s, sp.nan), {s: x})
         assert Reference({x: mp.one})(presumed(equal(step, 1)))
 
 
-@unmended
 def test_a_symbol_does_not_take_the_name_of_a_given_meaning():
     assert len(term_of_expression(s - t, {t: variable("s")}).free) == 2
 
 
-@unmended
 def test_an_infinite_piece_does_not_hide_an_undefined_condition():
     pieces = sp.Piecewise((sp.oo, sp.log(s) > 0), (1, True), evaluate=False)
     comparison = Translation(pieces, meanings={s: x}).statement(sp.Lt(pieces, 0, evaluate=False))
     assert not Reference({x: -mp.one})(asserted(node("not", comparison)))
+
+
+@unmended
+@pytest.mark.parametrize(
+    "declared", [{"integer": True, "positive": True}, {"fdiff": lambda *_: 1}], ids=["whole", "line"]
+)
+def test_a_function_that_cannot_decay_is_not_presumed_integrable(declared):
+    integral = sp.Integral(sp.Function("lasting", **declared)(s), (s, 0, sp.oo))
+    assert not [each for each in presumptions(integral) if each.op == "tends"]

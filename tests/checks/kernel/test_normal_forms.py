@@ -33,6 +33,7 @@ def hints_for(term, terms):
     hints = [terms.pick(below, at_most)(*terms.pick((0, factor), (0, factor), (factor, 0))) for factor in forms.asked]
     gammas = [part for part in parts(forms.term(term)) if part.op == "apply" and part.data == "gamma"]
     hints += [apply("gamma", forms.term(part.args[0] - terms.pick(1, 2))) for part in gammas if not part.loose]
+    hints += [part for part in parts(term) if part.op in ("sum", "product") and terms.pick(True, False, False)]
     return frozenset(hint for hint in hints if terms.random.random() < 0.7)
 
 
@@ -135,3 +136,10 @@ def test_sums_whose_ends_are_indices_keep_their_values():
         term = over(i, call("a", i) * over(j, call("w", j, i) * inner, first), m)
         compared += times_compared(term, Terms(compared))
     assert compared > 40
+
+
+def test_an_exponent_in_partial_fractions_keeps_its_value():
+    compared = 0
+    for top, bottom in product((x, y, x * y, x**2 + y), (2 * x - 1, 3 * y + x, (x - 3) * (2 * y + x + 1) ** 2)):
+        compared += times_compared(apply("exp", top / bottom), Terms(compared))
+    assert compared > 30
