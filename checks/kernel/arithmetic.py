@@ -200,7 +200,7 @@ class Problem:
         with watch(lambda: [context.interrupt() for context in contexts]):
             # A context of its own, so that an answer does not depend on earlier questions.
             contexts.append(z3.Context())
-            solver = z3.Solver(ctx=contexts[0]) if integers else z3.SolverFor("QF_NRA", ctx=contexts[0])
+            solver = z3.Solver(ctx=contexts[0]) if integers else z3.Tactic("qfnra-nlsat", contexts[0]).solver()
             solver.set("ctrl_c", False, "rlimit", MOST_RESOURCES)
             solver.from_string(script)
             outcome = solver.check()

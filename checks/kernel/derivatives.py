@@ -34,6 +34,7 @@ from checks.kernel.terms import (
     apply,
     instance,
     node,
+    number,
     opened,
     product,
     replaced,
@@ -53,6 +54,9 @@ def derived(term: Term, x: Term) -> tuple[Term, Term]:
         return ORIGIN if term.sort == VECTOR else ZERO, TRUE
     if term is x:
         return ONE, TRUE
+    if term.data == "power" and term.args[0].op == "norm" and term.args[1] is number(2):
+        # The square is smooth at the origin, though the norm is not.
+        return derived(node("inner", *term.args[0].args * 2), x)
     if term.op == "if":
         return _of_choice(term, x)
     if term.op in ("sum", "product", "integral", "limit", "derivative"):

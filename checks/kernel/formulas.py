@@ -187,7 +187,7 @@ def inside(operation: Term, bound: Term, formula: Term) -> Term:
 
 def with_body(operation: Term, bound: Term, body: Term) -> Term:
     """The same operator over the same range, of another body."""
-    require(bound.sort == operation.data.sort, "the variable must be of the operator's sort")
+    require(operation.op in OPERATORS and bound.sort == operation.data.sort, "the variable must be an operator's")
     return bind(operation.op, bound, body, *operation.args[1:], side=operation.data.side)
 
 

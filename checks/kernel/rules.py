@@ -1,6 +1,7 @@
 """The rules of proof. Each takes a sequent and a proposer's data, and gives sequents that together imply it."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from flint import fmpq
@@ -88,6 +89,7 @@ def terms_in(data: Any) -> Iterator[Term]:
         require(type(data) in (int, bool, str, fmpq), "a proof holds only terms, numbers and names")
 
 
+@lru_cache(maxsize=2**13)
 def cited(citation: Citation) -> Lemma:
     name, *data = citation
     require(name in LEMMAS, "there is no such lemma")

@@ -342,6 +342,7 @@ ROWS: dict[str, Row] = {
         derivative=lambda x: 1 / sqrt(1 - x**2),
         interior=lambda x: below(x**2, 1),
         ball=arb.asin,
+        facts={"inverse": (0, lambda x: implies(at_most(x**2, 1), equal(sin(apply("asin", x)), x)))},
     ),
     "acos": Row(
         lambda x: at_most(x**2, 1),

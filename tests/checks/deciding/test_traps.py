@@ -23,10 +23,14 @@ from sympy import (
     sqrt,
 )
 
+from checks.deciding.prove import direct
 from checks.deciding.prove.operators import integrals
+from checks.deciding.prove.prover import Prover
+from checks.deciding.refute import witnesses
 from checks.deciding.steps import closed_forms, decide
 from checks.deciding.translate import term_of_expression
-from checks.kernel.checking import judges
+from checks.kernel.checking import Proof, judges
+from checks.kernel.rules import RULES
 from checks.kernel.terms import ONE, node, variable
 from theorems import Exists, ForAll
 
@@ -212,3 +216,45 @@ def test_exists_needs_an_example_or_a_proof_that_there_is_none():
     none = decide(Exists("root", exp(x) <= x))
     assert none.status == "refuted"
     assert none.counterexample
+
+
+@pytest.mark.parametrize(
+    "declared", [{"integer": True, "positive": True}, {"fdiff": lambda *_: sp.S.One}], ids=["whole", "line"]
+)
+def test_a_function_that_cannot_decay_is_not_presumed_integrable(declared, monkeypatch):
+    monkeypatch.setattr(witnesses, "SECONDS", 0.5)
+    integral = Integral(Function("lasting", **declared)(x), (x, 0, oo))
+    assert verdict(sp.Lt(integral, integral + 1, evaluate=False)).status == "undecided"
+
+
+def test_an_ordinary_function_is_presumed_integrable_unless_that_is_the_question():
+    integral = Integral(f(x), (x, 0, oo))
+    assert verdict(sp.Lt(integral, integral + 1, evaluate=False)).status == "verified"
+    assert verdict(sp.Lt(integral, oo, evaluate=False)).status != "verified"
+
+
+@pytest.mark.plants_a_bug
+def test_a_bug_of_ours_shows_as_an_internal_error(monkeypatch):
+    monkeypatch.setattr(direct, "hints_for", lambda *_, **__: {}["no such key"])
+    found = verdict(a * exp(x) + x**2 > 0, x > 17)
+    assert found.status == "undecided"
+    assert "internal error" in found.detail
+    assert "KeyError" in found.detail
+
+
+@pytest.mark.plants_a_bug
+def test_the_second_opinion_catches_a_fault_in_the_kernel(monkeypatch):
+    monkeypatch.setitem(RULES, "assumption", lambda _: [])
+    monkeypatch.setattr(Prover, "proof", lambda *_, **__: Proof("assumption"))
+    monkeypatch.setattr(witnesses.Witnesses, "found", lambda *_, **__: None)
+    found = verdict(x**2 > x)
+    assert found.status == "undecided"
+    assert "internal error" in found.detail
+
+
+@pytest.mark.plants_a_bug
+def test_a_wrong_proof_from_the_search_is_no_verdict(monkeypatch):
+    monkeypatch.setattr(Prover, "proof", lambda *_, **__: Proof("assumption"))
+    found = verdict(x**2 + 1 > x)
+    assert found.status == "undecided"
+    assert "internal error" in found.detail

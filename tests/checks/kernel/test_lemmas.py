@@ -223,9 +223,7 @@ def spoilt(data):
 
 
 @pytest.mark.parametrize("name", [name for name in INSTANCES if name != "elementary_limits"])
-def test_spoilt_data_are_refused_or_harmless(name, request):
-    if name == "same_body":
-        request.applymarker(pytest.mark.xfail(strict=False))
+def test_spoilt_data_are_refused_or_harmless(name):
     good = [data for data in INSTANCES[name] if applies(name, data)]
     for data in dict.fromkeys([good[0], *good[-3 * SCALE :]]):
         for other in spoilt(data):

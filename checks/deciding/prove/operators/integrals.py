@@ -193,9 +193,15 @@ class Integral:
         """The table's integrals start at 0, and go up."""
         if self._low is not infinity(-1):
             raise Stuck
-        if self._high.sort == INFINITE:
-            return self._split_at(ZERO)
         derivation = self._derivation()
+        if self._high.sort == INFINITE:
+            exponents = (exponent for base, exponent in powers_of(self._body) if base is exp(1))
+            centre = [*zeros(derived(total(*exponents), self._x)[0], self._x), ZERO][0]
+            if centre is ZERO:
+                return self._split_at(ZERO)
+            derivation.lemma("affine_substitution", self._integral, ONE, centre, 1, premise=DIRECT)
+            centred = with_body(self._integral, self._x, instance(self._integral, centre + self._x))
+            return self._combined(derivation, [(ONE, centred)])
         derivation.lemma("affine_substitution", self._integral, MINUS_ONE, ZERO, -1, premise=DIRECT)
         mirrored = bind("integral", self._x, instance(self._integral, -self._x), -self._high, infinity(1))
         return self._combined(derivation, [(ONE, mirrored)])

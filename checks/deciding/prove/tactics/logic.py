@@ -27,7 +27,9 @@ def _is_quantified(formula: Term) -> bool:
 
 def _within_its_range(bound: Term, sequent: Sequent) -> Plan:
     """Assume the bounds on a variable that has just been introduced."""
-    *guards, _ = sequent.goal.args if sequent.goal.op == "or" and sequent.goal.args else [sequent.goal]
+    if sequent.goal.op != "or":
+        return OPEN
+    guards = sequent.goal.args[:-1]
     bounds = [each for each in guards if comparisons_in(each) and all(bound in c.args for c in comparisons_in(each))]
     rest = any_of(*(each for each in sequent.goal.args if each not in bounds))
     plan: Plan = have(rest, OPEN, DIRECT) if bounds else OPEN
