@@ -118,3 +118,7 @@ def factors_of(term: Term, hints: frozenset[Term] = frozenset()) -> list[Term]:
 def is_evidently_positive(factor: Term, hints: frozenset[Term] = frozenset()) -> bool:
     forms = forms_with(hints)
     return forms.apart(lambda: forms.sign(factor, strictly=True))[0] == 1
+
+
+def totals_in(*terms: Term) -> list[Term]:
+    return [part for part in outer_parts(*terms) if part.op in ("sum", "product", "integral")]

@@ -23,7 +23,9 @@ from checks.kernel.lemmas import Lemma, enclosed, lemma, require_sign
 from checks.kernel.meaning import defined
 from checks.kernel.operators import over
 from checks.kernel.table import PI, absolute, cos, exp, gamma, sqrt
-from checks.kernel.terms import INFINITE, REAL, Term, bind, fresh, infinity, instance, replaced, require
+from checks.kernel.terms import INFINITE, ONE, REAL, Term, bind, fresh, infinity, instance, replaced, require
+
+_UP = infinity(1)
 
 
 def _ends(integral: Term) -> tuple[Term, Term]:
@@ -157,8 +159,8 @@ def order_at_an_end(integral: Term, x: Term, side: int, order: Term) -> Lemma:
     return Lemma(premise, all_of(*conclusions))
 
 
-def _known_integral(x: Term, integrand: Term, is_finite: Term, value: Term) -> Term:
-    integral = bind("integral", x, integrand, 0, infinity(1))
+def _known_integral(x: Term, integrand: Term, is_finite: Term, value: Term, high: Term = _UP) -> Term:
+    integral = bind("integral", x, integrand, 0, high)
     return all_of(implies(is_finite, tends(integral, value)), any_of(is_finite, converges(integral, 1)))
 
 
@@ -177,6 +179,14 @@ def beta_integral(a: Term, b: Term, c: Term, s: Term) -> Lemma:
     value = gamma(a / c) * gamma(s - a / c) / (c * gamma(s) * b ** (a / c))
     known = _known_integral(x, x ** (a - 1) * (1 + b * x**c) ** -s, all_of(below(0, a), below(a / c, s)), value)
     return Lemma(all_of(below(0, b), below(0, c)), known)
+
+
+@lemma
+def euler_integral(a: Term, b: Term) -> Lemma:
+    """∫₀¹ x^(a−1) (1 − x)^(b−1) dx."""
+    x = fresh(REAL, a, b)
+    integrand, value = x ** (a - 1) * (1 - x) ** (b - 1), gamma(a) * gamma(b) / gamma(a + b)
+    return Lemma(TRUE, _known_integral(x, integrand, all_of(below(0, a), below(0, b)), value, ONE))
 
 
 @lemma

@@ -38,6 +38,16 @@ def is_constant(term: Term) -> bool:
     return not term.free and not any(part.op == "call" for part in parts(term))
 
 
+def _with_one_start(first: Term, second: Term) -> Iterator[Citation]:
+    """Two ranges that start apart: the same terms from another index, or the same number of terms."""
+    lead = rational_value(second.args[1] - first.args[1])
+    if lead and first.args[0] is second.args[0] and abs(lead) <= WIDEST_SHIFT:
+        earlier, later = (first, second) if lead > 0 else (second, first)
+        yield "split_range", earlier, later.args[1] - 1
+    elif rational_value(first.args[2] - first.args[1] - second.args[2] + second.args[1]) == 0:
+        yield "shift_range", first, first.args[1] - second.args[1], 1
+
+
 class Facts:
     """What can be said of some formulas, and of the atoms of their normal forms."""
 
@@ -213,6 +223,8 @@ class Facts:
                 if extra is not None and 0 < abs(extra) <= WIDEST_SHIFT:
                     longer, shorter = (first, second) if extra > 0 else (second, first)
                     yield "split_range", longer, shorter.args[2]
+            elif first.op == second.op and first.args[1].sort == second.args[1].sort == INTEGER:
+                yield from _with_one_start(first, second)
 
     def _congruences(self) -> Iterator[Citation]:
         def family(atom: Term) -> object:

@@ -8,7 +8,17 @@ from checks.deciding.budget import attempt
 from checks.deciding.prove.direct import direct
 from checks.deciding.prove.operators import working_out
 from checks.deciding.prove.plans import DIRECT, EASY, OPEN, Gap, Plan, Plans, Step, Stuck
-from checks.deciding.prove.tactics import calculus, cases, enclosure, logic, rewriting, sums, vectors
+from checks.deciding.prove.tactics import (
+    calculus,
+    cases,
+    enclosure,
+    integers,
+    logic,
+    rewriting,
+    sums,
+    termwise,
+    vectors,
+)
 from checks.deciding.refute.search import looks_true
 from checks.kernel.checking import Proof, premises_of
 from checks.kernel.rules import Sequent
@@ -44,18 +54,18 @@ _AFTER_Z3 = (
     _Tactic(rewriting.change_of_variable, cost=0),
     _Tactic(cases.branches, cost=0, decisive=True),
     _Tactic(cases.zero_base, cost=0, decisive=True),
-    _Tactic(sums.signs, cost=0, decisive=True),
+    _Tactic(termwise.signs, cost=0, decisive=True),
     _Tactic(cases.alternatives),
-    _Tactic(sums.termwise),
+    _Tactic(termwise.termwise),
     _Tactic(rewriting.exponentials),
-    _Tactic(calculus.monotonicity),
     _Tactic(rewriting.logarithms),
     _Tactic(rewriting.squares),
+    _Tactic(calculus.monotonicity),
     _Tactic(rewriting.isolation),
     _Tactic(rewriting.factors),
-    _Tactic(sums.induction, cost=2),
-    _Tactic(sums.bounded_sums, cost=2),
-    _Tactic(sums.few_values, cost=2),
+    _Tactic(integers.induction, cost=2),
+    _Tactic(termwise.bounded_sums, cost=2),
+    _Tactic(integers.few_values, cost=2),
     _Tactic(cases.split_hypothesis, cost=2),
     _Tactic(enclosure.subdivision, cost=2),
 )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
-from itertools import combinations, pairwise, takewhile
+from itertools import chain, combinations, pairwise, takewhile
 from random import Random
 from typing import Any
 
@@ -66,12 +66,17 @@ def glance(sequent: Sequent, draws: int) -> Iterator[Point]:
 
 def simplest_violations(sequent: Sequent, draws: int) -> Iterator[Point]:
     """Those of a short look, each with as many of its values made simple as will still violate the goal."""
-    for point in glance(sequent, draws):
-        for x, value in point.items():
-            simpler = takewhile(partial(_is_simpler, than=value), _SIMPLEST_FIRST)
-            trials = ({**point, x: other} for other in simpler if admits(x, other))
-            point = next((trial for trial in trials if _violates(sequent, trial)), point)
-        yield point
+    return (made_simple(sequent, point) for point in glance(sequent, draws))
+
+
+def made_simple(sequent: Sequent, point: Point) -> Point:
+    for x, value in point.items():
+        simpler = takewhile(partial(_is_simpler, than=value), _SIMPLEST_FIRST)
+        is_long = isinstance(value, fmpq) and value.height_bits() > 20
+        rounded = (fmpq((value * 10**digits).round(), 10**digits) for digits in range(20) if is_long)
+        trials = ({**point, x: other} for other in chain(simpler, rounded) if admits(x, other))
+        point = next((trial for trial in trials if _violates(sequent, trial)), point)
+    return point
 
 
 def _is_simpler(value: fmpq, than: Any) -> bool:
@@ -86,8 +91,8 @@ def looks_true(sequent: Sequent) -> bool:
     if has(sequent.goal, lambda part: part.sort == VECTOR or part.op in ("tends", "near", "almost", "integral")):
         return True
     named = with_names(sequent)[0]
-    # What says only that the parts are defined cannot be evaluated, and seldom matters.
-    kept = (each for each in named.hypotheses if each.op not in BINDERS or has_unknowns(each))
+    # A lemma's conclusion, or that the parts are defined, can seldom be confirmed at a point, and seldom rules one out.
+    kept = (each for each in named.hypotheses if has_unknowns(each) or not has(each, lambda part: part.op in BINDERS))
     return attempt(1, lambda: next(glance(Sequent(tuple(kept), named.goal), 24), None)) is None
 
 
@@ -104,7 +109,7 @@ def suspects(sequent: Sequent, draws: int) -> Iterator[Point]:
             truth = next((found for bits in PRECISIONS[1:] if (found := truth_at(point, goal, bits)) is not None), None)
             truth = False if truth is None and zero_may_violate else truth
         if truth is False:
-            yield point
+            yield made_simple(sequent, point) if _violates(sequent, point) else point
 
 
 def margin(formula: Term, there: Evaluation) -> arb:

@@ -83,8 +83,13 @@ class Witnesses:
                 all_of(*sequent.formulas),
                 lambda part: operator_of(part) is not None and part.op not in ("sum", "product"),
             ):
-                points = Sampler(sequent.hypotheses, [sequent.goal]).points(40, moderate=True)
-                yield from (point for point in points if not truth_at(point, sequent.goal))
+                sampler = Sampler(sequent.hypotheses, [sequent.goal])
+                points = list(sampler.points(40, moderate=True))
+                # An operator mostly fails where a part of it vanishes.
+                marked = [{**at, x: mark} for at in points[-1:] for x in at for mark in sampler.marks_at(at, x)]
+                for point in chain(points[:2], filter(sampler.allows, marked), points[2:]):
+                    if not truth_at(point, sequent.goal):
+                        yield point
 
         return self._among(self._instances, unsettled) if self._has_operators else None
 

@@ -32,16 +32,24 @@ with as_typed():
         "facts": (log(1 + x) <= x, [x > -1], log(1 + x) < x),
         "vectors": (Abs(inner(u, v)) <= norm(u) * norm(v), [], Abs(inner(u, v)) <= norm(u) * norm(v) / 2),
         "monotonicity": (exp(x) >= 1 + x + x**2 / 2 + x**3 / 6, [], exp(x) >= 1 + x + x**2 / 2 + x**3 / 5),
-        "enclosures": (x / (1 + exp(-x)) > -Rational(28, 100), [x >= -3, x <= 0], x / (1 + exp(-x)) > -Rational(27, 100)),
+        "enclosures": (x * sin(x) < Rational(182, 100), [x >= 0, x <= 3], x * sin(x) < Rational(181, 100)),
         "a kink": (Eq(Derivative(Max(x, 0) ** 2, x), 2 * Max(x, 0)), [], Eq(Derivative(Max(x, 0) ** 2, x), 2 * x)),
         "a limit": (Eq(Limit(sin(x) / x, x, 0), 1), [], Eq(Limit(sin(x) / x, x, 0), 0)),
         "a primitive": (Eq(Integral(t**2, (t, 0, x)), x**3 / 3), [], Eq(Integral(t**2, (t, 0, x)), x**3 / 2)),
         "the table": (Integral(t**-x * exp(-t), (t, 0, oo)) < oo, [x < 1], Integral(t**-x * exp(t), (t, 0, oo)) < oo),
         "a telescope": (Sum(1 / (i * (i + 1)), (i, 1, n)) < 1, [n >= 0], Sum(1 / (i * (i + 1)), (i, 1, n)) < 0.9),
         "induction": (2**n >= n**2, [n >= 4], 2**n > n**2),
-        "term by term": (Sum(A[i], (i, 1, n)) <= Sum(Abs(A[i]), (i, 1, n)), [n >= 0], Sum(A[i], (i, 1, n)) >= Sum(Abs(A[i]), (i, 1, n))),
-        "a function": (Eq(Derivative(f(x) ** 2, x), 2 * f(x) * Derivative(f(x), x)), [], Eq(Derivative(f(x) ** 2, x), f(x) * Derivative(f(x), x))),
-    }  # fmt: skip
+        "term by term": (
+            Sum(A[i], (i, 1, n)) <= Sum(Abs(A[i]), (i, 1, n)),
+            [n >= 0],
+            Sum(A[i], (i, 1, n)) >= Sum(Abs(A[i]), (i, 1, n)),
+        ),
+        "a function": (
+            Eq(Derivative(f(x) ** 2, x), 2 * f(x) * Derivative(f(x), x)),
+            [],
+            Eq(Derivative(f(x) ** 2, x), f(x) * Derivative(f(x), x)),
+        ),
+    }
 
 
 @cache

@@ -112,6 +112,7 @@ INSTANCES = {
     ],
     "gamma_integral": each([y, ZERO, -ONE], [TWO, ZERO], [THREE, -ONE]),
     "beta_integral": each([y, ZERO], [TWO, ZERO], [THREE, -ONE], [TWO, HALF, ZERO]),
+    "euler_integral": each([y, TWO, ZERO], [THREE, -ONE]),
     "gaussian_transform": each([y, ZERO], [TWO, ZERO]),
     "approach": each([limit(x), limit(x, DOWN), limit(y, 1), limit(x, y, 1)], x),
     "both_sides": each([limit(body, 0) for body in (x + 1, 1 / x, x**-2, absolute(x) / x)], x),

@@ -213,6 +213,10 @@ class Integral:
                 order += exponent
             elif x in base.free | exponent.free:
                 shapes.append((base, exponent))
+        if self._high is ONE:
+            if len(shapes) != 1 or rational_value(shapes[0][0] + x) != 1 or shapes[0][1].op == "number":
+                raise Stuck
+            return "euler_integral", order, shapes[0][1] + 1
         waves = [base for base, exponent in shapes if is_applied(base, "cos") and exponent is ONE]
         shapes = [(base, exponent) for base, exponent in shapes if base not in waves]
         if shapes and all(base is exp(1) for base, _ in shapes):
@@ -232,7 +236,7 @@ class Integral:
         raise Stuck
 
     def _from_the_table(self) -> Known:
-        if self._low is not ZERO or self._high.sort != INFINITE:
+        if self._low is not ZERO or self._high not in (ONE, infinity(1)):
             raise Stuck
         entry = self._entry()
         conclusion = cited(entry).conclusion
@@ -243,7 +247,7 @@ class Integral:
         body = instance(known, self._x)
         factor = tidied(self._within(), self._body / body, together=True)
         if self._x in factor.free:
-            factor = replaced(self._body / body, {self._x: ZERO if entry[0] == "gaussian_transform" else ONE})
+            factor = replaced(self._body / body, {self._x: ZERO if entry[0] == "gaussian_transform" else ONE / 2})
         derivation = self._derivation()
         for condition in conjuncts(cited(entry).premise):
             truth_of(self._context, condition)

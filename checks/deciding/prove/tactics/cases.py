@@ -42,7 +42,7 @@ def switch_of(kink: Term, x: Term | None = None) -> tuple[Term, Term | None, Ter
         return at_most(*kink.args[:: -1 if kink.data == "max" else 1]), first, second
     if kink.op == "apply":
         definition = row_of(kink.data).definition(*kink.args)  # type: ignore[misc]
-        return (switch_of(definition, x)[0] if definition.op == "if" else equal(0, 0)), definition, definition
+        return switch_of(definition, x)[0], definition, definition
     moving = [each for each in comparisons_in(kink.args[0]) if x is None or x in each.free]
     return (moving[-1] if moving else kink.args[0]), None, None
 

@@ -208,6 +208,10 @@ def squares(sequent: Sequent) -> Plans:
         yield have(all_of(*(at_most(0, side) for side in sides), squared), OPEN, lemma)
 
 
+def _log(base: Term) -> Term:
+    return ONE if base is exp(1) else log(base)
+
+
 @on_a_comparison
 def logarithms(sequent: Sequent) -> Plans:
     """Compare the logarithms of the two sides."""
@@ -215,12 +219,8 @@ def logarithms(sequent: Sequent) -> Plans:
     factors = [list(powers_of(side)) for side in sides]
     has_powers = any(exponent.sort != INTEGER or exponent.free for side in factors for _, exponent in side)
     if ZERO not in sides and has_powers and not _has_binders(sequent.goal):
-        smaller, larger = (total(*(exponent * log(base) for base, exponent in side)) for side in factors)
-        wanted = compared(
-            sequent.goal.op,
-            0,
-            tidied(sequent.assuming(*(below(0, b) for s in factors for b, _ in s)), larger - smaller),
-        )
+        smaller, larger = (total(*(exponent * _log(base) for base, exponent in side)) for side in factors)
+        wanted = compared(sequent.goal.op, smaller, larger)
         plan: Plan = have(wanted, OPEN, using("fact", "exp", "rising", smaller, larger))
         for base in dict.fromkeys(base for side in factors for base, _ in side):
             positive = below(0, base)

@@ -1,0 +1,52 @@
+"""What SymPy's assumptions say, as statements. It is trusted, as part of the translation."""
+
+from collections.abc import Callable
+from typing import Any
+
+from checks.kernel.formulas import all_of, at_most, below, unequal, whole
+from checks.kernel.terms import ZERO, OutOfReach, Term, apply, node
+
+_ASSUMPTIONS: dict[str, Callable[[Term], Term]] = {
+    "positive": lambda x: below(0, x),
+    "negative": lambda x: below(x, 0),
+    "zero": lambda x: node("=", x, ZERO),
+    "integer": whole,
+    "even": lambda x: whole(x / 2),
+    "odd": lambda x: whole((x + 1) / 2),
+    "rational": lambda x: node("!=", apply("is_rational", x), ZERO),
+    "prime": lambda x: node("!=", apply("is_prime", x), ZERO),
+}
+
+
+def assumed(declared: Any, value: Term) -> Term:
+    """What SymPy's assumptions on a symbol, an array or a function say of one of its values."""
+    facts = getattr(declared, "assumptions0", None)
+    facts = facts if isinstance(facts, dict) else dict(declared.default_assumptions)
+    if facts.get("real") is False or (facts.get("complex") and not facts.get("real")):
+        raise OutOfReach(f"{declared} is not real")
+    if (facts.get("algebraic") is not None and not facts.get("rational")) or facts.get("transcendental"):
+        raise OutOfReach(f"nothing is known of what {declared} assumes")
+    said = []
+    if facts.get("positive") or facts.get("negative") or facts.get("zero"):
+        said += [_ASSUMPTIONS[name](value) for name in ("positive", "negative", "zero") if facts.get(name)]
+    else:
+        said += [at_most(0, value)] * (facts.get("negative") is False or facts.get("extended_negative") is False)
+        said += [at_most(value, 0)] * (facts.get("positive") is False or facts.get("extended_positive") is False)
+        said += [unequal(value, 0)] * (facts.get("zero") is False)
+        said += [below(0, value)] * bool(facts.get("extended_positive"))
+        said += [below(value, 0)] * bool(facts.get("extended_negative"))
+    typed = dict(getattr(declared, "_assumptions_orig", None) or getattr(declared, "_kwargs", None) or facts)
+    for name, opposite in (
+        ("integer", "noninteger"),
+        ("even", ""),
+        ("odd", ""),
+        ("rational", "irrational"),
+        ("prime", ""),
+    ):
+        holds = typed.get(name) if typed.get(opposite) is None else not typed[opposite]
+        if holds is not None and not (name == "rational" and facts.get("integer")):
+            said.append(_ASSUMPTIONS[name](value) if holds else node("not", _ASSUMPTIONS[name](value)))
+    if typed.get("composite") is not None:
+        is_composite = all_of(whole(value), below(1, value), node("not", _ASSUMPTIONS["prime"](value)))
+        said.append(is_composite if typed["composite"] else node("not", is_composite))
+    return all_of(*said)
