@@ -1,6 +1,6 @@
 """Deciding a statement for given values of its symbols: ForEach, and each case of a random test."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from numbers import Integral
@@ -12,23 +12,10 @@ from flint import arb, fmpq, fmpz
 from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
-from checks.deciding.prove.prover import Prover
-from checks.deciding.steps.universal import Question, decided, presumptions
-from checks.deciding.steps.wording import BARE_TRUTH_VALUE
-from checks.deciding.translate import Translation
-from checks.deciding.verdicts import certified, undecided
-from checks.kernel.checking import Statement, judges, proves
+from checks.deciding.steps.templates import Template
+from checks.deciding.verdicts import undecided
 from checks.kernel.terms import (
-    COMPARISONS,
-    INFINITE,
-    UNDEFINED,
     OutOfReach,
-    Term,
-    as_term,
-    node,
-    rebuilt,
-    replaced,
-    variable,
 )
 from checks.results.verification import Evidence, Status, Verdict
 from theorems import ForEach
@@ -56,66 +43,24 @@ def decide_for_each(step: ForEach) -> Verdict:
 
 def entry_verdicts(statement: Boolean, instance: Instance, *, floats: bool) -> Iterator[Verdict]:
     """A verdict for each entry of the instance's arrays. `floats` lets a float stand for the exact number it is."""
-    arrays = {symbol: _as_array(value) for symbol, value in instance.items() if not isinstance(symbol, str)}
+    arrays = {key: _as_array(value) for key, value in instance.items() if not isinstance(key, str)}
     shape = np.broadcast_shapes(*(array.shape for array in arrays.values()))
-    arrays = {symbol: np.broadcast_to(array, shape) for symbol, array in arrays.items()}
-    # The mark keeps these apart from the symbols that a value may bring in.
-    slots = {symbol: variable(f"{symbol}\N{NULL}value {position}") for position, symbol in enumerate(arrays)}
-    translation = Translation(
-        statement, meanings={key: slot for key, slot in slots.items() if isinstance(key, sp.Symbol)}
-    )
-    conclusion = translation.statement(statement)
-    if others := {translation.term(key): slot for key, slot in slots.items() if not isinstance(key, sp.Symbol)}:
-        conclusion = replaced(conclusion, others)
+    arrays = {key: np.broadcast_to(array, shape) for key, array in arrays.items()}
+    template = Template(statement, list(arrays))
     for position in np.ndindex(shape):
-        if translation.has_truth_values:
-            yield undecided(BARE_TRUTH_VALUE)
-            return
-        point = {slots[symbol]: _exact(array[position], floats) for symbol, array in arrays.items()}
-        verdict = _at(conclusion, point, translation)
+        verdict = template.verdict_at([_exact(array[position], floats) for array in arrays.values()])
         if verdict.status == Status.VERIFIED:
             yield verdict
             continue
         shown = {name: _label(value) for name, value in instance.items() if isinstance(name, str)}
         shown |= {"entry": str(list(position))} if shape else {}
-        shown |= {str(symbol): _label(array[position]) for symbol, array in arrays.items()}
+        shown |= {str(key): _label(array[position]) for key, array in arrays.items()}
         if verdict.status == Status.REFUTED:
-            yield replace(
-                verdict, detail="It is false in this instance.", counterexample=shown | (verdict.counterexample or {})
-            )
+            witness = shown | (verdict.counterexample or {})
+            yield replace(verdict, detail="It is false in this instance.", counterexample=witness)
         else:
-            yield undecided(
-                f"An instance is not settled: {', '.join(f'{name} = {text}' for name, text in shown.items())}."
-            )
-
-
-def _with_terms(conclusion: Term, values: Mapping[Term, Term]) -> Term:
-    """An infinite value compares as such. Arithmetic on it, as on NaN, gives no real number."""
-
-    def change(part: Term, _: int) -> Term | None:
-        if part.op in COMPARISONS and any(side in values and values[side].sort == INFINITE for side in part.args):
-            return node(part.op, *(values[side] if side in values else rebuilt(side, change) for side in part.args))
-        return None if part not in values else UNDEFINED if values[part].sort == INFINITE else values[part]
-
-    return rebuilt(conclusion, change) if values else conclusion
-
-
-def _at(conclusion: Term, point: Mapping[Term, Any], translation: Translation) -> Verdict:
-    numbers = {slot: value for slot, value in point.items() if not isinstance(value, Expr)}
-    conclusion = _with_terms(
-        conclusion, {slot: translation.side(value) for slot, value in point.items() if slot not in numbers}
-    )
-    if conclusion.free <= numbers.keys() and (certificate := judges(conclusion, numbers)):
-        return certified(certificate, "", at_a_point=True)
-    if any(isinstance(numbers[slot], arb) for slot in conclusion.free & numbers.keys()):
-        return undecided("")
-    conclusion = _with_terms(conclusion, {slot: as_term(numbers[slot]) for slot in conclusion.free & numbers.keys()})
-    about = (each for each in presumptions(translation, conclusion) if each.free <= conclusion.free)
-    statement = Statement(tuple(about), conclusion)
-    if proof := Prover().proof(statement.to_prove(), effort=0):
-        return certified(proves(statement, proof), "", at_a_point=True)
-    verdict = replace(decided(Question(statement, translation)), proof=())
-    return replace(verdict, evidence=Evidence.EXACT) if verdict.evidence == Evidence.PROVED else verdict
+            listed = ", ".join(f"{name} = {text}" for name, text in shown.items())
+            yield undecided(f"An instance is not settled: {listed}. {verdict.detail}".strip())
 
 
 def _as_array(value: Any) -> np.ndarray[Any, Any]:
@@ -126,7 +71,7 @@ def _exact(value: Any, floats: bool) -> Any:
     if isinstance(value, float | np.floating) or (isinstance(value, Expr) and value.has(sp.Float)):
         if not floats or isinstance(value, Expr):
             raise OutOfReach(f"the float {value} stands where an exact number must")
-        return fmpq(*value.as_integer_ratio()) if np.isfinite(value) else sp.sympify(float(value))
+        return fmpq(*value.as_integer_ratio()) if np.isfinite(value) else float(value)
     if isinstance(value, sp.Rational):
         return fmpq(value.p, value.q)
     if isinstance(value, Expr | arb | fmpq):

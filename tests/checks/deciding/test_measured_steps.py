@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from flint import arb
 from hypothesis import strategies as st
-from sympy import Abs, Eq, Rational, exp, sqrt, symbols
+from sympy import Abs, Eq, Gt, IndexedBase, Rational, Sum, exp, oo, sqrt, symbols
 
 from checks.deciding.steps import decide
 from theorems import Agrees, Cited, Expectation, ForEach, ForRandom
@@ -91,3 +91,27 @@ def test_too_few_draws_or_a_wrong_range_is_no_evidence():
 
 def test_a_citation_is_labelled():
     assert decide(Cited("Jensen's inequality")).evidence == "cited"
+
+
+def test_an_entry_keeps_its_value_under_another_index():
+    entries, i = IndexedBase("X", real=True), symbols("i", integer=True)
+    both = {entries[1]: 1, entries[2]: 2}
+    assert each(Eq(Sum(entries[i], (i, 1, 2)), 3), both).status == "verified"
+    assert each(Eq(entries[x], 2), {**both, x: 2}).status == "verified"
+    assert each(Eq(entries[1], 2), both).status == "refuted"
+    assert each(Eq(entries[3], 2), both).status == "undecided"
+
+
+def test_a_symbol_in_a_value_keeps_its_assumptions():
+    p = symbols("p", positive=True)
+    assert each(Gt(p, 0, evaluate=False), {p: 2 * p}).status == "verified"
+    assert each(Gt(p, 0, evaluate=False), {p: p - 1}).status == "refuted"
+
+
+def test_a_value_that_holds_another_key_is_not_refuted():
+    assert each(Eq(x, y**2), {x: y**2, y: sqrt(2)}).status == "undecided"
+
+
+def test_arithmetic_on_infinity_is_left_undecided():
+    assert each(exp(-x) >= 0, {x: oo}).status == "undecided"
+    assert each(x > 5, {x: oo}).status == "verified"

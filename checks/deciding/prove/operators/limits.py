@@ -97,7 +97,9 @@ class Limit:
         if self._place.sort != INFINITE and follows(self._context, replaced(smooth(body, x), {x: self._place})):
             return self._by_continuity(x)
         is_real_too = x.sort == INTEGER and not has(body, self._needs_an_integer)
-        return first_that_applies(*[self._of_a_real_variable] * is_real_too, self._along_a_branch, self._by_its_parts)
+        return first_that_applies(
+            *[self._of_a_real_variable] * is_real_too, self._along_a_branch, self._by_its_parts, self._of_a_constant
+        )
 
     def _needs_an_integer(self, part: Term) -> bool:
         is_exponential = is_applied(part, "power") and self._x in part.args[1].free and self._x not in part.args[0].free
@@ -164,6 +166,14 @@ class Limit:
         if (plain := followed(self._worker, self._nearby(body, strict=True), body, x)) is body:
             raise Stuck
         return self._as(plain)
+
+    def _of_a_constant(self) -> Known:
+        """Such as sin(πn) over the integers, or 0ˣ."""
+        sample = number(self._place.data) if self._place.sort == INFINITE else self._place + self._side
+        value = replaced(self._body, {self._x: sample})
+        if self._body.op != "apply" or not follows(self._nearby(), equal(self._body, value)):
+            raise Stuck
+        return self._as(value)
 
     def _by_continuity(self, *inner: Term) -> Known:
         derivation = self._derivation()

@@ -14,9 +14,9 @@ from checks.kernel.algebra import is_applied
 from checks.kernel.formulas import at_most, below
 from checks.kernel.rules import Sequent
 from checks.kernel.table import absolute, log
-from checks.kernel.terms import INFINITE, REAL, Term, fresh, instance, transformed
+from checks.kernel.terms import INFINITE, REAL, Term, fresh, instance, parts, transformed
 
-SECONDS = 3
+SECONDS = 2
 
 Signs = tuple[tuple[Term, str], ...]
 
@@ -71,7 +71,8 @@ def _primitive(signs: Signs, body: Term, x: Term, way: int) -> Term | None:
 
 
 def primitives(within: Sequent, body: Term, x: Term) -> Iterator[Term]:
-    for way in () if has_unknowns(body) else (0, 1):
+    is_exponential = any(is_applied(part, "sin", "cos", "sinh", "cosh", "tanh", "sech") for part in parts(body))
+    for way in () if has_unknowns(body) else range(1 + is_exponential):
         if (found := _primitive(signs_of(within, body, x), body, x, way)) is not None:
             yield found
             return

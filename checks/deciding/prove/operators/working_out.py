@@ -20,7 +20,7 @@ from checks.kernel.terms import BINDERS, INFINITE, OutOfReach, Term, node
 
 DEEPEST = 40
 MOST_PARTS = 400
-SECONDS = 5
+SECONDS = 10
 
 _WORKERS = {"limit": Limit, "derivative": Derivative, "integral": Integral, "sum": Series, "product": Series}
 
