@@ -11,6 +11,7 @@ from math import gcd, lcm
 from typing import Any, TypeAlias
 
 import z3
+from flint import fmpq
 
 from checks.kernel import polynomials
 from checks.kernel.algebra import is_applied, is_nonnegative_atom, is_positive_atom
@@ -204,12 +205,23 @@ class Problem:
             solver.set("ctrl_c", False, "rlimit", MOST_RESOURCES)
             solver.from_string(script)
             outcome = solver.check()
+            # An exception between two of z3's calls would corrupt its memory, so none of its objects leaves this block.
+            values = _values(solver.model()) if outcome == z3.sat else {}
         if outcome == z3.unsat:
             if len(_impossible) > MOST_REMEMBERED:
                 _impossible.clear()
             _impossible.add(script)
-        if outcome != z3.sat:
-            return (False if outcome == z3.unsat else None), {}
-        model = solver.model()
-        values = {declaration.name(): model[declaration] for declaration in model.decls()}
-        return True, {atom: values[name] for atom, name in names.items() if name in values}
+        possible = None if outcome == z3.unknown else outcome == z3.sat
+        return possible, {atom: values[name] for atom, name in names.items() if name in values}
+
+
+def _values(model: z3.ModelRef) -> dict[str, Any]:
+    """A rational for each unknown, or the arguments of `real_root`."""
+    values = {declaration.name(): model[declaration] for declaration in model.decls()}
+    return {
+        name: (tuple(int(fmpq(each.as_string())) for each in value.poly()), value.index() - 1)
+        if z3.is_algebraic_value(value)
+        else fmpq(value.as_string())
+        for name, value in values.items()
+        if not z3.is_bool(value)
+    }

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
-import z3
+from flint import fmpq
 
 from checks.deciding.budget import attempt, interruptible
 from checks.deciding.prove.facts import STRONGEST, Facts
@@ -104,7 +104,7 @@ def answers(
 
 
 def _is_whole(value: Any) -> bool:
-    return bool(z3.is_int_value(value) or (z3.is_rational_value(value) and value.is_int_value()))
+    return isinstance(value, fmpq) and value.q == 1
 
 
 def _solved(problem: Problem, seconds: float, *, integers: bool) -> tuple[bool | None, dict[Term, Any]]:

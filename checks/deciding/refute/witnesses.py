@@ -142,20 +142,14 @@ def _long_search(sequent: Sequent) -> Iterator[Point]:
             yield from islice(search.suspects(sequent.to_show(part), 300), MOST_CONFIRMATIONS // 2)
 
 
-def _number(value: Any) -> Any:
-    """One of z3's numbers."""
-    if not hasattr(value, "poly"):
-        return fmpq(value.as_string())
-    coefficients = tuple(int(coefficient.as_string()) for coefficient in value.poly())
-    return real_root(coefficients, value.index() - 1)
-
-
 def _models(sequent: Sequent, seconds: float) -> Iterator[Point]:
     """Points that z3 offers against the goal. With functions abstracted, they may be no counterexamples."""
     variables = [x for x in variables_in(*sequent.formulas) if x.sort <= REAL]
     for proof, model in answers(sequent, seconds):
         if proof is None and model:
-            point = {x: _number(model[x]) for x in variables if x in model}
+            point = {
+                x: real_root(*model[x]) if isinstance(model[x], tuple) else model[x] for x in variables if x in model
+            }
             point = {
                 x: value if admits(x, value) else fmpq((approximately(value) or fmpq(0)).ceil())
                 for x, value in point.items()
