@@ -217,11 +217,11 @@ class Problem:
 
 def _values(model: z3.ModelRef) -> dict[str, Any]:
     """A rational for each unknown, or the arguments of `real_root`."""
-    values = {declaration.name(): model[declaration] for declaration in model.decls()}
-    return {
-        name: (tuple(int(fmpq(each.as_string())) for each in value.poly()), value.index() - 1)
-        if z3.is_algebraic_value(value)
-        else fmpq(value.as_string())
-        for name, value in values.items()
-        if not z3.is_bool(value)
-    }
+    values: dict[str, Any] = {}
+    for unknown in model.decls():
+        value = model[unknown]
+        if z3.is_algebraic_value(value):
+            values[unknown.name()] = tuple(int(fmpq(each.as_string())) for each in value.poly()), value.index() - 1
+        elif z3.is_rational_value(value) or z3.is_int_value(value):
+            values[unknown.name()] = fmpq(value.as_string())
+    return values
