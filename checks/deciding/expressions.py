@@ -1,17 +1,20 @@
 """From the kernel's terms to SymPy's trees: as they stand, to be shown, or evaluated, for SymPy to work on."""
 
-from collections.abc import Iterator, Mapping
-from itertools import count
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import sympy as sp
 
+from checks.deciding.term_text import letters
 from checks.deciding.translate import CONSTANTS, FUNCTIONS, Translation, name_of
 from checks.kernel.formulas import TESTS, body_of
 from checks.kernel.terms import (
     BINDERS,
     INFINITE,
     INTEGER,
+    MINUS_ONE,
+    ONE,
     UNDEFINED,
     VECTOR,
     ZERO,
@@ -22,6 +25,7 @@ from checks.kernel.terms import (
     node,
     opened,
     parts,
+    replaced,
 )
 from theorems.symbolic.vectors import Inner, Norm, Vector
 
@@ -30,12 +34,6 @@ _CONSTANTS = {term: constant for constant, term in CONSTANTS.items() if constant
 _RELATIONS = {"<": sp.Lt, "<=": sp.Le, "=": sp.Eq, "!=": sp.Ne}
 _JOINED = {"add": sp.Add, "multiply": sp.Mul, "and": sp.And, "or": sp.Or, "not": sp.Not, "implies": sp.Implies}
 _RANGES = {"sum": sp.Sum, "product": sp.Product, "integral": sp.Integral}
-
-
-def _letters(is_integer: bool) -> Iterator[str]:
-    letters = "ijkl" if is_integer else "tsyz"
-    yield from letters
-    yield from (f"{letters[0]}{position}" for position in count(1))
 
 
 class Expressions:
@@ -61,7 +59,7 @@ class Expressions:
         name = name_of(variable)
         if not name or name.startswith("·") or name in taken:
             taken |= set() if around else {symbol.name for symbol in self._of_variable.values()}
-            name = next(letter for letter in _letters(variable.sort == INTEGER) if letter not in taken)
+            name = next(letter for letter in letters(variable.sort) if letter not in taken)
         kind = {"integer": True} if variable.sort == INTEGER else {"real": True}
         self._of_variable[variable] = (
             Vector(name) if variable.sort == VECTOR else sp.Symbol(name, **kind, **assumptions)
@@ -124,6 +122,10 @@ class Expressions:
         last = [] if term is UNDEFINED else [(self.of(term), sp.true)]
         return sp.Piecewise(*pieces, *last, evaluate=self._evaluate)
 
+    def _opened(self, binder: Term) -> tuple[Term, Term]:
+        original = self._bound.get(binder)
+        return opened(binder) if original is None or original in binder.free else (original, body_of(binder, original))
+
     def _binder(self, term: Term) -> Any:
         if term.op == "tends":
             operation = self.of(node(term.data.kind, *term.args, data=term.data._replace(kind="", sign=0)))
@@ -131,8 +133,7 @@ class Expressions:
             return (
                 _named("exists", operation) if is_finite else sp.Eq(operation, term.data.sign * sp.oo, evaluate=False)
             )
-        original = self._bound.get(term)
-        bound, body = opened(term) if original is None or original in term.free else (original, body_of(term, original))
+        bound, body = self._opened(term)
         ends, outer = list(map(self.of, term.args[1:])), self._of_variable.get(bound)
         is_at_itself = term.op == "derivative" and term.args[1].op == "variable" and term.args[1] not in body.free
         symbol = self._of_variable[bound] = ends[0] if is_at_itself else self.declare(bound, body, term)
@@ -178,17 +179,108 @@ def _named(name: str, *args: Any) -> Any:
     return sp.Function(name)(*args)
 
 
+class _Abbreviations(Expressions):
+    """Also guesses where a term spells out something shorter. A guess may be wrong, so its result must be read back."""
+
+    def __init__(self, translation: Translation) -> None:
+        super().__init__(translation)
+        self._shown_as: dict[Term, Term] = {}
+        self._amounts: set[Term] = set()
+
+    def of(self, term: Term) -> Any:
+        if term in self._shown_as:
+            return super().of(self._shown_as[term])
+        if _amount_of(term) in self._amounts:
+            return self.of(term.args[0])
+        guesses = (guess(term) for guess in (self._connective, self._from_below, self._in_an_entry))
+        found = next((each for each in guesses if each is not None), None)
+        return super().of(term) if found is None else found
+
+    def _connective(self, term: Term) -> Any:
+        if term.op == "and" and len(term.args) > 1 and all(part.op == "implies" for part in term.args):
+            pairs = [part.args for part in term.args]
+            if all(pair[::-1] in pairs for pair in pairs):
+                return sp.Equivalent(*(self.of(premise) for premise, _ in pairs))
+        if term.op == "or" and len(term.args) == 2 and term.args[0].op == "and" and len(term.args[0].args) == 2:
+            first, denial = term.args[0].args
+            if denial.op == "not" and term.args[1] is node("and", node("not", first), denial.args[0]):
+                return sp.Xor(self.of(first), self.of(denial.args[0]))
+        return None
+
+    def _from_below(self, term: Term) -> Any:
+        """A range from −∞ is one in the negated index. A range over all integers is that and one from 0."""
+        if term.op in ("add", "multiply") and len(term.args) == 2 and all(map(_is_series, term.args)):
+            downwards, upwards = term.args
+            if (downwards.args[1], upwards.args[1]) == (ONE, ZERO) and _has_negated_index(downwards):
+                whole = self.of(upwards)
+                *inside, (index, _, _) = whole.args
+                return _unevaluated(whole.func, *inside, sp.Tuple(index, -sp.oo, sp.oo))
+        if not _is_series(term) or not _has_negated_index(term):
+            return None
+        low = term.args[1]
+        if low.op != "multiply" or low.args[:-1] != (MINUS_ONE,):
+            return None
+        index, body = self._opened(term)
+        symbol, negated = self.declare(index, body, term), node("multiply", MINUS_ONE, index)
+        self._shown_as[negated] = index
+        inside = self.of(body)
+        del self._shown_as[negated]
+        return _bound_expression(term, symbol, inside, [-sp.oo, self.of(low.args[1])], is_at_itself=False)
+
+    def _in_an_entry(self, term: Term) -> Any:
+        """The derivative in A[k] is that of A[i] + t·δ(i, k), in t at 0. A δ whose two indices are one is left out."""
+        if term.op != "derivative" or term.args[1] is not ZERO:
+            return None
+        amount, body = self._opened(term)
+        if not (moves := [part for part in parts(body) if _amount_of(part) is amount]):
+            return None
+        entry, change = max(moves, key=lambda move: len(move.args[1].args)).args
+        while _amount_of(entry) is not None:
+            entry = entry.args[0]
+        deltas = [delta.args for delta in change.args[1:] if delta.data == "delta"]
+        place = [deltas.pop()[1] if deltas and deltas[-1][0] is index else index for index in reversed(entry.args)]
+        if entry.op != "call" or any(index.loose for index in place):
+            return None
+        self._amounts.add(amount)
+        inside = self.of(body)
+        self._amounts.remove(amount)
+        return sp.Derivative(inside, self.of(node("call", *reversed(place), data=entry.data)), evaluate=False)
+
+
+def _amount_of(term: Term) -> Term | None:
+    """The t of a term of the form value + t·…"""
+    is_moved = term.op == "add" and len(term.args) == 2 and term.args[1].op == "multiply"
+    return term.args[1].args[0] if is_moved else None
+
+
+def _is_series(term: Term) -> bool:
+    return term.op in ("sum", "product") and term.args[2].sort == INFINITE
+
+
+def _has_negated_index(series: Term) -> bool:
+    """Whether the index occurs, and only as its negative."""
+    index, body = opened(series)
+    return index in body.free and index not in replaced(body, {node("multiply", MINUS_ONE, index): ZERO}).free
+
+
 def as_checked(*statements: Any) -> list[Any]:
     """Each statement as the kernel has it. One that it cannot read, or that holds a bare truth value, is as it was."""
-    shown = []
-    for statement in statements:
-        try:
-            translation = Translation(statement)
-            term = translation.statement(statement)
-            shown.append(statement if translation.has_truth_values else Expressions(translation).of(term))
-        except (Rejected, RecursionError):
-            shown.append(statement)
-    return shown
+    return list(map(_as_checked, statements))
+
+
+def _as_checked(statement: Any) -> Any:
+    try:
+        translation = Translation(statement)
+        term = translation.statement(statement)
+        if translation.has_truth_values:
+            return statement
+        with suppress(Rejected):
+            short = _Abbreviations(translation).of(term)
+            if Translation(short).statement(short) is term:
+                return short
+        return Expressions(translation).of(term)
+    except (Rejected, RecursionError):
+        return statement
 
 
 def proposed(expression: Any, expressions: Expressions) -> Term | None:

@@ -1,17 +1,22 @@
 """A checked proof in words: what it rests on, and its steps."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
-from checks.deciding.translate import name_of
+from checks.deciding.term_text import Writer
 from checks.kernel.checking import Proof, premises_of
-from checks.kernel.rules import Sequent
-from checks.kernel.terms import BINDERS, FORMULA, INFINITE, INTEGER, MINUS_ONE, Term, instance, variable
+from checks.kernel.formulas import TRUE, all_of, conjuncts, folded, negation
+from checks.kernel.rules import Citation, Sequent, cited
+from checks.kernel.terms import Term, parts
 from checks.results.verification import ProofLine
 
 MOST_LINES = 120
-LONGEST_FORMULA = 240
+_MOST_PARTS_OF_A_SLIGHT_CLAIM = 5
+"""As many as 0 ≤ k + 1 has."""
 
 _METHODS = {
+    "induction": "induction",
     "cases": "cases",
     "cover": "enclosures in Arb",
     "differentiation": "differentiation",
@@ -19,173 +24,205 @@ _METHODS = {
     "one_sided_slope": "one-sided slopes",
     "monotonicity": "the sign of a derivative",
     "taylor": "Taylor's theorem",
-    "induction": "induction",
-    "comparison": "comparison term by term",
-    "positivity": "comparison term by term",
-    "telescope": "a telescope",
-    "fundamental_theorem": "a primitive",
-    "improper": "a primitive",
+    **dict.fromkeys(("comparison", "positivity"), "comparison term by term"),
+    "telescope": "telescoping",
+    **dict.fromkeys(("fundamental_theorem", "improper"), "a primitive"),
     "quadrature": "quadrature in Arb",
     "order_at_an_end": "the order of the integrand",
     "approach": "the rules of limits",
     "lhopital": "l'Hôpital's rule",
-    **dict.fromkeys(("gamma_integral", "beta_integral", "gaussian_transform"), "a known integral"),
-    **dict.fromkeys(("binomial_theorem", "zeta_series", "exponential_series"), "a known sum"),
-    "arithmetic": "normal forms and z3",
+    "gamma_integral": "the gamma integral",
+    "beta_integral": "the beta integral",
+    "gaussian_transform": "the Gaussian's transform",
+    "binomial_theorem": "the binomial theorem",
+    "zeta_series": "the zeta series",
+    "exponential_series": "the exponential series",
+    "gram": "Gram's inequality",
     "evaluate": "evaluation",
+    "arithmetic": "algebra",
 }
-_RULES = {
-    "assumption": "already known",
-    "parts": "each part in turn",
-    "alternative": "one alternative, where the others fail",
-    "cut": "by way of",
-    "cases": "cases on",
-    "introduce": "for any",
-    "instantiate": "a hypothesis at",
-    "nearby": "near the place",
-    "rewrite": "rewriting with",
-    "unfold": "a declared derivative",
-    "normalise": "normal forms",
-    "arithmetic": "normal forms and z3",
-    "evaluate": "evaluation",
-    "cover": "enclosures in Arb",
+"""What is worth a mention in one sentence, in its order there."""
+
+_REASONS = _METHODS | {
+    "constant_bounds": "bounds on constants",
+    "same_body": "rewriting the body",
+    "exceptions": "leaving out finitely many points",
+    "failing_interval": "failure on a whole interval",
+    "reversal": "exchanging the ends",
+    **dict.fromkeys(("split_integral", "split_range", "series_tail"), "splitting the range"),
+    "proper": "continuity on a closed range",
+    "affine_substitution": "an affine substitution",
+    "both_sides": "the limits from both sides",
+    **dict.fromkeys(("limit_at_infinity", "elementary_limits"), "a known limit"),
+    "eventually": "the definition of a limit",
+    "empty_range": "the empty range",
+    "shift_range": "shifting the index",
+    "single_term": "the one term that is not zero",
 }
-_SIGNS = {"<": "<", "<=": "≤", "=": "=", "!=": "≠", "and": "and", "or": "or", "implies": "⇒"}
-_RANKS = {"implies": 0, "or": 1, "and": 2, "<": 3, "<=": 3, "=": 3, "!=": 3, "add": 4, "multiply": 5}
+_BOOKKEEPING = ("congruence", "integer_gap", "one_value")
+_HYPOTHESES = "the hypotheses"
 
 
-def _name(proof: Proof) -> str:
-    return str(proof.data[0][0]) if proof.rule == "apply_lemma" else proof.rule
+def _steps(proof: Proof) -> Iterator[Proof]:
+    waiting = [proof]
+    while waiting:
+        yield (step := waiting.pop())
+        waiting += step.premises
+
+
+def _citations(step: Proof) -> tuple[Citation, ...]:
+    return step.data[1] if step.rule == "arithmetic" else step.data if step.rule == "apply_lemma" else ()
+
+
+def _is_routine(proof: Proof) -> bool:
+    return not any(step.rule in ("apply_lemma", "cover") for step in _steps(proof))
+
+
+def _in_a_list(words: Iterable[str]) -> str:
+    *others, last = list(dict.fromkeys(words)) or [_HYPOTHESES]
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def methods(proof: Proof) -> str:
-    waiting, names = [proof], set()
-    while waiting:
-        names.add(_name(step := waiting.pop()))
-        waiting += step.premises
-    *others, last = dict.fromkeys(words for name, words in _METHODS.items() if name in names) or [
-        "the hypotheses alone"
-    ]
-    return ", ".join(others) + (", and " if others else "") + last
+    """Where one case is settled at once and the other is not, the split only takes on a hypothesis."""
+    steps = (
+        step
+        for step in _steps(proof)
+        if step.rule != "cases" or bool(step.premises[0].premises) == bool(step.premises[1].premises)
+    )
+    names = {name for step in steps for name in (step.rule, *(citation[0] for citation in _citations(step)))}
+    return _in_a_list(words for name, words in _METHODS.items() if name in names)
 
 
 def outline(sequent: Sequent, proof: Proof) -> tuple[ProofLine, ...]:
-    """A goal is shown where it changes. Lines that prove a side goal are one level deeper."""
-    lines: list[ProofLine] = []
-    for line in _lines(sequent, proof):
-        if len(lines) == MOST_LINES:
-            return (*lines, ProofLine(0, "", f"(the outline stops after {MOST_LINES} lines)"))
-        lines.append(line)
-    return tuple(lines)
+    """The first line is the whole goal's. Under each line stand those that it rests on, but for routine side goals."""
+    argument = _Argument(sequent, proof, Writer(*sequent.formulas))
+    lines = tuple(islice(argument.lines("", 0), MOST_LINES + 1))
+    if len(lines) > MOST_LINES:
+        return (*lines[:MOST_LINES], ProofLine(0, "", f"(the outline stops after {MOST_LINES} lines)"))
+    return lines
 
 
-def _lines(sequent: Sequent, proof: Proof) -> Iterator[ProofLine]:
-    waiting: list[tuple[Sequent, Proof, int, Term | None]] = [(sequent, proof, 0, None)]
-    while waiting:
-        sequent, proof, depth, shown = waiting.pop()
-        if proof.rule not in ("forget", "propagate") and (
-            proof.rule != "assumption" or shown is None or sequent.goal.args
-        ):
-            yield ProofLine(depth, "" if sequent.goal is shown else as_text(sequent.goal), _reason(proof))
-            shown = sequent.goal
-        remaining = premises_of(sequent, proof.rule, proof.data) if proof.premises else []
-        goes_on = proof.rule not in ("parts", "cases")
-        for position, (premise, its_proof) in reversed(list(enumerate(zip(remaining, proof.premises, strict=True)))):
-            waiting.append((premise, its_proof, depth + (not goes_on or position < len(remaining) - 1), shown))
+def _gist(formula: Term) -> Term:
+    """What a conjunction says, without its conditions of convergence if it says more."""
+
+    def is_a_condition(part: Term) -> bool:
+        if part.op == "not":
+            return part.args[0].op == "tends"
+        return part.op in ("near", "almost") or (part.op == "tends" and not part.data.sign)
+
+    kept = [part for part in conjuncts(formula) if not is_a_condition(part)]
+    return all_of(*kept) if kept else formula
 
 
-def _reason(proof: Proof) -> str:
-    if proof.rule == "apply_lemma":
-        name, *data = proof.data[0]
-        return f"the fact “{data[1]}” of {data[0]}" if name == "fact" else f"the lemma “{name.replace('_', ' ')}”"
-    if proof.rule == "arithmetic" and (
-        facts := {f"{each[1]}: {each[2]}" for each in proof.data[1] if each[0] == "fact"}
-    ):
-        return f"{_RULES[proof.rule]}, with {', '.join(sorted(facts))}"
-    terms = {
-        "cut": proof.data,
-        "cases": proof.data,
-        "introduce": proof.data,
-        "rewrite": proof.data,
-        "instantiate": proof.data[1:],
-    }
-    return " ".join([_RULES[proof.rule], ", ".join(map(as_text, terms.get(proof.rule, ())))]).strip()
+def _alternatives(goal: Term) -> tuple[Term, ...]:
+    return goal.args if goal.op == "or" else (goal,)
 
 
-def as_text(term: Term) -> str:
-    """A shared part is written out each time, so the length is cut off as it is written."""
-    written = ""
-    for piece in _pieces(term, 0, 0):
-        if len(written := written + piece) > LONGEST_FORMULA:
-            return written[:LONGEST_FORMULA] + "…"
-    return written
+class _Argument:
+    """The proof of one goal: the reasons along its main line, and the claims on the way, each with its own argument."""
 
+    def __init__(self, sequent: Sequent, proof: Proof, writer: Writer) -> None:
+        self._writer = writer
+        self._reasons: list[str] = []
+        self._facts: dict[str, set[str]] = defaultdict(set)
+        self._claims: list[tuple[str, _Argument]] = []
+        onward: tuple[Sequent, Proof] | None = (sequent, proof)
+        while onward:
+            onward = self._follow(*onward)
 
-def _listed(terms: tuple[Term, ...], separator: str, rank: int, depth: int) -> Iterator[str]:
-    for position, term in enumerate(terms):
-        yield separator * (position > 0)
-        yield from _pieces(term, rank, depth)
+    def lines(self, goal: str, depth: int) -> Iterator[ProofLine]:
+        reasons = sorted(self._reasons, key=lambda reason: reason == _METHODS["arithmetic"])
+        facts = _in_a_list(f"{name} ({', '.join(sorted(each))})" for name, each in sorted(self._facts.items()))
+        reason = f"by {_in_a_list(reasons or ['the lines below'] * bool(self._claims))}"
+        reason += f", with facts of {facts}" if self._facts else ""
+        yield ProofLine(depth, goal, reason)
+        for claim, argument in self._claims:
+            yield from argument.lines(claim, depth + 1)
 
+    def _follow(self, sequent: Sequent, proof: Proof) -> tuple[Sequent, Proof] | None:
+        """Take note of one rule. What is left of the main line, if anything."""
+        rule, data = proof.rule, proof.data
+        if not proof.premises:
+            self._note(proof)
+            return None
+        premises = list(zip(premises_of(sequent, rule, data), proof.premises, strict=True))
+        if rule == "cases":
+            return self._cases(sequent.goal, data[0], premises)
+        if rule == "cut":
+            return self._cut(sequent.goal, data[0], premises)
+        if rule == "apply_lemma":
+            return self._lemma(proof, premises)
+        if rule == "introduce":
+            self._writer = self._writer.within(data[0])
+        elif rule == "instantiate" and not self._claims:
+            self._reasons.append(_HYPOTHESES)
+        elif rule == "nearby":
+            argument = _Argument(*premises[0], self._writer.within(data[0]))
+            self._claim(all_of(*(x for x in premises[1][0].hypotheses if x not in sequent.hypotheses)), argument)
+            return premises[1]
+        self._note(proof)
+        *side_goals, (rest, its_proof) = premises
+        for side_goal in side_goals:
+            self._side_goal(*side_goal)
+        if rule == "rewrite" and (changed := [x for x in conjuncts(rest.goal) if x not in conjuncts(sequent.goal)]):
+            self._claim(all_of(*changed), _Argument(rest, its_proof, self._writer))
+            return None
+        if rule == "cover" or (rule == "parts" and self._claims):
+            self._side_goal(rest, its_proof)
+            return None
+        return rest, its_proof
 
-def _leaf(term: Term, rank: int) -> str:
-    if term.op == "variable":
-        return name_of(term).replace("·", "ξ")
-    if term.op == "number":
-        text = str(term.data) if term.data.height_bits() < 200 else "(a long fraction)"
-        return f"({text})" if rank > 5 and (term.data < 0 or term.data.q != 1) else text
-    if term.op in ("infinity", "axis", "smooth"):
-        return (
-            f"e{term.data}"
-            if term.op == "axis"
-            else f"smooth({name_of(term.data)})"
-            if term.op == "smooth"
-            else "-∞"[term.data > 0 :]
-        )
-    return {"and": "true", "or": "false", "origin": "0", "root": "(an algebraic number)"}.get(
-        term.op, str(term.data or term.op)
-    )
+    def _note(self, step: Proof) -> None:
+        for name, *data in _citations(step):
+            if name == "fact":
+                self._facts[data[0]].add(data[1])
+            elif name not in _BOOKKEEPING:
+                self._reasons.append(_REASONS.get(name, name.replace("_", " ")))
+        if step.rule in _METHODS and step.rule != "cases":
+            self._reasons.append(_METHODS[step.rule])
 
+    def _absorb(self, proof: Proof) -> None:
+        """Keep the reasons of a routine proof, and none of its lines."""
+        for step in _steps(proof):
+            self._note(step)
 
-def _pieces(term: Term, rank: int, depth: int) -> Iterator[str]:
-    own = _RANKS.get(term.op, 6)
-    if not term.args:
-        yield _leaf(term, rank)
-    elif own < rank:
-        yield "("
-        yield from _pieces(term, 0, depth)
-        yield ")"
-    elif term.op in _SIGNS:
-        yield from _listed(term.args, f" {_SIGNS[term.op]} ", own + 1, depth)
-    elif term.op == "add":
-        for position, part in enumerate(term.args):
-            is_negated = part.op == "multiply" and part.args[0] is MINUS_ONE and position > 0
-            yield " - " if is_negated else " + " * (position > 0)
-            yield from _listed(part.args[1:], "*", 5, depth) if is_negated else _pieces(part, 4, depth)
-    elif term.op == "multiply":
-        yield from _listed(term.args, "*", 5, depth)
-    elif term.op == "apply" and term.data == "power":
-        yield "(" * (rank > 6)
-        yield from _listed(term.args, "^", 7, depth)
-        yield ")" * (rank > 6)
-    else:
-        yield from _call(term, depth)
+    def _claim(self, formula: Term, argument: "_Argument") -> None:
+        if formula is not TRUE:
+            self._claims.append((self._writer.text(_gist(formula)), argument))
 
+    def _side_goal(self, sequent: Sequent, proof: Proof, *, is_wanted: bool = False) -> None:
+        if _is_routine(proof) and not is_wanted:
+            self._absorb(proof)
+        else:
+            self._claim(sequent.goal, _Argument(sequent, proof, self._writer))
 
-def _call(term: Term, depth: int) -> Iterator[str]:
-    name, args = str(term.data) if term.op == "apply" else term.op, term.args
-    if term.op == "call":
-        name = name_of(term.data) + "′" * sum(term.data.partials)
-    if term.op == "tends":
-        yield {0: "exists ", 1: "∞ is ", -1: "-∞ is "}[term.data.sign]
-        name = term.data.kind
-    if term.op in BINDERS:
-        bound = variable(f"{'ι' if term.data.sort == INTEGER else 'τ'}{depth + 1}", term.data.sort)
-        args = (
-            (bound, instance(term, bound), *args[1:])
-            if term.sort == FORMULA and term.op != "tends"
-            else (instance(term, bound), bound, *args[1:])
-        )
-        name += {1: "⁺", -1: "⁻", 0: ""}[term.data.side if term.args[-1].sort != INFINITE else 0]
-    yield f"{name}("
-    yield from _listed(args, ", ", 0, depth + (term.op in BINDERS))
-    yield ")"
+    def _cut(self, goal: Term, formula: Term, premises: list[tuple[Sequent, Proof]]) -> tuple[Sequent, Proof]:
+        first, rest = premises
+        if formula in (goal, *_alternatives(goal)) and _is_routine(rest[1]):
+            return first
+        is_slight = first[1].rule == "assumption" or len(list(parts(formula))) <= _MOST_PARTS_OF_A_SLIGHT_CLAIM
+        self._side_goal(*first, is_wanted=not is_slight and formula not in conjuncts(goal))
+        return rest
+
+    def _cases(self, goal: Term, formula: Term, premises: list[tuple[Sequent, Proof]]) -> tuple[Sequent, Proof] | None:
+        conditions = (formula, negation(formula))
+        for position, condition in enumerate(conditions):
+            if set(_alternatives(condition)) <= set(_alternatives(goal)) and _is_routine(premises[position][1]):
+                # The goal is an implication, and this case is where its premise fails.
+                return premises[1 - position]
+        self._reasons.append(_METHODS["cases"])
+        for condition, premise in zip(conditions, premises, strict=True):
+            self._claims.append((f"Case {self._writer.text(condition)}", _Argument(*premise, self._writer)))
+        return None
+
+    def _lemma(self, proof: Proof, premises: list[tuple[Sequent, Proof]]) -> tuple[Sequent, Proof]:
+        """Its conclusion gets a line if the proof goes on from it, and it is no list of alternatives."""
+        premise, rest = premises
+        conclusion, owner = folded(cited(proof.data[0]).conclusion), self
+        if not _is_routine(rest[1]) and all(part.op != "or" for part in conjuncts(conclusion)):
+            owner = _Argument(premise[0], Proof("assumption"), self._writer)
+            self._claim(conclusion, owner)
+        owner._note(proof)
+        owner._side_goal(*premise)
+        return rest

@@ -10,8 +10,9 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from checks.reporting.terminal import console, printable
-from checks.results.verification import ClaimResult, Evidence, Status, StepResult, Verification
+from checks.results.verification import ClaimResult, Evidence, ProofLine, Status, StepResult, Verification
 
+_DEEPEST_INDENT = 12
 _COLOURS = {Status.VERIFIED: "green", Status.REFUTED: "bold red", Status.UNDECIDED: "bold yellow"}
 
 
@@ -25,7 +26,11 @@ def _say(out: Console, text: str, indent: int = 0, style: str = "") -> None:
 def print_verification(verification: Verification, *, every_step: bool = False) -> None:
     out = console()
     for claim in verification.claims:
-        if every_step or claim.status != Status.VERIFIED:
+        if (
+            every_step
+            or claim.status != Status.VERIFIED
+            or any(map(_has_a_caveat, (*claim.steps, *claim.false_variants)))
+        ):
             heading, *lines = account(claim, every_step=every_step)
             _say(out, heading, style=_COLOURS[claim.status])
             for line in lines:
@@ -55,8 +60,17 @@ def _mix(claim: ClaimResult) -> str:
     return ", ".join(f"{counts[kind]} {kind}" for kind in (*Evidence, *Status) if counts[kind])
 
 
+def rests_on_an_unproved_equation(step: StepResult) -> bool:
+    """Its `detail` then gives the equation."""
+    return step.evidence == Evidence.TESTED and bool(step.proof)
+
+
+def _has_a_caveat(step: StepResult) -> bool:
+    return bool(step.warnings) or rests_on_an_unproved_equation(step)
+
+
 def account(claim: ClaimResult, *, every_step: bool = False) -> Iterator[str]:
-    """Lines that say what became of a claim, and of those of its steps that did not go as they should."""
+    """Lines that say what became of a claim, and of its steps that went wrong or have a caveat."""
     yield f"{claim.status.upper()}  {claim.id}  {claim.title}"
     if claim.reason:
         yield f"  {claim.reason}"
@@ -65,11 +79,20 @@ def account(claim: ClaimResult, *, every_step: bool = False) -> Iterator[str]:
         ("false variant", claim.false_variants, Status.REFUTED),
     ):
         for step in steps:
-            if every_step or step.status != hoped:
+            if every_step or step.status != hoped or _has_a_caveat(step):
                 yield f"  {label}, {step.status}{f' ({step.evidence})' if step.evidence else ''}: {step.title}"
                 yield from (f"    {line}" for line in (*_formulas(step), step.detail))
                 if step.counterexample:
                     yield "    witness: " + ", ".join(map(" = ".join, step.counterexample.items()))
+                yield from (f"    warning: {warning}" for warning in step.warnings)
+                if every_step and step.proof:
+                    yield from _proof(step.proof)
+
+
+def _proof(lines: Sequence[ProofLine]) -> Iterator[str]:
+    for position, line in enumerate(lines):
+        indent = "  " * (2 + min(line.depth, _DEEPEST_INDENT))
+        yield indent + "proof: " * (position == 0) + (f"{line.goal},  " if line.goal else "") + line.reason
 
 
 def _formulas(step: StepResult) -> Iterator[str]:

@@ -15,6 +15,7 @@ from checks.results.figures import Plot
 from checks.results.verification import ClaimResult, Evidence, Status, StepResult, Verdict
 from checks.verifying.selection import Address
 from theorems import Agrees, Cited, Exists, Expectation, ForAll, ForEach, ForRandom, Induction
+from theorems.proof.statements import as_typed
 from theorems.proof.steps import Step
 from theorems.symbolic.vectors import Vector
 
@@ -41,7 +42,7 @@ def _scope(step: Step) -> str:
     match step:
         case ForAll() | Exists():
             ranges = _ranges(_free_symbols(sp.Tuple(step.statement, *step.given)))
-            decimals = " Decimals are taken as typed." if sp.Tuple(step.statement, *step.given).has(sp.Float) else ""
+            decimals = _decimals(sp.Tuple(step.statement, *step.given))
             return (f"For {'all' if isinstance(step, ForAll) else 'some'} {ranges}." * bool(ranges) + decimals).strip()
         case Induction():
             others = _ranges(
@@ -59,6 +60,14 @@ def _scope(step: Step) -> str:
         case Agrees():
             return "The computed value is what the float code returns."
     return ""
+
+
+def _decimals(expression: sp.Basic) -> str:
+    """The statement is shown with fractions in their place."""
+    if not (floats := expression.atoms(sp.Float)):
+        return ""
+    example = min(floats, key=lambda number: (as_typed(number).is_Integer, as_typed(number).q, number))
+    return f" Decimals are exact, so {sp.sstr(example, full_prec=False)} is {typeset(as_typed(example)).text}."
 
 
 def _free_symbols(expression: sp.Basic) -> list[sp.Symbol]:

@@ -1,22 +1,22 @@
 """Witnesses and warnings in a user's own names."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 import sympy as sp
 
 from checks.deciding.expressions import Expressions
-from checks.deciding.outline import as_text
 from checks.deciding.prove.direct import follows
 from checks.deciding.refute.sampling import truth_at
 from checks.deciding.shapes import outer_parts
 from checks.deciding.solving import simplified
+from checks.deciding.term_text import letters
 from checks.deciding.translate import Translation, name_of
 from checks.kernel.checking import Statement
 from checks.kernel.formulas import FALSE, TRUE, all_of, folded
 from checks.kernel.meaning import defined
 from checks.kernel.models import Formula, Model
 from checks.kernel.rules import Sequent
-from checks.kernel.terms import FORMULA, INFINITE, VECTOR, Term, node, parts
+from checks.kernel.terms import FORMULA, INFINITE, INTEGER, UNDEFINED, VECTOR, Term, node, parts, replaced, variable
 
 BARE_TRUTH_VALUE = (
     "It holds a bare true or false, which is no statement, for SymPy reduces false statements to true too. "
@@ -33,18 +33,25 @@ def _text(value: Term, dimension: int) -> str:
     return str(Expressions(evaluate=True).of(value))
 
 
-def _entries(name: str, formula: Formula, dimension: int, brackets: str) -> Iterator[tuple[str, str]]:
+def _entries(name: str, formula: Formula, dimension: int, taken: set[str], *, is_array: bool) -> dict[str, str]:
+    """The values that are listed, and then the rest. A parameter is named apart from the statement's symbols."""
+
+    def at(places: Iterable[str]) -> str:
+        return f"{name}[{', '.join(places)}]" if is_array else f"{name}({', '.join(places)})"
+
     parameters, body = formula
-    is_table = False
+    entries = {}
     while body.op == "if":
         places = (equation.args[1] for equation in outer_parts(body.args[0]) if equation.op == "=")
-        yield (
-            f"{name}{brackets[0]}{', '.join(_text(place, dimension) for place in places)}{brackets[1]}",
-            _text(body.args[1], dimension),
-        )
-        body, is_table = body.args[2], True
-    general = f"{name}{brackets[0]}{', '.join(map(name_of, parameters))}{brackets[1]}"
-    yield f"{name} elsewhere" if is_table else general, _text(body, dimension)
+        entries[at(_text(place, dimension) for place in places)] = _text(body.args[1], dimension)
+        body = body.args[2]
+    renamed: dict[Term, Term] = {}
+    for parameter in parameters:
+        used = taken | set(map(name_of, renamed.values()))
+        letter = next(each for each in letters(INTEGER if is_array else parameter.sort) if each not in used)
+        renamed[parameter] = variable(letter, parameter.sort)
+    rest = f"{name} elsewhere" if entries else at(map(name_of, renamed.values()))
+    return entries | {rest: _text(replaced(body, renamed), dimension)}
 
 
 def in_words(model: Model, translation: Translation) -> dict[str, str]:
@@ -52,11 +59,12 @@ def in_words(model: Model, translation: Translation) -> dict[str, str]:
     everything = [*model.values.values(), *(body for _, body in model.functions.values())]
     dimension = max((part.data for part in parts(*everything) if part.op == "axis"), default=1)
     shown = {name_of(x): _text(value, dimension) for x, value in model.values.items()}
+    taken = {*shown, *map(name_of, model.functions)}
     arrays = {
         function for (declared, _), function in translation.functions.items() if isinstance(declared, sp.IndexedBase)
     }
     for function, formula in model.functions.items():
-        shown.update(_entries(name_of(function), formula, dimension, "[]" if function in arrays else "()"))
+        shown |= _entries(name_of(function), formula, dimension, taken, is_array=function in arrays)
     return shown
 
 
@@ -74,7 +82,7 @@ def fault_in(statement: Statement, model: Model, proved: Sequent, translation: T
 
 
 def _shown(part: Term, translation: Translation) -> str:
-    return as_text(part) if part.op == "undefined" else sp.sstr(Expressions(translation).of(part), order="none")
+    return "A value" if part is UNDEFINED else sp.sstr(Expressions(translation).of(part), order="none")
 
 
 def warnings(translation: Translation, given: Sequent) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
+from checks.reporting.claims import rests_on_an_unproved_equation
 from checks.reporting.html import graph
 from checks.reporting.html.page import render_page
 from checks.results.verification import ClaimResult, Evidence, Status, Verification
@@ -37,6 +38,7 @@ def verification_page(verification: Verification) -> str:
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
         tones=_TONES,
         anchor=_anchor,
+        is_conditional=rests_on_an_unproved_equation,
         mixes=_evidence_mixes(claims),
     )
 
