@@ -46,3 +46,13 @@ def test_the_examples_run_and_print_what_is_shown(page, shallowcheck, tmp_path):
 def test_the_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", FENCE.sub("", page.read_text("utf-8")))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_trusted_code_has_the_sizes_that_are_stated():
+    rows = re.findall(r"^\| the [^|]+ \| (`[^|]+) \| ([\d,]+) \|", (ROOT / "docs/evidence.md").read_text("utf-8"), re.M)
+    assert len(rows) == 4
+    for names, stated in rows:
+        matches = [list((ROOT / "checks").glob(pattern)) for pattern in re.findall("`([^`]+)`", names)]
+        assert all(matches), names
+        lines = sum(len(path.read_bytes().splitlines()) for paths in matches for path in paths)
+        assert int(stated.replace(",", "")) == pytest.approx(lines, rel=0.03), f"{names} have {lines} lines"

@@ -12,8 +12,6 @@ from checks.kernel.terms import Term, parts
 from checks.results.verification import ProofLine
 
 MOST_LINES = 120
-_MOST_PARTS_OF_A_SLIGHT_CLAIM = 5
-"""As many as 0 ≤ k + 1 has."""
 
 _METHODS = {
     "induction": "induction",
@@ -61,6 +59,8 @@ _REASONS = _METHODS | {
 }
 _BOOKKEEPING = ("congruence", "integer_gap", "one_value")
 _HYPOTHESES = "the hypotheses"
+
+_Premise = tuple[Sequent, Proof]
 
 
 def _steps(proof: Proof) -> Iterator[Proof]:
@@ -115,6 +115,11 @@ def _gist(formula: Term) -> Term:
     return all_of(*kept) if kept else formula
 
 
+def _is_a_plain_bound(formula: Term) -> bool:
+    """Such as 0 ≤ k + 1."""
+    return all(part.op in ("<", "<=", "add", "variable", "number") for part in parts(formula))
+
+
 def _alternatives(goal: Term) -> tuple[Term, ...]:
     return goal.args if goal.op == "or" else (goal,)
 
@@ -127,7 +132,7 @@ class _Argument:
         self._reasons: list[str] = []
         self._facts: dict[str, set[str]] = defaultdict(set)
         self._claims: list[tuple[str, _Argument]] = []
-        onward: tuple[Sequent, Proof] | None = (sequent, proof)
+        onward: _Premise | None = (sequent, proof)
         while onward:
             onward = self._follow(*onward)
 
@@ -140,7 +145,7 @@ class _Argument:
         for claim, argument in self._claims:
             yield from argument.lines(claim, depth + 1)
 
-    def _follow(self, sequent: Sequent, proof: Proof) -> tuple[Sequent, Proof] | None:
+    def _follow(self, sequent: Sequent, proof: Proof) -> _Premise | None:
         """Take note of one rule. What is left of the main line, if anything."""
         rule, data = proof.rule, proof.data
         if not proof.premises:
@@ -153,21 +158,28 @@ class _Argument:
             return self._cut(sequent.goal, data[0], premises)
         if rule == "apply_lemma":
             return self._lemma(proof, premises)
+        if rule == "nearby":
+            known = (each for each in premises[1][0].hypotheses if each not in sequent.hypotheses)
+            self._claim(all_of(*known), _Argument(*premises[0], self._writer.within(data[0])))
+            return premises[1]
+        return self._reduction(sequent.goal, proof, premises)
+
+    def _reduction(self, goal: Term, proof: Proof, premises: list[_Premise]) -> _Premise | None:
+        """A rule that leaves side goals, if any, and then another form of the goal."""
+        rule = proof.rule
         if rule == "introduce":
-            self._writer = self._writer.within(data[0])
+            self._writer = self._writer.within(proof.data[0])
         elif rule == "instantiate" and not self._claims:
             self._reasons.append(_HYPOTHESES)
-        elif rule == "nearby":
-            argument = _Argument(*premises[0], self._writer.within(data[0]))
-            self._claim(all_of(*(x for x in premises[1][0].hypotheses if x not in sequent.hypotheses)), argument)
-            return premises[1]
         self._note(proof)
         *side_goals, (rest, its_proof) = premises
         for side_goal in side_goals:
             self._side_goal(*side_goal)
-        if rule == "rewrite" and (changed := [x for x in conjuncts(rest.goal) if x not in conjuncts(sequent.goal)]):
-            self._claim(all_of(*changed), _Argument(rest, its_proof, self._writer))
-            return None
+        if rule == "rewrite":
+            changed = all_of(*(part for part in conjuncts(rest.goal) if part not in conjuncts(goal)))
+            if (left := folded(changed, frozenset(rest.hypotheses))).args:
+                self._claim(left, _Argument(rest, its_proof, self._writer))
+                return None
         if rule == "cover" or (rule == "parts" and self._claims):
             self._side_goal(rest, its_proof)
             return None
@@ -197,15 +209,15 @@ class _Argument:
         else:
             self._claim(sequent.goal, _Argument(sequent, proof, self._writer))
 
-    def _cut(self, goal: Term, formula: Term, premises: list[tuple[Sequent, Proof]]) -> tuple[Sequent, Proof]:
+    def _cut(self, goal: Term, formula: Term, premises: list[_Premise]) -> _Premise:
         first, rest = premises
         if formula in (goal, *_alternatives(goal)) and _is_routine(rest[1]):
             return first
-        is_slight = first[1].rule == "assumption" or len(list(parts(formula))) <= _MOST_PARTS_OF_A_SLIGHT_CLAIM
+        is_slight = first[1].rule == "assumption" or _is_a_plain_bound(formula)
         self._side_goal(*first, is_wanted=not is_slight and formula not in conjuncts(goal))
         return rest
 
-    def _cases(self, goal: Term, formula: Term, premises: list[tuple[Sequent, Proof]]) -> tuple[Sequent, Proof] | None:
+    def _cases(self, goal: Term, formula: Term, premises: list[_Premise]) -> _Premise | None:
         conditions = (formula, negation(formula))
         for position, condition in enumerate(conditions):
             if set(_alternatives(condition)) <= set(_alternatives(goal)) and _is_routine(premises[position][1]):
@@ -216,7 +228,7 @@ class _Argument:
             self._claims.append((f"Case {self._writer.text(condition)}", _Argument(*premise, self._writer)))
         return None
 
-    def _lemma(self, proof: Proof, premises: list[tuple[Sequent, Proof]]) -> tuple[Sequent, Proof]:
+    def _lemma(self, proof: Proof, premises: list[_Premise]) -> _Premise:
         """Its conclusion gets a line if the proof goes on from it, and it is no list of alternatives."""
         premise, rest = premises
         conclusion, owner = folded(cited(proof.data[0]).conclusion), self

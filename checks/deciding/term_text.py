@@ -44,7 +44,8 @@ class _Rank(IntEnum):
 _Written = tuple[str, _Rank]
 _SIGNS = {"<": "<", "<=": "≤", "=": "=", "!=": "≠"}
 _WORDS = {"and": "true", "or": "false", "origin": "0", "root": "(an algebraic number)", "undefined": "undefined"}
-_FUNCTIONS = {"pi": "π", "gamma": "Γ", "zeta": "ζ", "delta": "δ", "infinite": "∞"}
+_BRACKETS = {"abs": ("|", "|"), "norm": ("‖", "‖"), "inner": ("⟨", "⟩"), "floor": ("⌊", "⌋"), "ceiling": ("⌈", "⌉")}
+_FUNCTIONS = {"si": "Si", "pi": "π", "gamma": "Γ", "zeta": "ζ", "delta": "δ", "infinite": "∞"}
 
 
 def letters(sort: Sort) -> Iterator[str]:
@@ -210,8 +211,7 @@ class Writer:
             orders = term.data.partials
             marks = "′" * sum(orders) if len(orders) == 1 or not any(orders) else f"∂{list(orders)}"
             return f"{name_of(term.data)}{marks}({self._listed(args)})", _Rank.ATOM
-        brackets = {"abs": "||", "norm": "‖‖", "inner": "⟨⟩", "floor": "⌊⌋", "ceiling": "⌈⌉"}
-        opening, closing = brackets.get(name) or (_FUNCTIONS.get(name, name) + "(", ")")
+        opening, closing = _BRACKETS.get(name, (_FUNCTIONS.get(name, name) + "(", ")"))
         return opening + self._listed(args) + closing, _Rank.ATOM
 
     def _binder(self, term: Term) -> _Written:

@@ -33,7 +33,7 @@ with as_typed():
         (sp.Abs(inner(u, v)) <= norm(u) ** 2, "|⟨u, v⟩| ≤ ‖u‖^2"),
         (sp.And(x < 0, sp.Or(y < 0, t < 0)), "x < 0 and (t < 0 or y < 0)"),
     ]
-    INDUCTION = Induction("t", f(k) <= k, on=k, given=[sp.Eq(f(0), 0), f(k + 1) <= f(k) + 1])
+    INDUCTION = Induction("t", f(k) <= k, on=k, start=0, given=[sp.Eq(f(0), 0), f(k + 1) <= f(k) + 1])
     INTEGRAL = ForAll("t", sp.Integral(x**2, (x, 0, 1)) < y, given=[y > 1])
 
 
