@@ -68,7 +68,7 @@ def main():
             found = "INTERNAL ERROR"
             traceback.print_exc(-3, file=sys.stdout)
         counts[found] += 1
-        if found.isupper() or (found == "undecided" and case.label == "true"):
+        if found.isupper():
             print(f"{found}: number {position}: {case.statement} given {list(case.given)}", flush=True)
         if position % 2000 == 0 or position == options.count:
             print(f"{position:,}: {dict(counts)}", flush=True)
