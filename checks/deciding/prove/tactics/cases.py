@@ -16,7 +16,7 @@ from checks.deciding.prove.plans import (
 from checks.deciding.refute.search import looks_true
 from checks.deciding.shapes import comparisons_in, is_kink, outer_parts, rational_value
 from checks.kernel.algebra import is_applied
-from checks.kernel.formulas import FALSE, at_most, below, equal, negation
+from checks.kernel.formulas import FALSE, TRUE, at_most, below, equal, negation
 from checks.kernel.rules import Sequent
 from checks.kernel.table import row_of
 from checks.kernel.terms import INTEGER, Term, node
@@ -42,7 +42,8 @@ def switch_of(kink: Term, x: Term | None = None) -> tuple[Term, Term | None, Ter
         return at_most(*kink.args[:: -1 if kink.data == "max" else 1]), first, second
     if kink.op == "apply":
         definition = row_of(kink.data).definition(*kink.args)  # type: ignore[misc]
-        return switch_of(definition, x)[0], definition, definition
+        # At arguments such as those of sign(1), the definition has already made its choice.
+        return switch_of(definition, x)[0] if definition.op == "if" else TRUE, definition, definition
     moving = [each for each in comparisons_in(kink.args[0]) if x is None or x in each.free]
     return (moving[-1] if moving else kink.args[0]), None, None
 
