@@ -6,10 +6,10 @@ load. Code that computes with SymPy gets the ordinary ones.
 """
 
 import inspect
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache, lru_cache
+from traceback import walk_stack
 from typing import Any
 
 import sympy as sp
@@ -22,7 +22,7 @@ from sympy.logic.boolalg import Xnor
 
 from checks.verifying import typed_forms as forms
 from checks.verifying.as_computed import computing_replacements, let_python_evaluate
-from checks.verifying.typed_calls import Origin, imported_before, ordinarily, origin
+from checks.verifying.typed_calls import Origin, ordinarily, origin, outer_frames
 
 _NUMERIC_RULES: dict[Any, forms.Rule] = {
     sp.Add: forms.sum_or_product,
@@ -48,10 +48,10 @@ _LOGICAL_RULES: dict[Any, forms.Rule] = {
 def as_typed() -> Iterator[None]:
     """Inside this, SymPy keeps expressions as they are typed. It may be entered again from within."""
     with ExitStack() as stack:
-        if not imported_before:
+        if not outer_frames:
             let_python_evaluate()
-            imported_before.update(sys.modules)
-            stack.callback(imported_before.clear)
+            outer_frames.update(frame for frame, _ in walk_stack(inspect.currentframe()))
+            stack.callback(outer_frames.clear)
             for owner, name, replacement in _replacements():
                 if name in vars(owner):
                     stack.callback(setattr, owner, name, vars(owner)[name])

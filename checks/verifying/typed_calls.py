@@ -57,8 +57,8 @@ _CONSTRUCTORS = {
 }
 _OWN_MODULES = {f"{__package__}.{name}" for name in ("as_computed", "as_typed", "typed_calls", "typed_forms")}
 
-imported_before: set[str] = set()
-"""The modules that had been imported when loading began. It is empty when nothing is loading."""
+outer_frames: set[FrameType] = set()
+"""The frames that were on the stack when loading began. It is empty when nothing is loading."""
 
 
 def ordinarily(function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
@@ -80,7 +80,7 @@ def origin() -> Origin:
         elif code is ordinarily.__code__:
             return Origin.COMPUTED
         elif module not in _OWN_MODULES:
-            return Origin.COMPUTED if imported_before and _imports_a_library(frame) else found
+            return Origin.COMPUTED if outer_frames and _imports_a_library(frame) else found
         frame = frame.f_back
     return found
 
@@ -96,9 +96,10 @@ def _module(frame: FrameType) -> str:
 
 
 def _imports_a_library(frame: FrameType | None) -> bool:
-    while frame and not (frame.f_code.co_name == "<module>" and _module(frame)):
+    while frame and frame not in outer_frames and not (frame.f_code.co_name == "<module>" and _module(frame)):
         frame = frame.f_back
-    if frame is None or _module(frame) in imported_before:
+    # A claims file is run, not imported, so it has no spec.
+    if frame is None or frame in outer_frames or frame.f_globals.get("__spec__") is None:
         return False
     package = _module(frame).partition(".")[0]
     is_installed = not {"site-packages", "dist-packages"}.isdisjoint(Path(frame.f_code.co_filename).parts)
