@@ -145,9 +145,12 @@ def test_a_file_name_in_latin_1(shallowcheck, tmp_path, command, source):
 
 
 # Another user may be unable to read Python itself, so all that is needed is imported first.
+# Commands import their work late, and the other user may be unable to read the installation. So all is imported first.
 AS_NOBODY = """
-import contextlib, os, sys
-import checks.cli.app, checks.conformance.runs, checks.reporting.junit, checks.verifying.verifier
+import contextlib, importlib, os, pkgutil
+import checks
+for module in pkgutil.walk_packages(checks.__path__, "checks."):
+    importlib.import_module(module.name)
 with contextlib.suppress(SystemExit), contextlib.redirect_stdout(None):
     checks.cli.app.app(["barron", "x", "--json", os.devnull])
 if os.getuid() == 0:
