@@ -5,6 +5,7 @@ Each rule takes SymPy's constructor, the class and the arguments.
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import permutations
 from typing import Any
 
 import sympy as sp
@@ -12,7 +13,7 @@ from sympy.core.relational import Relational
 from sympy.functions.elementary.piecewise import ExprCondPair
 from sympy.logic.boolalg import BooleanAtom, Xnor, as_Boolean
 
-from checks.verifying.partial_terms import INFINITIES, loses_a_need
+from checks.verifying.partial_terms import INFINITIES, is_plain_number, keeps_the_domain
 from checks.verifying.typed_calls import Origin, ordinarily, origin
 from theorems.proof.statements import as_typed as decimal_value
 from theorems.proof.statements import is_rounded
@@ -22,7 +23,6 @@ Arguments = Sequence[Any]
 Rule = Callable[[Constructor, Any, Arguments], Any]
 
 _SWITCHES = (sp.Abs, sp.sign, sp.Heaviside, sp.floor, sp.ceiling, sp.frac, sp.Mod, sp.KroneckerDelta)
-_OF_COMPLEX_NUMBERS = (sp.re, sp.im, sp.arg, sp.conjugate, sp.adjoint, sp.transpose)
 
 
 def comparison(new: Constructor, kind: Any, sides: Arguments) -> Any:
@@ -40,13 +40,17 @@ def extremum(new: Constructor, kind: Any, values: Arguments) -> Any:
 
 def function(new: Constructor, kind: Any, arguments: Arguments) -> Any:
     is_defined_by_author = not (kind.__module__ or "").startswith("sympy.")
-    if kind in _OF_COMPLEX_NUMBERS or is_defined_by_author or not _are_real(arguments):
+    if is_defined_by_author or not _are_real(arguments):
         return ordinarily(new, kind, *arguments)
+    # SymPy rewrites a logarithm to a base even under evaluate=False.
+    has_base = kind is sp.log and len(arguments) == 2
+    if has_base and not all(_is_fraction(part) and part.is_positive for part in arguments):
+        return sp.log(arguments[0]) / sp.log(arguments[1])
     held = ordinarily(new, kind, *arguments, evaluate=False)
     if kind in _SWITCHES:
         return ordinarily(new, kind, *arguments) if all(map(_is_fraction, arguments)) else held
     result = _rewritten(new, held, (sp.Add, sp.Mul))
-    return held if result.has(sp.I, sp.oo, -sp.oo, sp.nan) else result
+    return held if result.has(sp.oo, -sp.oo, sp.nan) else result
 
 
 def power(new: Constructor, kind: Any, arguments: Arguments) -> Any:
@@ -56,26 +60,25 @@ def power(new: Constructor, kind: Any, arguments: Arguments) -> Any:
     if base is sp.E:
         return sp.exp(exponent)
     held = ordinarily(new, kind, base, exponent, evaluate=False)
-    # That p is positive splits √(p x) into √p √x. For a negative p this can change the domain, but never a value.
-    factors = (factor.base if factor.is_Pow and factor.exp == -1 else factor for factor in sp.Mul.make_args(base))
-    trusted = [factor for factor in factors if factor.is_Symbol and _once(held, factor)]
-    return _rewritten(new, held, (sp.Add, sp.Mul, sp.Pow, sp.exp), trusted)
+    result = _rewritten(new, held, (sp.Add, sp.Mul, sp.Pow, sp.exp))
+    # A product rebuilds a number's negative root until that evaluates, which a held one never does.
+    if result is held and base.is_Number and exponent.is_Rational and exponent.is_negative and not exponent.is_Integer:
+        return ordinarily(new, kind, ordinarily(new, kind, base, -exponent, evaluate=False), -1, evaluate=False)
+    return result
 
 
 def sum_or_product(new: Constructor, kind: Any, operands: Arguments) -> Any:
     if not all(map(_is_scalar, operands)):
         return ordinarily(new, kind, *operands)
-    # SymPy rebuilds each power and multiple among the parts, and those that were held must be held again.
-    result = new(kind, *operands) if any(map(_is_fragile, operands)) else ordinarily(new, kind, *operands)
-    if _is_uncombined(result, kind, operands) or result is sp.nan:
-        return result
     parts = _parts(kind, operands)
-    absorbs = not INFINITIES.isdisjoint(parts) and not all(part.is_Atom and part.is_number for part in parts)
-    if absorbs or _hides_rounding(kind, parts, result) or ordinarily(loses_a_need, parts, result):
-        fractions, others = sp.sift(parts, lambda part: bool(part.is_Rational), binary=True)
-        kept = [part for part in (ordinarily(kind, *fractions), *others) if part is not kind.identity]
-        return ordinarily(new, kind, *kept, evaluate=False)
-    return result
+    # SymPy rebuilds each power and multiple among the parts, and makes one of a repeated part. These count as typed.
+    builds_powers = any(map(_is_fragile, operands)) or len(set(parts)) < len(parts)
+    result = new(kind, *operands) if builds_powers else ordinarily(new, kind, *operands)
+    if _is_uncombined(result, kind, operands) or ordinarily(_is_safely_combined, kind, parts, result):
+        return result
+    fractions, others = sp.sift(parts, lambda part: bool(part.is_Rational), binary=True)
+    kept = [part for part in (ordinarily(kind, *fractions), *others) if part is not kind.identity]
+    return ordinarily(new, kind, *kept, evaluate=False)
 
 
 def piecewise(new: Constructor, kind: Any, pieces: Arguments) -> Any:
@@ -118,10 +121,10 @@ def implication(new: Constructor, kind: Any, arguments: Arguments) -> Any:
 
 
 def equivalence(_: Constructor, kind: Any, arguments: Arguments) -> Any:
-    parts = set(map(as_Boolean, arguments))
-    if len(parts) > 1 and parts.isdisjoint({sp.true, sp.false}):
-        return _of_set(kind, parts)
-    return sp.Or(sp.And(*parts), sp.And(*map(sp.Not, parts)))
+    parts = list(map(as_Boolean, arguments))
+    if len(set(parts)) > 1 and {sp.true, sp.false}.isdisjoint(parts):
+        return _of_set(kind, set(parts))
+    return sp.And(*(sp.Implies(first, second) for first, second in permutations(parts, 2) if second is not sp.true))
 
 
 def exclusion(new: Constructor, kind: Any, arguments: Arguments) -> Any:
@@ -158,22 +161,39 @@ def numeric(rule: Rule, new: Constructor, kind: Any, arguments: Arguments) -> An
     return result if _exact(result) == exact_result else exact_result
 
 
-def _rewritten(new: Constructor, held: Any, open_kinds: tuple[type, ...], trusted: Arguments = ()) -> Any:
-    """What SymPy makes of a call, if it does the same on knowing only that the arguments' parts are real."""
+def _rewritten(new: Constructor, held: Any, open_kinds: tuple[type, ...]) -> Any:
+    """What SymPy makes of a call, if that keeps the domain and assumes only that the arguments' parts are real."""
     if any(map(_is_delicate, held.args)):
         return held
     result = ordinarily(new, held.func, *held.args)
-    if result == held or (_has_rounded(held) and not _has_rounded(result)):
+    if result == held or result.has(sp.I) or (_has_rounded(held) and not _has_rounded(result)):
         return held
-    masks = {symbol: symbol for symbol in trusted}
+    if all(map(is_plain_number, held.args)):
+        return result
+    if not ordinarily(keeps_the_domain, [held], result):
+        return held
+    masks: dict[Any, Any] = {}
     general = ordinarily(new, held.func, *(ordinarily(_masked, part, masks, open_kinds) for part in held.args))
-    if ordinarily(result.xreplace, masks) != general:
-        return held
-    return held if masks and ordinarily(loses_a_need, [held] if held.is_Pow else held.args, result) else result
+    return result if ordinarily(result.xreplace, masks) == general else held
 
 
 def _parts(kind: Any, operands: Arguments) -> list[Any]:
     return [part for operand in operands for part in kind.make_args(operand) if part is not kind.identity]
+
+
+def _is_safely_combined(kind: Any, parts: Arguments, result: Any) -> bool:
+    """Whether SymPy's sum or product may stand for that of these parts."""
+    if not INFINITIES.isdisjoint(parts):
+        # An infinity absorbs what stands beside it.
+        is_of_numbers = all(part.is_Atom and part.is_number for part in parts)
+        return result is sp.nan or (is_of_numbers and keeps_the_domain(parts, result))
+    # 2 S − S is not S where S diverges.
+    if sum(map(_may_be_infinite, parts)) > 1:
+        return False
+    # Only an assumption, such as makes sin(πk) zero, leads SymPy to nan here, or to drop a power from a product.
+    if result is sp.nan or (kind is sp.Mul and any(_is_power(part) and part.exp.is_zero for part in parts)):
+        return False
+    return not _hides_rounding(kind, parts, result) and keeps_the_domain(parts, result)
 
 
 def _hides_rounding(kind: Any, parts: Arguments, result: Any) -> bool:
@@ -203,7 +223,7 @@ def _is_delicate(part: Any) -> bool:
 
 
 def _masked(part: Any, masks: dict[Any, Any], open_kinds: tuple[type, ...]) -> Any:
-    if _is_plain_number(part):
+    if is_plain_number(part):
         return part
     if type(part) in open_kinds:
         return part.func(*(_masked(inner, masks, open_kinds) for inner in part.args))
@@ -216,10 +236,6 @@ def _masked(part: Any, masks: dict[Any, Any], open_kinds: tuple[type, ...]) -> A
 def _mask(position: int) -> sp.Dummy:
     """The same symbols each time, so that SymPy's cache serves."""
     return sp.Dummy(f"mask{position}", real=True)
-
-
-def _once(expression: sp.Basic, symbol: sp.Basic) -> bool:
-    return sum(part == symbol for part in sp.preorder_traversal(expression)) == 1
 
 
 def _of_set(kind: Any, parts: set[Any]) -> Any:
@@ -250,10 +266,8 @@ def _is_fraction(part: Any) -> bool:
     return isinstance(part, sp.Rational | sp.Float)
 
 
-def _is_plain_number(part: Any) -> bool:
-    if part.is_Add or part.is_Mul or part.is_Pow:
-        return all(map(_is_plain_number, part.args))
-    return bool(part.is_Number or part.is_NumberSymbol)
+def _is_power(part: Any) -> bool:
+    return isinstance(part, sp.Pow | sp.exp)
 
 
 def _is_scalar(part: Any) -> bool:
@@ -279,7 +293,8 @@ def _occurs(test: Callable[[Any], object]) -> Callable[[Any], bool]:
     return in_anything
 
 
-_is_fragile = _occurs(lambda part: isinstance(part, sp.Pow | sp.exp) or part in INFINITIES)
+_is_fragile = _occurs(lambda part: _is_power(part) or part in INFINITIES)
+_may_be_infinite = _occurs(lambda part: isinstance(part, sp.Integral | sp.Limit | sp.Derivative) or part in INFINITIES)
 _has_float = _occurs(lambda part: part.is_Float)
 _has_rounded = _occurs(lambda part: part.is_Float and is_rounded(part))
 _has_complex = _occurs(lambda part: part is sp.I or (part.is_Symbol and part.is_complex and not part.is_real))

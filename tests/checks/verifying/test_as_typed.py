@@ -8,6 +8,7 @@ from textwrap import dedent
 import pytest
 import sympy as sp
 
+from checks.deciding.steps import decide
 from checks.errors import BadInput
 from checks.formats.typesetting import typeset
 from checks.verifying.as_typed import as_typed
@@ -23,8 +24,10 @@ x, y, t = symbols("x y t", real=True)
 p, q = symbols("p q", positive=True)
 i, j, k = symbols("i j k", integer=True)
 n, m = symbols("n m", integer=True, positive=True)
+c = Symbol("c", nonnegative=True)
 z = Symbol("z")
 f = Function("f")
+u, v = vectors("u v")
 """
 NAMES = {"__name__": "claims"}
 exec(PRELUDE, NAMES)
@@ -77,7 +80,7 @@ KEPT = {
     "Not(p > 0)": "<=(p 0)",
     "(x > 0) >> (x > 0)": "Implies(>(x 0) >(x 0))",
     "Equivalent(x > 0, 0 < x + y, x <= 0)": "Equivalent(<=(x 0) >(Add(x y) 0) >(x 0))",
-    "Equivalent(x > 0, x > 0)": "Or(<=(x 0) >(x 0))",
+    "Equivalent(x > 0, x > 0)": "Implies(>(x 0) >(x 0))",
     "Xor(x > 0, x <= 0)": "Xor(<=(x 0) >(x 0))",
     "Xor(x > 0, x > 0)": "And(<=(x 0) >(x 0))",
     "Nand(x > 0, x <= 0)": "Not(And(<=(x 0) >(x 0)))",
@@ -91,6 +94,8 @@ KEPT = {
     "(p**3)**Rational(1, 3)": "Pow(Pow(p 3) 1/3)",
     "binomial(n, -n)": "binomial(n Mul(-1 n))",
     "Sum(k*Piecewise((1, k > 0), (0, True)), (k, -1, 1))": "Sum(Mul(Piecewise((1 >(k 0)) (0 True)) k) (k -1 1))",
+    "p/p": "Mul(Pow(p -1) p)",
+    "sqrt(p*x)": "Pow(Mul(p x) 1/2)",
     # Poles and domains.
     "x/x": "Mul(Pow(x -1) x)",
     "2*(x/x) + 1": "Add(1 Mul(2 Pow(x -1) x))",
@@ -101,6 +106,12 @@ KEPT = {
     "1/x**-n": "Pow(Pow(x Mul(-1 n)) -1)",
     "2*(sqrt(p**2) + 1)": "Add(2 Mul(2 Pow(Pow(p 2) 1/2)))",
     "x*exp(2*sqrt(p**2))": "Mul(exp(Mul(2 Pow(Pow(p 2) 1/2))) x)",
+    "exp(sin(pi*k))*atan(exp(sin(pi*k)))": "Mul(atan(exp(sin(Mul(k pi)))) exp(sin(Mul(k pi))))",
+    "sign(n)*sign(n)": "Pow(sign(n) 2)",
+    "0/sin(pi*k)": "Mul(0 Pow(sin(Mul(k pi)) -1))",
+    "x*(-2)**Rational(-1, 2)": "Mul(Pow(Pow(-2 1/2) -1) x)",
+    "x*oo**Rational(-1, 2)": "Mul(Pow(Pow(oo 1/2) -1) x)",
+    "sqrt(-2)**2": "Pow(Pow(-2 1/2) 2)",
     "x*exp(sin(pi*k))": "Mul(exp(sin(Mul(k pi))) x)",
     "2*(oo + x)": "Add(Mul(2 x) oo)",
     "Sum(Abs(n)*Max(n, 1), (n, -2, 2))": "Sum(Mul(Abs(n) Max(1 n)) (n -2 2))",
@@ -144,6 +155,92 @@ KEPT = {
 @pytest.mark.parametrize("source", KEPT)
 def test_it_is_kept_as_typed(source):
     assert tree(typed(source)) == KEPT[source]
+
+
+# Each fails only where a side has no value, which is named beside it.
+UNDEFINED_SOMEWHERE = [
+    "Eq(x**(2*k)/x**k, x**k), [k >= 1]",  # x = 0
+    "Eq(c**(2*y)/c**y, c**y), [y > 0]",  # c = 0
+    "Eq(1/x**k, x**-k), [k < 0]",  # x = 0
+    "Eq(1/(1/x**k), x**k), [k >= 1]",  # x = 0
+    "Eq((1 - x)**(2*k)/(1 - x)**k, (1 - x)**k), [k >= 1, x >= 0, x <= 1]",  # x = 1
+    "Eq(Piecewise((1/x, x > 0), (1, True))*x/x, Piecewise((1/x, x > 0), (1, True)))",  # x = 0
+    "Eq(Limit(sin(x)/x, x, 0) + 1/x - 1/x, 1)",  # x = 0
+    "Integral(log(x), (x, 1, 2)) + log(x) - log(x) > 0",  # x = 0
+    "Sum(1/k, (k, 1, n))*k/k > 0",  # k = 0
+    "Eq(Subs(1/x, x, 1) + 1/x - 1/x, 1)",  # x = 0
+    "Eq(log(x, x), 1)",  # x = 1
+    "Eq(log(p, p), 1)",  # p = 1
+    "Eq(log(1, x), 0)",  # x = 1
+    "Eq(log(x, 0), 0), [x > 0]",  # everywhere
+    "Eq(log(2, 0), 0)",  # everywhere
+    "Eq(log(-2, -2), 1)",  # everywhere
+    "Eq(sqrt(2/(n*m) - 1)**2, 2/(n*m) - 1)",  # n = m = 2
+    "Eq((2/(n*m) - 1)/(2/(n*m) - 1), 1)",  # n = 2, m = 1
+    "Eq(1/(1/(3/(n*m) - 1)), 3/(n*m) - 1)",  # n = 3, m = 1
+    "Eq(im(1/x), 0)",  # x = 0
+    "Eq(re(log(x)), log(Abs(x))), [x < 0]",  # everywhere
+    "Eq(x**2.0 + sqrt(x) - sqrt(x), x**2)",  # x = -1
+    "Eq(1/x**0*x/x, 1)",  # x = 0
+    "Eq(Derivative(f(Abs(x)), x) - Derivative(f(Abs(x)), x), 0)",  # f(t) = t, x = 0
+    "Eq(0*Derivative(f(floor(x)), x), 0)",  # f(t) = t, x = 0
+    "Eq(Sum(1/n, (n, 0, 3)) - Sum(1/n, (n, 0, 3)), 0)",  # n = 0
+    "Eq(Sum(n/n, (n, 0, 3)), 4)",  # n = 0
+    "Eq(Integral(sqrt(p)**2, (p, -1, 1)), 0)",  # p < 0
+    "Eq(Integral(exp(log(p)), (p, -1, 1)), 0)",  # p < 0
+    "Eq((sqrt(1 - x)**2).subs(x, 3), -2)",  # everywhere
+    "Eq(cbrt(-8)**3, -8)",  # everywhere
+    "Eq(1/(1/((1 + sqrt(2))**2 - 3 - 2*sqrt(2))), 0)",  # everywhere
+    "Eq(2*Sum(1/k, (k, 1, oo)) - Sum(1/k, (k, 1, oo)), oo)",  # ∞ − ∞
+    "Eq((1 + (x + I)**2)/(1 + (x + I)**2), 1)",  # x = 0
+]
+
+
+@pytest.mark.parametrize("source", UNDEFINED_SOMEWHERE)
+def test_a_statement_that_is_undefined_somewhere_is_not_verified(source):
+    assert decide(typed(f"ForAll('It', {source})")).status in ("refuted", "undecided")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "Equivalent(log(x) > 0, log(x) > 0)",
+        "Equivalent(x**2 >= 0, True)",
+        "Eq(p/p + n/n, 2)",
+        "Eq(1/n - 1/n, 0)",
+        "Eq(sqrt(p)**2, p)",
+        "Eq(sqrt(x**2), Abs(x))",
+        "Eq(sqrt(4*p*q), 2*sqrt(p)*sqrt(q))",
+        "Eq(exp(log(p)) + log(exp(x)), p + x)",
+        "Eq(p**x*p**x/p**x, p**x)",
+        "Eq(x**(2*k)/x**k, x**k), [x > 0]",
+        "Eq(log(x, x), 1), [x > 1]",
+        "Eq(tan(-x), -tan(x)), [x > 0, x < 1]",
+        "Eq(log(2)/log(2), 1)",
+        "Eq(Sum(1/n, (n, 1, m)) - Sum(1/n, (n, 1, m)), 0)",
+        "Eq(Derivative(f(x), x) - Derivative(f(x), x), 0)",
+    ],
+)
+def test_a_true_statement_is_verified_as_it_is_held(source):
+    assert decide(typed(f"ForAll('It', {source})")).status == "verified"
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("p/2*norm(u - v)**2 >= 0", "p*norm(u - v)**2/2"),
+        ("(1 - q/p)**n <= 1, [q <= p]", "(1 - q/p)**n"),
+        ("Eq(n*(n + 1)/(n + 1), n)", "n*(n + 1)/(n + 1)"),
+        ("Eq(1/p*p, 1)", "p/p"),
+        ("Eq(p/p**2, 1/p)", "1/p"),
+        ("Eq(norm(u - p*(v/p)), norm(u - v))", "norm(u - p*v/p)"),
+        ("Eq(p/sqrt(2*n)*sqrt(2*n), p)", "p*sqrt(2*n)/sqrt(2*n)"),
+    ],
+)
+def test_a_formula_of_optimisation_is_proved_and_reads_naturally(source, text):
+    step = typed(f"ForAll('It', {source})")
+    assert decide(step).status == "verified"
+    assert typeset(step.statement.lhs).text == text
 
 
 PRINTED = {
@@ -272,7 +369,12 @@ COMPUTED = [
     "Abs(3 + 4*I) + re(z) + exp(I*pi) + conjugate(exp(I*x))",
     "legendre(2, x) + gamma(5) + sin(pi/6) + sqrt(8) + log(E)",
     "sin(-x) + sin(y - x) + cos(y - x) + sqrt(x**2) + cos(x + pi)",
-    "(2*x*p)**2/p + exp(x)*exp(-x) + sqrt(4*p*q) + x - x",
+    "(2*x*p)**2/q + exp(x)*exp(-x) + x - x",
+    "1/(2*x*y) + x/x**3 + 1/sqrt(x) + 2**k/2**k + log(x) + log(x)",
+    "1/(-2*x) + (1 + x**2)**y/(1 + x**2)**y + sqrt(1 + Abs(x))**2 + sqrt(pi - 3)**2",
+    "simplify(sqrt(-4) + 1)",
+    "log(8, 2) + log(x, 2) + ff(x, 2) + binomial(n, 1) + re(x) + conjugate(2*x)",
+    "simplify((2*x*p)**2/p + sqrt(4*p*q) + sqrt(x**2))",
     "Interval(0, pi).contains(3)",
     "And(x > 0, x < 1).as_set()",
     "Max(-oo, x)",
