@@ -21,7 +21,6 @@ from checks.kernel.formulas import (
     FALSE,
     TRUE,
     all_of,
-    choice,
     equal,
     folded,
     is_finite_range,
@@ -134,10 +133,10 @@ def _tabulated(function: Unknown, entries: list[tuple[tuple[Term, ...], Term]], 
     if function.sort == FORMULA:
         return None
     parameters = parameters_of(function, statement)
-    body = usual = ORIGIN if function.sort == VECTOR else usual_value(function, statement)
+    body = ORIGIN if function.sort == VECTOR else usual_value(function, statement)
     for place, value in reversed(dict(entries).items()):
-        if value is not usual:
-            body = choice(all_of(*(equal(x, at) for x, at in zip(parameters, place, strict=True))), value, body)
+        # Not `choice`, which would drop an entry of the usual value, and with it a key of the counterexample.
+        body = node("if", all_of(*(equal(x, at) for x, at in zip(parameters, place, strict=True))), value, body)
     return Formula(parameters, body)
 
 

@@ -15,9 +15,9 @@ from checks.deciding.steps.wording import BARE_TRUTH_VALUE, warnings
 from checks.deciding.translate import Translation
 from checks.deciding.verdicts import undecided
 from checks.kernel.checking import Statement
-from checks.kernel.formulas import TRUE, at_most
+from checks.kernel.formulas import TRUE, at_most, folded
 from checks.kernel.meaning import asserted
-from checks.kernel.terms import INTEGER, Term, node, number
+from checks.kernel.terms import INTEGER, Term, node, number, replaced
 from checks.results.verification import Verdict
 from theorems import Induction
 
@@ -62,8 +62,9 @@ def _decided(hypotheses: Hypotheses, conclusion: Term, translation: Translation,
     )
     proof = next(filter(None, (prover.proof(sequent, plan, effort=effort) for plan, effort in plans)), None)
     if proof is None:
-        base = base_case(k, formula, start, (0, 1), DIRECT)
-        if not prover.proof(sequent.to_show(TRUE), base, effort=0):
+        base = sequent.to_show(folded(replaced(formula, {k: start})))
+        tries = ((base_case(k, formula, start, offsets, DIRECT), effort) for offsets, effort in _TRIES)
+        if not any(prover.proof(base, plan, effort=effort) for plan, effort in tries):
             return undecided(f"The base, {index} = {hypotheses.start}, was not proved.")
         return undecided(f"The step from {index} to {index} + 1 was not proved.")
     if conclusion.op == "implies" and not example((*at_one_index, conclusion.args[0]), prover):

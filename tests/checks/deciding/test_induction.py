@@ -61,3 +61,15 @@ def test_a_false_base_without_sequences_is_refuted():
 def test_the_index_need_not_be_declared_an_integer():
     m = Symbol("m")
     assert decide(Induction("lemma", h(m) >= m, on=m, given=[Eq(h(1), 1), h(m + 1) >= h(m) + 1])).status == "verified"
+
+
+@pytest.mark.parametrize(
+    ("statement", "given", "failing"),
+    [
+        (h(k) <= k, [Eq(h(0), 0), h(k + 1) <= h(k) + 1], "The base, k = 1,"),
+        (h(k) <= 1, [Eq(h(1), 2), h(k + 1) <= h(k)], "The base, k = 1,"),
+        (h(k) <= 1, [Eq(h(1), 0), Eq(h(k + 1), h(k) + 1)], "The step from k to k + 1"),
+    ],
+)
+def test_the_part_that_was_not_proved_is_named(statement, given, failing):
+    assert verdict(statement, 1, given).detail == f"{failing} was not proved."

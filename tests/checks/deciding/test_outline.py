@@ -78,6 +78,10 @@ def test_an_array_is_given_by_its_entries():
     assert sum(entries) ** 2 > sum(entry**2 for entry in entries)
 
 
+def test_an_entry_is_listed_even_if_it_has_the_value_of_the_rest():
+    assert decide(ForAll("t", A[1] > A[2])).counterexample == {"A[1]": "0", "A[2]": "0", "A elsewhere": "0"}
+
+
 def test_a_functions_parameter_is_named_apart_from_the_symbols():
     witness = decide(ForAll("t", sp.Derivative(f(t), t) <= 0)).counterexample
     assert set(witness) == {"t", "f(s)"}
