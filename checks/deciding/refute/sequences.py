@@ -39,7 +39,7 @@ from checks.kernel.terms import (
 )
 
 SECONDS = 6
-STRETCH = 4
+STRETCH = 3
 MOST_CHOICES = 16
 
 
