@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 import sympy as sp
+from sympy.core.symbol import Str
 
 from checks.deciding.term_text import letters
 from checks.deciding.translate import CONSTANTS, FUNCTIONS, Translation, name_of
@@ -27,7 +28,9 @@ from checks.kernel.terms import (
     parts,
     replaced,
 )
-from theorems.symbolic.vectors import Inner, Norm, Vector
+from theorems.symbolic.logic import Measure, Statement
+from theorems.symbolic.measures import MeasureIntegral
+from theorems.symbolic.vectors import Gradient, Inner, Norm, Vector
 
 _CLASSES = {name: kind for kind, name in FUNCTIONS.items()}
 _CONSTANTS = {term: constant for constant, term in CONSTANTS.items() if constant is not sp.zoo}
@@ -152,6 +155,10 @@ def _bound_expression(term: Term, symbol: Any, inside: Any, ends: list[Any], *, 
         return _unevaluated(kind, *(inside.args if is_nested else [inside]), sp.Tuple(symbol, *ends))
     if term.op == "limit":
         return sp.Limit(inside, symbol, ends[0], {-1: "-", 0: "+-", 1: "+"}[term.data.side])
+    if term.op == "gradient":
+        return Gradient(sp.Lambda(symbol, inside), *ends)
+    if term.op == "measured":
+        return MeasureIntegral(symbol, inside, Measure(Str(term.data.measure.partition("\N{NULL}")[0]), *ends))
     if term.op == "derivative":
         derivative = sp.Derivative(inside, symbol, evaluate=False)
         return derivative if is_at_itself else sp.Subs(derivative, symbol, ends[0])
@@ -269,6 +276,8 @@ def as_checked(*statements: Any) -> list[Any]:
 
 
 def _as_checked(statement: Any) -> Any:
+    if statement.has(Statement, MeasureIntegral):
+        return statement
     try:
         translation = Translation(statement)
         term = translation.statement(statement)

@@ -35,7 +35,12 @@ _METHODS = {
     "binomial_theorem": "the binomial theorem",
     "zeta_series": "the zeta series",
     "exponential_series": "the exponential series",
+    "tangent_plane": "a tangent plane",
+    "combination": "a weighted sum of what is known",
+    "squares": "squaring",
     "gram": "Gram's inequality",
+    "cauchy_schwarz": "the Cauchy–Schwarz inequality",
+    "triangle": "the triangle inequality",
     "evaluate": "evaluation",
     "arithmetic": "algebra",
 }
@@ -53,11 +58,12 @@ _REASONS = _METHODS | {
     "both_sides": "the limits from both sides",
     **dict.fromkeys(("limit_at_infinity", "elementary_limits"), "a known limit"),
     "eventually": "the definition of a limit",
+    **dict.fromkeys(("inner_of_integral", "integral_of_sum"), "linearity"),
     "empty_range": "the empty range",
     "shift_range": "shifting the index",
     "single_term": "the one term that is not zero",
 }
-_BOOKKEEPING = ("congruence", "integer_gap", "one_value")
+_BOOKKEEPING = ("congruence", "integer_gap", "one_value", "square", "norm", "zero_integrand")
 _HYPOTHESES = "the hypotheses"
 
 _Premise = tuple[Sequent, Proof]

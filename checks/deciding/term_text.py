@@ -7,6 +7,7 @@ from itertools import count
 from checks.deciding.translate import name_of
 from checks.kernel.formulas import negation
 from checks.kernel.terms import (
+    AT_A_POINT,
     BINDERS,
     COMPARISONS,
     INFINITE,
@@ -217,7 +218,7 @@ class Writer:
     def _binder(self, term: Term) -> _Written:
         if term.op == "tends":
             operation = node(term.data.kind, *term.args, data=term.data._replace(kind="", sign=0))
-            finite = "exists" if term.data.kind in ("limit", "derivative") else "converges"
+            finite = "exists" if term.data.kind in ("limit", "measured", *AT_A_POINT) else "converges"
             outcome = {0: finite, 1: "= ∞", -1: "= −∞"}[term.data.sign]
             return f"{self._at(operation, _Rank.SUM)} {outcome}", _Rank.COMPARISON
         if term.op == "derivative" and (place := term.args[1]).op == "variable" and place not in term.args[0].free:
@@ -228,13 +229,23 @@ class Writer:
         del self._names[bound]
         return written
 
+    def _for_all(self, x: str, body: Term) -> str:
+        if body.op == "every":
+            return f"for all {x}, {self._at(body, _Rank.CLAUSE).removeprefix('for all ')}"
+        if body.op == "or" and len(body.args) > 1:
+            body = node("implies", negation(node("or", *body.args[:-1])), body.args[-1])
+        return f"for all {x}: {self._at(body, _Rank.CLAUSE)}"
+
     def _with_bound(self, term: Term, x: str, body: Term, ends: list[str]) -> _Written:
         if term.op == "every":
-            if body.op == "every":
-                return f"for all {x}, {self._at(body, _Rank.CLAUSE).removeprefix('for all ')}", _Rank.CLAUSE
-            if body.op == "or" and len(body.args) > 1:
-                body = node("implies", negation(node("or", *body.args[:-1])), body.args[-1])
-            return f"for all {x}: {self._at(body, _Rank.CLAUSE)}", _Rank.CLAUSE
+            return self._for_all(x, body), _Rank.CLAUSE
+        if term.op == "gradient":
+            is_named = body.op == "call" and len(body.args) == 1 and self._names.get(body.args[0]) == x
+            function = name_of(body.data) if is_named else f"[{x} ↦ {self._at(body, _Rank.CLAUSE)}]"
+            return f"∇{function}({ends[0]})", _Rank.ATOM
+        if term.op == "measured":
+            measure = term.data.measure.partition("\N{NULL}")[0] + f"({', '.join(ends)})" * bool(ends)
+            return f"∫ {self._at(body, _Rank.PRODUCT)} d{measure}[{x}]", _Rank.SUM
         if term.op == "derivative":
             return f"(d/d{x} [{self._at(body, _Rank.CLAUSE)}] at {x} = {ends[0]})", _Rank.ATOM
         is_at_infinity = term.args[1].sort == INFINITE

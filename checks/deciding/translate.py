@@ -27,12 +27,15 @@ from checks.kernel.formulas import (
     conjuncts,
     converges,
     every,
+    with_body,
 )
 from checks.kernel.meaning import defined
+from checks.kernel.models import DIMENSION, VOLUME, Formula
 from checks.kernel.normal import forms_with
 from checks.kernel.table import PI, exp, log, sqrt
 from checks.kernel.terms import (
     ARITIES,
+    FORMULA,
     INFINITE,
     INTEGER,
     ORIGIN,
@@ -40,21 +43,31 @@ from checks.kernel.terms import (
     UNDEFINED,
     VECTOR,
     ZERO,
+    Binding,
     OutOfReach,
     Sort,
     Term,
     Unknown,
+    applied_to,
     apply,
     bind,
     infinity,
     node,
     number,
+    opened,
     parts,
     transformed,
     variable,
 )
 from theorems.proof.statements import as_typed
-from theorems.symbolic.vectors import Inner, Norm, Vector, is_vector
+from theorems.symbolic.logic import AppliedPredicate, Every, EveryInteger, Measure, Property, Quantifier, is_a_call
+from theorems.symbolic.measures import Dirac, Integrable, MeasureIntegral, dimension, volume
+from theorems.symbolic.vectors import Gradient, Inner, Norm, Vector, VectorCall, is_vector
+
+BARE_TRUTH_VALUE = (
+    "It holds a bare true or false, which is no statement, for SymPy reduces false statements to true too. "
+    "Type the comparison in a claims file, or build it with evaluate=False, as in Ge(x**2, 0, evaluate=False)."
+)
 
 _SAME_NAME = "exp log sin cos tan cot sec csc sinc asin acos atan sinh cosh tanh coth sech csch asinh acosh atanh"
 FUNCTIONS: dict[type, str] = {
@@ -74,6 +87,7 @@ CONSTANTS: dict[Any, Term] = {
     sp.EulerGamma: apply("euler_gamma"),
     sp.Catalan: apply("catalan"),
     sp.GoldenRatio: (1 + sqrt(5)) / 2,
+    dimension: DIMENSION,
     sp.nan: UNDEFINED,
     sp.zoo: UNDEFINED,
     sp.oo: infinity(1),
@@ -83,14 +97,32 @@ CONSTANTS: dict[Any, Term] = {
 
 @dataclass(frozen=True)
 class Scope:
-    """The terms that symbols stand for here, the ranges of the bound ones, and how array entries are being moved."""
+    """What symbols and functions stand for here, the bound symbols' ranges, and how array entries are being moved."""
 
-    meanings: Mapping[Any, Term]
+    meanings: Mapping[Any, Any]
     ranges: tuple[Term, ...] = ()
     moves: tuple[tuple[Unknown, tuple[Term, ...], Term], ...] = ()
 
     def binding(self, symbol: Any, meaning: Term, *ranges: Term) -> "Scope":
         return Scope({**self.meanings, symbol: meaning}, (*self.ranges, *ranges), self.moves)
+
+
+@dataclass(frozen=True)
+class General:
+    """The conclusion holds for all values of the variables at which the premises do."""
+
+    variables: tuple[Term, ...]
+    premises: tuple[Term, ...]
+    conclusion: Term
+    scope: Scope
+
+    @property
+    def body(self) -> Term:
+        return node("implies", node("and", *self.premises), self.conclusion) if self.premises else self.conclusion
+
+    @property
+    def statement(self) -> Term:
+        return reduce(lambda inner, x: bind("every", x, inner), reversed(self.variables), self.body)
 
 
 @dataclass(frozen=True)
@@ -105,9 +137,13 @@ class BoundSymbol:
 class Translation:
     """The terms of one step. What its symbols and functions assume is gathered on the way."""
 
-    def __init__(self, *statements: sp.Basic, meanings: Mapping[Any, Term] | None = None) -> None:
+    def __init__(
+        self, *statements: sp.Basic, meanings: Mapping[Any, Term] | None = None, apart_from: "Translation | None" = None
+    ) -> None:
         self.symbols: dict[Any, Term] = {}
         self.functions: dict[tuple[Any, int], Unknown] = {}
+        self.measures: dict[tuple[str, tuple[Sort, ...]], str] = {}
+        """The kernel's name for each measure, by the author's and by the sorts of its parameters."""
         self.assumptions: list[Term] = []
         self.regularity: list[Term] = []
         """The smoothness and integrability that a step presumes of its undefined functions."""
@@ -117,11 +153,14 @@ class Translation:
         self.turned: set[Term] = set()
         """The comparisons that were typed with the larger side first."""
         self.has_truth_values = False
-        self._names = {x.data[0] for meaning in (meanings or {}).values() for x in meaning.free}
+        self._names: set[str] = apart_from._names if apart_from else set()
+        self._names.update(x.data[0] for meaning in (meanings or {}).values() for x in meaning.free)
         self.top = Scope(dict(meanings or {}))
+        self.properties: dict[tuple[Any, ...], int] = {}
+        """Each named property that has been read, with its arguments, and how many binders were around it."""
         self._declared: dict[Unknown, Any] = {}
         walks = (sp.preorder_traversal(statement) for statement in statements)
-        calls = [part for walk in walks for part in walk if isinstance(part, AppliedUndef)]
+        calls = [part for walk in walks for part in walk if isinstance(part, AppliedUndef | AppliedPredicate)]
         self._vector_places = {(call.func, at) for call in calls for at, x in enumerate(call.args) if is_vector(x)}
 
     def statement(self, statement: sp.Basic, scope: Scope | None = None) -> Term:
@@ -132,9 +171,128 @@ class Translation:
             return all_of() if statement is sp.true else any_of()
         if isinstance(statement, sp.Rel):
             return self._comparison(statement.rel_op, *(self.side(side, scope) for side in statement.args))
+        if isinstance(statement, Quantifier):
+            return self._quantified(statement, scope)
+        if isinstance(statement, Property):
+            return self.statement(statement.definition, self.inside(statement, scope))
+        if isinstance(statement, AppliedPredicate):
+            return self._call(statement, scope)
+        if isinstance(statement, Integrable):
+            return self._integrable(statement, scope)
         if not isinstance(statement, boolalg.BooleanFunction):
             raise OutOfReach(f"{statement} is not a comparison of numbers")
         return _connective(type(statement), [self.statement(part, scope) for part in statement.args])
+
+    def _quantified(self, quantifier: Quantifier, scope: Scope) -> Term:
+        if isinstance(quantifier, Every):
+            return self.general(quantifier, scope).statement
+        variables, premises, scope = self.ranging(quantifier, scope)
+        denial = node("not", self.statement(quantifier.statement, scope))
+        return node("not", General(variables, premises, denial, scope).statement)
+
+    def ranging(self, quantifier: Quantifier, scope: Scope) -> tuple[tuple[Term, ...], tuple[Term, ...], Scope]:
+        """Variables for the bound symbols, what they assume and the conditions on them, and the scope inside."""
+        variables, is_an_index = [], isinstance(quantifier, EveryInteger)
+        premises: list[Term] = []
+        for symbol in quantifier.bound:
+            inner = variable(f"{symbol.name}\N{NULL}{len(scope.ranges)}", INTEGER if is_an_index else sort_of(symbol))
+            said = TRUE if inner.sort == VECTOR or is_an_index else assumed(symbol, inner)
+            scope = scope.binding(symbol, inner, said)
+            variables.append(inner)
+            premises += conjuncts(said)
+        return tuple(variables), (*premises, *(self.statement(each, scope) for each in quantifier.when)), scope
+
+    def general(self, statement: sp.Basic, scope: Scope) -> General:
+        """The statement with its outer quantifiers, implications and names taken apart."""
+        if isinstance(statement, Property):
+            return self.general(statement.definition, self.inside(statement, scope))
+        if not isinstance(statement, Every | sp.Implies):
+            return General((), (), self.statement(statement, scope), scope)
+        if isinstance(statement, sp.Implies):
+            return General(
+                (), (self.statement(statement.args[0], scope),), self.statement(statement.args[1], scope), scope
+            )
+        variables, premises, scope = self.ranging(statement, scope)
+        if isinstance(statement.statement, Property):
+            # What has a name stays whole, so that it is the same term wherever it stands.
+            return General(variables, premises, self.statement(statement.statement, scope), scope)
+        inner = self.general(statement.statement, scope)
+        return General((*variables, *inner.variables), (*premises, *inner.premises), inner.conclusion, inner.scope)
+
+    def inside(self, named: Property, scope: Scope) -> Scope:
+        """The scope of a property's definition, in which its parameters stand for the arguments."""
+        meanings: dict[Any, Any] = {}
+        for parameter, argument in zip(named.parameters, named.args, strict=True):
+            if is_a_call(parameter):
+                parameters, body = self.function(argument, list(map(sort_of, parameter.args)), scope)
+                meanings[parameter.func] = Formula(parameters, fitted(body, _sort_of_values(parameter.func), argument))
+            elif isinstance(parameter, Measure):
+                meanings[parameter] = self.measure(argument, scope)
+            else:
+                meanings[parameter] = fitted(self.term(argument, scope), sort_of(parameter), argument)
+        self.properties.setdefault((type(named), *meanings.values()), len(scope.ranges))
+        return Scope(meanings, scope.ranges, scope.moves)
+
+    def function(self, function: sp.Lambda, sorts: Sequence[Sort], scope: Scope) -> Formula:
+        """A `Lambda` with parameters of these sorts, which take their whole range."""
+        parameters = []
+        for symbol, sort in zip(function.variables, sorts, strict=True):
+            # SymPy gives every Lambda(x, x) a symbol of its own.
+            if (sort == VECTOR) != isinstance(symbol, Vector) and function is not sp.Id:
+                raise OutOfReach(f"in {function}, {symbol} must be a {'vector' if sort == VECTOR else 'number'}")
+            parameters.append(variable(f"\N{NULL}{len(scope.ranges)}", sort))
+            scope = scope.binding(symbol, parameters[-1], TRUE)
+        is_statement = isinstance(function.expr, boolalg.Boolean) and not isinstance(function.expr, sp.Symbol)
+        return Formula(tuple(parameters), (self.statement if is_statement else self.term)(function.expr, scope))
+
+    def _gradient(self, gradient: Gradient, scope: Scope) -> Term:
+        (inner,), body = self.function(gradient.args[0], [VECTOR], scope)
+        return bind("gradient", inner, body, fitted(self.term(gradient.args[1], scope), VECTOR, gradient.args[1]))
+
+    def measure(self, measure: Any, scope: Scope) -> Term:
+        """The integral of 0 against an undefined measure, which stands for it."""
+        if measure in scope.meanings:
+            return scope.meanings[measure]  # type: ignore[no-any-return]
+        if not isinstance(measure, Measure):
+            raise OutOfReach(f"{measure} stands where a measure from measures(...) must")
+        parameters = [self.term(each, scope) for each in measure.args[1:]]
+        key = measure.name, tuple(max(each.sort, REAL) for each in parameters)
+        if measure != volume and key not in self.measures:
+            self.measures[key] = self._new_name(f"{measure.name}\N{NULL}")
+        return node("measured", ZERO, *parameters, data=Binding(VECTOR, measure=self.measures.get(key, VOLUME)))
+
+    def _against(self, integral: Any, scope: Scope, measure: Any = None) -> Term:
+        """An integral against a linear combination of measures is that combination of integrals."""
+        point, integrand, _ = integral.args
+        measure = integral.args[2] if measure is None else measure
+        if isinstance(measure, sp.Add):
+            return node("add", *(self._against(integral, scope, each) for each in measure.args))
+        if isinstance(measure, sp.Mul) and len(inner := list(filter(_holds_a_measure, measure.args))) == 1:
+            factors = (self.term(each, scope) for each in measure.args if each is not inner[0])
+            return node("multiply", *factors, self._against(integral, scope, inner[0]))
+        if isinstance(measure, sp.Sum):
+            if not integrand.free_symbols.isdisjoint(measure.variables):
+                raise OutOfReach(f"the index of {measure} also stands in the integrand")
+            return self._range(
+                sp.Expr.__new__(sp.Sum, integral.func(point, integrand, measure.function), *measure.limits), scope
+            )
+        if isinstance(measure, Dirac):
+            place = fitted(self.term(measure.args[0], scope), VECTOR, measure.args[0])
+            value = self.term(integrand, scope.binding(point, place))
+            return (
+                value
+                if defined(place) is TRUE
+                else node("multiply", self._anchored(number(1), node("norm", place)), value)
+            )
+        (x,), body = self.function(sp.Basic.__new__(sp.Lambda, sp.Tuple(point), integrand), [VECTOR], scope)
+        return with_body(self.measure(measure, scope), x, body)
+
+    def _integrable(self, statement: Integrable, scope: Scope) -> Term:
+        self.measure(statement.args[2], scope)
+        integral = self._against(statement, scope)
+        x, body = opened(integral)
+        parameters = (node("=", each, each) for each in integral.args[1:])
+        return node("and", *parameters, bind("every", x, node("=", body, body)), converges(integral))
 
     def _comparison(self, relation: str, left: Term, right: Term) -> Term:
         for side in (left, right):
@@ -214,7 +372,7 @@ class Translation:
         if isinstance(symbol, sp.Idx):
             raise OutOfReach(f"the index {symbol} is free: make it a Symbol with integer=True")
         if symbol not in self.symbols:
-            sort = VECTOR if isinstance(symbol, Vector) else INTEGER if symbol.is_integer else REAL
+            sort = sort_of(symbol)
             free = variable(self._new_name(symbol.name), sort)
             if sort != VECTOR and (said := assumed(symbol, free)) is not TRUE:
                 self.assumptions.append(said)
@@ -269,12 +427,12 @@ class Translation:
 
     def _unknown(self, declared: Any, name: str, args: Sequence[Term]) -> Unknown:
         if (declared, len(args)) not in self.functions:
-            is_integer = (
-                declared.assumptions0 if isinstance(declared, sp.Basic) else declared.default_assumptions
-            ).get("integer")
-            function = Unknown(self._new_name(f"{name}\N{NULL}"), INTEGER if is_integer else REAL, (0,) * len(args))
+            function = Unknown(self._new_name(f"{name}\N{NULL}"), _sort_of_values(declared), (0,) * len(args))
             parameters = [variable(f"\N{NULL}{at}", max(x.sort, REAL)) for at, x in enumerate(args)]
-            if (said := assumed(declared, node("call", *parameters, data=function))) is not TRUE:
+            if (
+                function.sort <= REAL
+                and (said := assumed(declared, node("call", *parameters, data=function))) is not TRUE
+            ):
                 self.assumptions.append(_for_all(parameters, said))
             self.functions[declared, len(args)], self._declared[function] = function, declared
         return self.functions[declared, len(args)]
@@ -282,6 +440,9 @@ class Translation:
     def _call(self, call: Any, scope: Scope) -> Term:
         is_entry = isinstance(call, sp.Indexed)
         args = [self.term(part, scope) for part in (call.indices if is_entry else call.args)]
+        if call.func in scope.meanings:
+            parameters, body = scope.meanings[call.func]
+            return applied_to(parameters, body, tuple(map(fitted, args, (x.sort for x in parameters), call.args)))
         args = [ORIGIN if x is ZERO and (call.func, at) in self._vector_places else x for at, x in enumerate(args)]
         declared = call.base if is_entry else call.func
         function = self._unknown(declared, declared.name, args)
@@ -407,7 +568,36 @@ _READERS: tuple[tuple[Any, Callable[[Translation, Any, Scope], Term]], ...] = (
     (sp.Limit, Translation._limit),
     (sp.Derivative, Translation._derivative),
     (sp.Subs, Translation._substitution),
+    (Gradient, Translation._gradient),
+    (MeasureIntegral, Translation._against),
 )
+
+
+def _holds_a_measure(factor: Any) -> bool:
+    return isinstance(factor, Measure | Dirac) or (
+        isinstance(factor, sp.Add | sp.Mul | sp.Sum) and any(map(_holds_a_measure, factor.args))
+    )
+
+
+def sort_of(symbol: Any) -> Sort:
+    return VECTOR if isinstance(symbol, Vector) else INTEGER if symbol.is_integer else REAL
+
+
+def _sort_of_values(declared: Any) -> Sort:
+    if isinstance(declared, sp.Basic):
+        return INTEGER if declared.assumptions0.get("integer") else REAL
+    if issubclass(declared, VectorCall | AppliedPredicate):
+        return VECTOR if issubclass(declared, VectorCall) else FORMULA
+    return INTEGER if declared.default_assumptions.get("integer") else REAL
+
+
+def fitted(value: Term, sort: Sort, typed: Any) -> Term:
+    """A value where one of this sort must stand."""
+    if value is ZERO and sort == VECTOR:
+        return ORIGIN
+    if value.sort != sort and (value.sort, sort) != (INTEGER, REAL):
+        raise OutOfReach(f"{typed} stands where {'an' if sort == INTEGER else 'a'} {sort.name.lower()} must")
+    return value
 
 
 def _alike(terms: list[Term]) -> list[Term]:

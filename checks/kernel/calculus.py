@@ -6,6 +6,7 @@ from checks.kernel.derivatives import continuous, derived
 from checks.kernel.formulas import (
     all_of,
     any_of,
+    at_most,
     below,
     between,
     body_of,
@@ -20,7 +21,7 @@ from checks.kernel.formulas import (
 )
 from checks.kernel.lemmas import Lemma, lemma, require_sign
 from checks.kernel.meaning import defined, well_posed
-from checks.kernel.terms import REAL, Term, bind, replaced, require, total
+from checks.kernel.terms import REAL, Term, bind, instance, node, replaced, require, total
 
 HIGHEST_ORDER = 20
 
@@ -61,6 +62,16 @@ def one_sided_slope(derivative: Term, x: Term, side: int, branch: Term) -> Lemma
     touches = all_of(replaced(equal(branch, body), {x: place}), equal(derivative, of_branch))
     premise = all_of(near(x, place, side, equal(body, branch)), converges(of_branch))
     return Lemma(premise, implies(converges(derivative), touches))
+
+
+@lemma
+def tangent_plane(gradient: Term, y: Term, slope: Term, curvature: Term) -> Lemma:
+    """A function that stays within a parabola of a plane has that plane's slope for its gradient."""
+    require(gradient.op == "gradient" and y not in slope.free | curvature.free, "the plane must not move")
+    move = y - gradient.args[1]
+    excess = body_of(gradient, y) - instance(gradient, gradient.args[1]) - node("inner", slope, move)
+    bound = curvature * node("inner", move, move)
+    return Lemma(every(y, all_of(at_most(excess, bound), at_most(-bound, excess))), tends(gradient, slope))
 
 
 def _require_fixed(x: Term, *places: Term) -> None:

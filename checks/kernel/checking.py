@@ -43,7 +43,7 @@ class Statement(NamedTuple):
 class Certificate:
     """The statement holds or, if not `holds`, it has a counterexample."""
 
-    statement: Statement
+    statement: Statement | Sequent
     holds: bool
     rests_on_balls: bool
     seal: InitVar[object]
@@ -84,9 +84,16 @@ def proves(statement: Statement, proof: Proof) -> Certificate:
     return Certificate(statement, True, _check(statement.to_prove(), proof, frozenset()), _SEAL)
 
 
+def derives(sequent: Sequent, proof: Proof) -> Certificate:
+    """For a step of a theorem, whose statements have been read already."""
+    return Certificate(sequent, True, _check(sequent, proof, frozenset()), _SEAL)
+
+
 def refutes(statement: Statement, model: Model, proof: Proof) -> Certificate:
     sequent = statement.to_refute(model)
-    return Certificate(statement, False, _check(sequent, proof, _axes(*sequent.formulas)), _SEAL)
+    axes = _axes(*sequent.formulas)
+    require(not model.dimension or len(axes) == model.dimension, "the space has no room for an axis")
+    return Certificate(statement, False, _check(sequent, proof, axes), _SEAL)
 
 
 def judges(conclusion: Term, point: Mapping[Term, Value]) -> Certificate | None:

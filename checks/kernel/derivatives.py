@@ -25,6 +25,7 @@ from checks.kernel.table import HALF, log, row_of
 from checks.kernel.terms import (
     INFINITE,
     ONE,
+    OPERATORS,
     ORIGIN,
     REAL,
     VECTOR,
@@ -59,7 +60,7 @@ def derived(term: Term, x: Term) -> tuple[Term, Term]:
         return derived(node("inner", *term.args[0].args * 2), x)
     if term.op == "if":
         return _of_choice(term, x)
-    if term.op in ("sum", "product", "integral", "limit", "derivative"):
+    if term.op in OPERATORS:
         return _of_operator(term, x)
     slopes, conditions = zip(*(derived(part, x) for part in term.args), strict=True)
     slope, own = _of_application(term, slopes, x)
@@ -134,7 +135,7 @@ def _of_operator(term: Term, x: Term) -> tuple[Term, Term]:
         relative = node("sum", *with_body(term, bound, slope / body).args, data=term.data)
         return term * relative, throughout(bound, ends[0], ends[1], all_of(condition, unequal(body, 0)))
     if term.op not in ("integral", "derivative") or any(end.sort == INFINITE for end in ends):
-        raise OutOfReach("a limit, a series or an improper integral has no known derivative")
+        raise OutOfReach(f"no derivative of such a {term.op} is known")
     (along, in_bound), (across, in_x) = derived(body, bound), derived(body, x)
     rates, in_ends = zip(*(derived(end, x) for end in ends), strict=True)
     jointly = all_of(defined(body), in_bound, in_x)

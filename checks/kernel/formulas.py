@@ -4,6 +4,7 @@ import operator
 from collections.abc import Iterable
 
 from checks.kernel.terms import (
+    AT_A_POINT,
     BINDERS,
     INFINITE,
     INTEGER,
@@ -136,11 +137,14 @@ def is_finite_range(term: Term) -> bool:
 def converges(operation: Term, sign: int = 0) -> Term:
     """A limit, series or integral has a finite value, or a derivative exists; or with a sign, it is that infinity.
 
+    A gradient exists where the function is Fréchet differentiable, and some vector represents the derivative.
+    A measure is nonnegative, and an integral against it is Lebesgue's or, of vectors, Bochner's. It is never infinite.
+
     An integral is improper: it is cut at finitely many points, between which the integrand is locally Riemann
     integrable. It is infinite when some piece is, and all the others are finite or infinite in the same direction.
     """
     require(operation.op in OPERATORS and sign in (-1, 0, 1), "only an operator converges")
-    if is_finite_range(operation) or (sign and operation.op == "derivative"):
+    if is_finite_range(operation) or (sign and operation.op in (*AT_A_POINT, "measured")):
         return FALSE if sign else TRUE
     # The operator is no part of this formula, so rewriting it to its value leaves the formula whole.
     return node("tends", *operation.args, data=operation.data._replace(kind=operation.op, sign=sign))
@@ -176,10 +180,36 @@ def folded(formula: Term, known: frozenset[Term] = frozenset()) -> Term:
     return TRUE if formula in known else FALSE if known and negation(formula) in known else formula
 
 
+def conflict(formulas: Iterable[Term]) -> frozenset[Term] | None:
+    """Some of the formulas that cannot hold together, if striking out denied alternatives shows that."""
+    reasons = {formula: frozenset([formula]) for formula in formulas}
+
+    def denial(formula: Term) -> frozenset[Term] | None:
+        if formula.op not in ("and", "or") or negation(formula) in reasons:
+            return reasons.get(negation(formula))
+        denials = [found for found in map(denial, formula.args) if found is not None]
+        if formula.op == "and":
+            return next(iter(denials), None)
+        return frozenset().union(*denials) if len(denials) == len(formula.args) else None
+
+    count = 0
+    while count < (count := len(reasons)):
+        for formula, why in list(reasons.items()):
+            if (denied := denial(formula)) is not None:
+                return why | denied
+            options = {part: denial(part) for part in formula.args} if formula.op in ("and", "or") else {}
+            left = [part for part, denied in options.items() if denied is None]
+            for part in left if formula.op == "and" or len(left) == 1 else ():
+                reasons.setdefault(part, why.union(*filter(None, options.values())))
+    return None
+
+
 def inside(operation: Term, bound: Term, formula: Term) -> Term:
     """The formula holds wherever the body of a sum, product, integral or limit matters."""
     require(bound.op == "variable" and bound not in operation.free, "the variable must be new")
-    require(bound.sort == operation.data.sort and operation.op != "derivative", "the variable must be the operator's")
+    require(bound.sort == operation.data.sort and operation.op not in AT_A_POINT, "the variable must be the operator's")
+    if operation.op == "measured":
+        return every(bound, formula)
     if operation.op == "limit":
         return near(bound, operation.args[1], operation.data.side, formula)
     return (between if operation.op == "integral" else throughout)(bound, operation.args[1], operation.args[2], formula)
@@ -188,7 +218,9 @@ def inside(operation: Term, bound: Term, formula: Term) -> Term:
 def with_body(operation: Term, bound: Term, body: Term) -> Term:
     """The same operator over the same range, of another body."""
     require(operation.op in OPERATORS and bound.sort == operation.data.sort, "the variable must be an operator's")
-    return bind(operation.op, bound, body, *operation.args[1:], side=operation.data.side)
+    return bind(
+        operation.op, bound, body, *operation.args[1:], side=operation.data.side, measure=operation.data.measure
+    )
 
 
 def body_of(operation: Term, bound: Term) -> Term:

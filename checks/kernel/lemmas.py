@@ -1,4 +1,4 @@
-"""The form of the kernel's lemmas, and those about functions, integers and vectors.
+"""The form of the kernel's lemmas, and those about functions, comparisons and integers.
 
 A lemma is a function from a proposer's data to a premise and a conclusion. For whatever data it accepts, the premise
 implies the conclusion at all values of their variables. It refuses other data.
@@ -16,6 +16,8 @@ from checks.kernel.formulas import (
     all_of,
     any_of,
     at_most,
+    below,
+    compared,
     converges,
     equal,
     equivalent,
@@ -33,6 +35,7 @@ from checks.kernel.terms import (
     OutOfReach,
     Term,
     node,
+    product,
     replaced,
     require,
     total,
@@ -107,17 +110,30 @@ def constant_bounds(constant: Term, bits: int) -> Lemma:
 
 
 @lemma
-def gram(*vectors: Term) -> Lemma:
-    """The determinant of a Gram matrix is nonnegative. For two vectors this is the Cauchy–Schwarz inequality."""
-    require(1 <= len(vectors) <= 4, "it takes one to four vectors")
+def combination(comparison: Term, *multiples: tuple[Term, Term]) -> Lemma:
+    """The gap between two sides is a sum of multiples of the gaps of other comparisons, each given after its factor."""
+    allowed = ("=",) if comparison.op == "=" else ("<", "<=", "=")
+    require(all(each.op in allowed for each in (comparison, *(each for _, each in multiples))), "it does not add up")
+    added = total(*(factor * (each.args[1] - each.args[0]) for factor, each in multiples))
+    signs = (at_most(0, factor) for factor, each in multiples if each.op != "=")
+    is_strict = any_of(*(below(0, factor) for factor, each in multiples if each.op == "<"))
+    premises = (equal(comparison.args[1] - comparison.args[0], added), is_strict if comparison.op == "<" else TRUE)
+    return Lemma(all_of(*(each for _, each in multiples), *signs, *premises), comparison)
 
-    def determinant(rows: tuple[Term, ...], columns: tuple[Term, ...]) -> Term:
-        if len(rows) == 1:
-            return node("inner", rows[0], columns[0])
-        minors = (determinant(rows[1:], columns[:at] + columns[at + 1 :]) for at in range(len(columns)))
-        return total(*((-1) ** at * node("inner", rows[0], columns[at]) * minor for at, minor in enumerate(minors)))
 
-    return Lemma(TRUE, at_most(0, determinant(vectors, vectors)))
+def squared(term: Term) -> Term:
+    if term.op == "multiply":
+        return product(*map(squared, term.args))
+    return node("inner", *term.args, *term.args) if term.op == "norm" else term**2
+
+
+@lemma
+def squares(comparison: Term) -> Lemma:
+    """Nonnegative numbers are in the order of their squares."""
+    require(comparison.op in ("<", "<=") and all(side.sort <= REAL for side in comparison.args), "it is no inequality")
+    smaller, larger = comparison.args
+    of_squares = all_of(at_most(0, larger), compared(comparison.op, squared(smaller), squared(larger)))
+    return Lemma(at_most(0, smaller), equivalent(comparison, of_squares))
 
 
 @lemma

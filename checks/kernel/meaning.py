@@ -5,7 +5,7 @@ defined and true". Where authors differ, as on a sum that runs backwards, a stat
 """
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from checks.kernel.formulas import (
     FALSE,
@@ -68,6 +68,8 @@ def _is_forward(operation: Term) -> Term:
 
 def _where_it_matters(operation: Term, holds: Callable[[Term], Term]) -> Term:
     bound, body = opened(operation)
+    if operation.op == "gradient":
+        return every(bound, holds(body))
     if operation.op != "derivative":
         return inside(operation, bound, holds(body))
     place = operation.args[1]
@@ -92,8 +94,13 @@ def disputed(term: Term) -> Term:
         holds = folded(condition)
         branches = any_of(all_of(holds, disputed(then)), all_of(negation(holds), disputed(otherwise)))
         return any_of(negation(defined(condition)), branches)
+    if term.op == "measured":
+        # Authors overlook a null set, and let an integral be infinite.
+        return negation(defined(term))
     if term.op in OPERATORS:
         within = negation(_where_it_matters(term, lambda body: negation(disputed(body))))
+        # A gradient needs its function only near the point, and nothing is said here of neighbourhoods of a vector.
+        within = negation(_where_it_matters(term, defined)) if term.op == "gradient" else within
         infinite = any_of(*(_is_infinite(term, sign) for sign in (1, -1)))
         return any_of(*map(disputed, _finite_ends(term)), negation(_is_forward(term)), within, infinite)
     own = FALSE
@@ -147,7 +154,8 @@ def _comparison(op: str, left: Term, right: Term, surely: bool) -> Term:
     return all_of(possibly, negation(_at_infinity(op, left, right, False)))
 
 
-def _read(statement: Term, surely: bool, affirmed: bool = True) -> Term:
+def _read(statement: Term, surely: bool, premises_surely: bool, affirmed: bool = True) -> Term:
+    read = partial(_read, surely=surely, premises_surely=premises_surely)
     op, args = statement.op, statement.args
     if op in COMPARISONS:
         if affirmed:
@@ -155,16 +163,16 @@ def _read(statement: Term, surely: bool, affirmed: bool = True) -> Term:
         opposite = {"<": "<=", "<=": "<", "=": "!=", "!=": "="}[op]
         return _comparison(opposite, args[1], args[0], surely)
     if op == "not":
-        return _read(args[0], surely, not affirmed)
+        return read(args[0], affirmed=not affirmed)
     if op in ("and", "or"):
-        return (all_of if (op == "and") == affirmed else any_of)(*(_read(part, surely, affirmed) for part in args))
+        return (all_of if (op == "and") == affirmed else any_of)(*(read(part, affirmed=affirmed) for part in args))
     if op == "implies" and affirmed:
-        return implies(_read(args[0], not surely), _read(args[1], surely))
+        return implies(_read(args[0], premises_surely, surely), read(args[1]))
     if op == "implies":
-        return all_of(_read(args[0], surely), _read(args[1], surely, False))
+        return all_of(read(args[0]), read(args[1], affirmed=False))
     if op == "every":
         bound, body = opened(statement)
-        within = _read(body, surely, affirmed)
+        within = read(body, affirmed=affirmed)
         return every(bound, within) if affirmed else negation(every(bound, negation(within)))
     # What is left is a predicate: of an unknown function, of an operator, or an unknown one of its arguments.
     require(op in ("smooth", "tends", "call"), f"{op} is no statement")
@@ -178,10 +186,16 @@ def _read(statement: Term, surely: bool, affirmed: bool = True) -> Term:
 @lru_cache(maxsize=2**10)
 def asserted(statement: Term) -> Term:
     """A formula that holds only where the statement is true."""
-    return _read(statement, surely=True)
+    return _read(statement, surely=True, premises_surely=False)
 
 
 @lru_cache(maxsize=2**10)
 def presumed(statement: Term) -> Term:
     """A formula that holds wherever the statement is true, or may be on some author's convention."""
-    return _read(statement, surely=False)
+    return _read(statement, surely=False, premises_surely=True)
+
+
+@lru_cache(maxsize=2**10)
+def granted(statement: Term) -> Term:
+    """What a theorem's assumption says: it is defined and true, and so must its premises be for it to say anything."""
+    return _read(statement, surely=True, premises_surely=True)

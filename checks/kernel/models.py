@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from checks.kernel.derivatives import derived
@@ -10,16 +11,21 @@ from checks.kernel.meaning import defined
 from checks.kernel.terms import (
     INTEGER,
     REAL,
+    VECTOR,
     Sort,
     Term,
     Unknown,
     applied_to,
+    apply,
+    instance,
     node,
     number,
     parts,
     replaced,
     require,
+    total,
     transformed,
+    variable,
 )
 
 
@@ -40,23 +46,49 @@ class Recursion(NamedTuple):
     later: Term
 
 
+class Measure(NamedTuple):
+    """A measure with parameters: another by its name and `arguments`, or else masses of the size |w| at points p."""
+
+    parameters: tuple[Term, ...] = ()
+    masses: tuple[tuple[Term, Term], ...] = ()
+    name: str = ""
+    arguments: tuple[Term, ...] = ()
+
+
+DIMENSION = node("call", data=Unknown("dimension", INTEGER, ()))
+"""That of the space of vectors, or 0 if it is infinite."""
+VOLUME = "volume"
+"""The name of Lebesgue measure, which no model can choose."""
+
+
 def _fits(value: Term, sort: Sort) -> bool:
     return not value.loose and (value.sort == sort or (value.sort, sort) == (INTEGER, REAL))
 
 
+def _are_variables(parameters: tuple[Term, ...]) -> bool:
+    return all(x.op == "variable" for x in parameters) and len(set(parameters)) == len(parameters)
+
+
 @dataclass(frozen=True)
 class Model:
-    """What it leaves out stays arbitrary. Vectors are combinations of orthonormal axes."""
+    """What it leaves out stays arbitrary.
+
+    Vectors are combinations of orthonormal axes. If it has a `dimension`, the first so many axes span the space.
+    """
 
     values: Mapping[Term, Term] = field(default_factory=dict)
     functions: Mapping[Unknown, Formula] = field(default_factory=dict)
     recursions: tuple[Recursion, ...] = ()
+    dimension: int = 0
+    measures: Mapping[str, Measure] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        require(DIMENSION.data not in self.functions and VOLUME not in self.measures, "that has a meaning already")
+        for parameters, masses, name, _ in self.measures.values():
+            require(_are_variables(parameters) and bool(masses) != bool(name), "it is no measure")
         require(all(x.op == "variable" and _fits(value, x.sort) for x, value in self.values.items()), "a value's sort")
         for function, (parameters, body) in self.functions.items():
-            are_variables = all(x.op == "variable" for x in parameters) and len(set(parameters)) == len(parameters)
-            require(function == function.base and are_variables and _fits(body, function.sort), "a function's sort")
+            require(function == function.base and _are_variables(parameters) and _fits(body, function.sort), "a sort")
         sequences = [recursion.sequence for recursion in self.recursions]
         require(len({*sequences, *self.functions}) == len(sequences) + len(self.functions), "one is defined twice")
         for position, recursion in enumerate(self.recursions):
@@ -70,10 +102,28 @@ class Model:
 
     def with_functions(self, formula: Term) -> Term:
         """The formula in the model's functions. Their own values are total, so it must have been read already."""
-        bodies = [term for parameters, body in self.functions.values() for term in (*parameters, body)]
-        return folded(transformed(formula, self._interpreted, *bodies) if bodies else formula)
+        return folded(self.interpreted(formula))
 
-    def _interpreted(self, part: Term) -> Term:
+    def interpreted(self, term: Term) -> Term:
+        bodies = [each for parameters, body in self.functions.values() for each in (*parameters, body)]
+        for parameters, masses, _, arguments in self.measures.values():
+            bodies += [*parameters, *arguments, *(each for mass in masses for each in mass)]
+        return transformed(term, self._value, *bodies) if bodies or self.measures or self.dimension else term
+
+    def _integral(self, part: Term) -> Term:
+        parameters, masses, name, arguments = self.measures[part.data.measure]
+        at = partial(applied_to, parameters, arguments=part.args[1:])
+        if name:
+            return node(part.op, part.args[0], *map(at, arguments), data=part.data._replace(measure=name))
+        if part.op == "tends":
+            return all_of()
+        return total(*(apply("abs", at(weight)) * instance(part, at(point)) for weight, point in masses))
+
+    def _value(self, part: Term) -> Term:
+        if part is DIMENSION and self.dimension:
+            return number(self.dimension)
+        if part.op in ("measured", "tends") and part.data.measure in self.measures:
+            return self._integral(part)
         if part.op not in ("call", "smooth") or part.data.base not in self.functions:
             return part
         parameters, body = self.functions[part.data.base]
@@ -89,8 +139,9 @@ class Model:
         return applied_to(parameters, body, part.args)
 
     def definitions(self) -> list[Term]:
-        """What the recursions say. Some sequences always satisfy it."""
-        said = []
+        """What the recursions and the dimension say. Some sequences always satisfy it."""
+        y, axes = variable("y", VECTOR), [node("axis", data=at + 1) for at in range(self.dimension)]
+        said = [every(y, equal(y, total(*(node("inner", y, axis) * axis for axis in axes))))] if axes else []
         for sequence, start, first_values, index, later in self.recursions:
             places = (number(start + offset) for offset in range(len(first_values)))
             said += [

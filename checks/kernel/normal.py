@@ -121,6 +121,8 @@ class Forms(Algebra):
             return self._power(*term.args) if term.data == "power" else self._applied(term)
         if term.op == "call":
             return of_atom(node("call", *map(self.term, term.args), data=term.data))
+        if term.op == "gradient":
+            return of_atom(node("gradient", term.args[0], self.term(term.args[1]), data=term.data))
         if term.op == "if":
             return self._choice(*term.args)
         if term.op in ("inner", "norm"):
@@ -131,6 +133,8 @@ class Forms(Algebra):
         return self._finite_range(term) if is_finite_range(term) and term not in self.hints else of_atom(term)
 
     def _power(self, base: Term, exponent: Term) -> Polynomial:
+        if base.op == "norm" and exponent is number(2):
+            return self._inner(*base.args, *base.args)
         form, order = self.of(base), constant_of(self.of(exponent))
         if order is not None and order.q == 1 and (len(form) == 1 or abs(order) <= HIGHEST_EXPANDED_POWER):
             return self.power(form, int(order))

@@ -53,7 +53,7 @@ def linearity(operation: Term, x: Term, *multiples: tuple[Term, Term]) -> Lemma:
     parts = [(factor, with_body(operation, x, body)) for factor, body in multiples]
     value = total(*(factor * part for factor, part in parts))
     conclusions = [implies(all_of(*(converges(part) for _, part in parts)), tends(operation, value))]
-    for sign in (1, -1):
+    for sign in (1, -1) if operation.op != "measured" else ():
         infinite = [
             any_of(all_of(below(0, factor), converges(part, sign)), all_of(below(factor, 0), converges(part, -sign)))
             for factor, part in parts
@@ -89,7 +89,7 @@ def positivity(operation: Term, x: Term) -> Lemma:
 @lemma
 def domination(operation: Term, x: Term, bound: Term) -> Lemma:
     """A series or integral converges if a bound on its body's size does. A limit is zero if such a bound's is."""
-    require(operation.op != "product", "a product is not dominated")
+    require(operation.op not in ("product", "measured"), "a product is not dominated, nor what may not be measurable")
     body, above = body_of(operation, x), with_body(operation, x, bound)
     premise = all_of(_is_regular(operation, x, body), inside(operation, x, at_most(absolute(body), bound)))
     if operation.op == "limit":

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from flint import fmpq
 
-from checks.kernel import calculus, integrals, limits, operators, sums
+from checks.kernel import calculus, integrals, limits, measures, operators, sums, vectors
 from checks.kernel.arithmetic import Problem
 from checks.kernel.boxes import Box, covers
 from checks.kernel.evaluation import settled
@@ -17,6 +17,7 @@ from checks.kernel.formulas import (
     at_most,
     below,
     body_of,
+    conflict,
     conjuncts,
     equal,
     folded,
@@ -42,7 +43,7 @@ from checks.kernel.terms import (
 )
 
 # Importing these enters their lemmas in the list.
-LEMMA_MODULES = (calculus, integrals, limits, operators, sums)
+LEMMA_MODULES = (calculus, integrals, limits, measures, operators, sums, vectors)
 
 Citation: TypeAlias = tuple[Any, ...]
 """A lemma's name, then its data."""
@@ -106,6 +107,13 @@ def _require_new(sequent: Sequent, bound: Term) -> None:
 def assumption(sequent: Sequent) -> list[Sequent]:
     """The goal is among the hypotheses."""
     require(FALSE in sequent.hypotheses or set(conjuncts(sequent.goal)) <= set(sequent.hypotheses), "it is not assumed")
+    return []
+
+
+@rule
+def logic(sequent: Sequent) -> list[Sequent]:
+    """The connectives alone make the goal follow."""
+    require(conflict([*sequent.hypotheses, negation(sequent.goal)]) is not None, "it does not follow by logic")
     return []
 
 

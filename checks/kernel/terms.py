@@ -56,17 +56,20 @@ class Binding(NamedTuple):
     """The sort of a bound variable and, at a place, its side: 1 from above, −1 from below, 0 both.
 
     The predicate `tends` adds the kind of operator that it is about, and a sign: ±1 for ±∞, or 0 for a finite value.
+    An integral that is `measured` adds the name of an undefined measure, whose parameters are its ends.
     """
 
     sort: Sort
     side: int = 0
     kind: str = ""
     sign: int = 0
+    measure: str = ""
 
 
 COMPARISONS = ("<", "<=", "=", "!=")
 CONNECTIVES = ("and", "or", "not", "implies")
-OPERATORS = ("sum", "product", "integral", "limit", "derivative")
+AT_A_POINT = ("derivative", "gradient")
+OPERATORS = ("sum", "product", "integral", "limit", "measured", *AT_A_POINT)
 BINDERS = (*OPERATORS, "every", "near", "almost", "tends")
 
 ARITIES = {
@@ -211,10 +214,21 @@ def _sort_of_operation(op: str, args: tuple[Term, ...], sorts: list[Sort], data:
 def _sort_of_binder(op: str, sorts: list[Sort], binding: Binding) -> Sort:
     body, *ends = sorts
     kind = binding.kind if op == "tends" else op
+    if kind == "gradient":
+        require(binding == Binding(VECTOR, kind=kind * (op == "tends")), "a gradient is in a vector")
+        require(body <= REAL and ends == [VECTOR], "a gradient is of a number, at a vector")
+        return FORMULA if op == "tends" else VECTOR
+    if kind == "measured":
+        require(
+            binding == Binding(VECTOR, 0, kind * (op == "tends"), 0, binding.measure), "a measure is on the vectors"
+        )
+        require(max(sorts) <= VECTOR, "it integrates a number or a vector, and a measure has finite parameters")
+        return FORMULA if op == "tends" else max(body, REAL)
+    require(not binding.measure, "only an integral has a measure")
     shapes = {"every": 0, "limit": 1, "near": 1, "derivative": 1, "sum": 2, "product": 2, "integral": 2, "almost": 2}
     require(len(ends) == shapes[kind] and all(end in (INTEGER, REAL, INFINITE) for end in ends), "misplaced ends")
     sides = (-1, 1) if kind == "near" or ends == [INFINITE] else (-1, 0, 1) if kind == "limit" else (0,)
-    require(binding.side in sides and (op == "tends" or binding[2:] == ("", 0)), "misplaced side")
+    require(binding.side in sides and (op == "tends" or binding[2:4] == ("", 0)), "misplaced side")
     is_discrete = kind in ("sum", "product")
     either = kind in ("limit", "near") and ends == [INFINITE]
     require(kind == "every" or binding.sort in ((INTEGER, REAL) if either else (INTEGER if is_discrete else REAL,)), op)
@@ -318,12 +332,12 @@ def _abstracted(bound: Term, body: Term) -> Term:
     return rebuilt(body, change)
 
 
-def bind(op: str, bound: Term, body: Term, *ends: Operand, side: int = 0) -> Term:
+def bind(op: str, bound: Term, body: Term, *ends: Operand, side: int = 0, measure: str = "") -> Term:
     """The binder whose body is `body` as a function of the variable `bound`."""
     places = [as_term(end) for end in ends]
     if op in ("limit", "near") and places[0].sort == INFINITE:
         side = -places[0].data
-    return node(op, _abstracted(bound, body), *places, data=Binding(bound.sort, side))
+    return node(op, _abstracted(bound, body), *places, data=Binding(bound.sort, side, measure=measure))
 
 
 def instance(binder: Term, value: Operand) -> Term:

@@ -21,6 +21,13 @@ class Evidence(StrEnum):
     CITED = "cited"
 
 
+class Derivation(StrEnum):
+    DERIVED = "derived"
+    PARTLY_DERIVED = "partly derived"
+    NOT_DERIVED = "not derived"
+    IN_PROSE = "in prose"
+
+
 @dataclass(frozen=True)
 class Formula:
     """One SymPy expression, printed twice."""
@@ -40,7 +47,11 @@ class ProofLine:
 
 @dataclass(frozen=True, kw_only=True)
 class Verdict:
-    """What a decider says of a step. `detail` is one plain sentence: how it was settled, or why it was not."""
+    """What a decider says of a step. `detail` is one plain sentence: how it was settled, or why it was not.
+
+    A derived step has the positions, from 0, of the assumptions and the steps that its proof uses, and the titles of
+    the textbook consequences that the harness cited for it.
+    """
 
     status: Status
     evidence: Evidence | None = None
@@ -50,24 +61,32 @@ class Verdict:
     false_alarm_rate: float | None = None
     warnings: tuple[str, ...] = ()
     proof: tuple[ProofLine, ...] = ()
+    from_assumptions: tuple[int, ...] = ()
+    from_steps: tuple[int, ...] = ()
+    cites: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class StepResult(Verdict):
-    """A verdict with the step that it is about. `scope` says in words what the statement's symbols range over."""
+    """A verdict with the step that it is about. `scope` says in words what the statement's symbols range over.
+
+    A step that `is_a_check` is an example or a test of the float code, and no part of the proof.
+    """
 
     title: str
     kind: str
     statement: Formula | None = None
     given: tuple[Formula, ...] = ()
     scope: str = ""
+    is_a_check: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
 class ClaimResult:
     """`statement` and `argument` are prose with LaTeX between dollar signs; all other text is plain.
 
-    `reason` says why a claim is not verified.
+    `reason` says why a claim is not verified. `steps` holds those of the proof, then the theorem if there is one, and
+    then the checks. `rests_on` has the titles of the citations that the derivation used, through other claims too.
     """
 
     id: str
@@ -83,6 +102,10 @@ class ClaimResult:
     false_variants: tuple[StepResult, ...] = ()
     not_checked: tuple[str, ...] = ()
     figures: tuple[Plot, ...] = ()
+    derivation: Derivation = Derivation.IN_PROSE
+    left_out: tuple[str, ...] = ()
+    rests_on: tuple[str, ...] = ()
+    unused_assumptions: tuple[Formula, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,6 +6,7 @@ from dataclasses import fields, is_dataclass
 from hashlib import sha256
 
 from sympy import Basic, Dummy, Symbol, srepr
+from sympy.core.function import FunctionClass
 
 _ORDERLESS = ("given", "uses", "not_checked")
 # Test data, which no report shows.
@@ -22,6 +23,10 @@ def _content(part: object) -> Iterator[object]:
         yield from _nodes(part)
     elif isinstance(part, str | int | float):
         yield part
+    elif isinstance(part, FunctionClass):
+        yield part.__name__, [base.__name__ for base in part.__bases__], sorted(getattr(part, "_kwargs", {}).items())
+    elif isinstance(part, dict):
+        yield from sorted(map(fingerprint, part.items()))
     elif isinstance(part, list | tuple):
         yield from map(fingerprint, part)
     elif is_dataclass(part):
@@ -44,7 +49,7 @@ def _nodes(formula: Basic) -> Iterator[object]:
         elif isinstance(node, Symbol):
             yield type(node).__name__, node.name, sorted(node.assumptions0.items())
         elif arguments := getattr(node, "args", ()):
-            yield type(node).__name__, len(arguments)
+            yield type(node).__name__, list(_content(type(node))), len(arguments)
             pending += arguments
         else:
             yield srepr(node)

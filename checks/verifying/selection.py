@@ -6,12 +6,20 @@ from contextlib import suppress
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
+from typing import Any, Literal
 
 from checks.errors import BadInput, did_you_mean
 from checks.formats.files import real_path
 from checks.verifying import catalogue
 from checks.verifying.loading import claims_in
 from theorems import Claim
+
+Part = Literal["steps", "theorem", "checks", "false_variants", "figures"]
+DECIDED_PARTS: tuple[Part, ...] = ("steps", "theorem", "checks", "false_variants")
+
+
+def subjects(claim: Claim, part: Part) -> Sequence[Any]:
+    return getattr(claim, part) if part != "theorem" else [claim.theorem] if claim.theorem else []
 
 
 @dataclass(frozen=True)

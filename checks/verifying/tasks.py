@@ -5,33 +5,36 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from checks.deciding.steps import decide
+from checks.deciding.steps.derivation import Setting
 from checks.errors import BadInput
 from checks.results.figures import Curve, Plot
 from checks.results.verification import StepResult
 from checks.verifying.describing import step_result
 from checks.verifying.fingerprints import fingerprint
 from checks.verifying.loading import Source, adopt, claims_in
-from checks.verifying.selection import Address
+from checks.verifying.selection import Address, Part, subjects
 from theorems import Figure, Series
-
-Part = Literal["steps", "false_variants", "figures"]
 
 
 @dataclass(frozen=True)
 class Task:
+    """`lemmas` are the claims that this one uses. The earlier steps at the positions `doubtful` must not be used."""
+
     address: Address
     part: Part
     position: int
     seed: int
+    lemmas: tuple[Address, ...] = ()
+    doubtful: frozenset[int] = frozenset()
 
     @property
     def subject(self) -> Any:
-        return getattr(self.address.claim, self.part)[self.position]
+        return subjects(self.address.claim, self.part)[self.position]
 
     @property
     def own_seed(self) -> int:
@@ -66,7 +69,9 @@ def load(addresses: Iterable[Address], sources: Mapping[Path, Source], shown: Ma
 def perform(task: Task) -> StepResult | Plot:
     if task.part == "figures":
         return plot(task.subject, task.subject.series(np.random.default_rng(task.own_seed)))
-    return step_result(task.subject, decide(task.subject, task.own_seed))
+    claim, lemmas = task.address.claim, {lemma.id: lemma.claim.theorem for lemma in task.lemmas}
+    setting = Setting(claim, task.position if task.part == "steps" else len(claim.steps), task.doubtful, lemmas)
+    return step_result(task.subject, decide(task.subject, task.own_seed, setting))
 
 
 def plot(figure: Figure, series: Iterable[Series], caption: str | None = None) -> Plot:

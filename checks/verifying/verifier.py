@@ -1,8 +1,9 @@
 """Verifying claims, step by step, in worker processes."""
 
 import platform
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from graphlib import TopologicalSorter
 from importlib.metadata import version
@@ -10,14 +11,16 @@ from typing import Any
 
 from checks.deciding.verdicts import undecided
 from checks.errors import BadInput
-from checks.results.verification import ClaimResult, Status, Timing, Verification
+from checks.results.verification import ClaimResult, Derivation, Evidence, Status, Timing, Verification
 from checks.running.pool import Lost, NotPrepared, NotStarted, Workers
 from checks.verifying.describing import claim_result, step_result
 from checks.verifying.loading import source_of
-from checks.verifying.selection import Address, with_lemmas
-from checks.verifying.tasks import Part, Task, fingerprints_in, load, perform, plot
+from checks.verifying.selection import DECIDED_PARTS, Address, Part, subjects, with_lemmas
+from checks.verifying.tasks import Task, fingerprints_in, load, perform, plot
+from theorems import Apply
 
 _PACKAGES = ("shallowcheck", "sympy", "z3-solver", "python-flint", "mpmath", "numpy", "scipy", "hypothesis")
+_DERIVED = (Derivation.DERIVED, Derivation.PARTLY_DERIVED)
 
 Progress = Callable[[int, int], None]
 
@@ -27,9 +30,7 @@ class Verifier:
 
     def __init__(self, addresses: Sequence[Address], *, seed: int, jobs: int, timeout: float, figures: bool) -> None:
         self._addresses, self._seed = with_lemmas(addresses), seed
-        self._parts: tuple[Part, ...] = (
-            ("steps", "false_variants", "figures") if figures else ("steps", "false_variants")
-        )
+        self._parts: tuple[Part, ...] = (*DECIDED_PARTS, "figures") if figures else DECIDED_PARTS
         count = sum(len(self._tasks(address, part)) for address in self._addresses for part in self._parts)
         self._files = list(dict.fromkeys(address.file for address in self._addresses if address.file))
         sources = {file: source_of(file) for file in self._files}
@@ -49,12 +50,28 @@ class Verifier:
             progress(len(done), len(tasks))
         for claim_id in TopologicalSorter({name: address.claim.uses for name, address in new.items()}).static_order():
             if address := new.get(claim_id):
-                steps, variants, *figures = (
-                    [done[task] for task in self._tasks(address, part)] for part in self._parts
-                )
                 lemmas = [self._results[used] for used in address.claim.uses]
-                self._results[claim_id] = claim_result(address, steps, variants, lemmas, *figures)
+                self._results[claim_id] = claim_result(address, self._settled(address, done), lemmas)
         return [self._results[address.id] for address in wanted]
+
+    def _settled(self, address: Address, done: Mapping[Task, Any]) -> dict[Part, list[Any]]:
+        """The outcomes of a claim's parts, none of which rests on a step that is not established.
+
+        So that they can run side by side, the steps first take all the earlier ones for granted.
+        """
+        outcomes: dict[Part, list[Any]] = {part: [] for part in self._parts}
+        doubtful: set[int] = set()
+        for task in (task for part in self._parts for task in self._tasks(address, part)):
+            outcome = done[task]
+            if task.part != "figures" and not doubtful.isdisjoint(outcome.from_steps):
+                ((_, outcome),) = self._outcomes([replace(task, doubtful=frozenset(doubtful))])
+            lemma = self._results[task.subject.claim_id] if isinstance(task.subject, Apply) else None
+            if lemma and lemma.derivation not in _DERIVED and outcome.status == Status.VERIFIED:
+                outcome = step_result(task.subject, undecided(f"The theorem of {lemma.id} is not derived."))
+            if task.part == "steps" and (outcome.status != Status.VERIFIED or outcome.evidence == Evidence.TESTED):
+                doubtful.add(task.position)
+            outcomes[task.part].append(outcome)
+        return outcomes
 
     def _outcomes(self, tasks: Sequence[Task]) -> Iterator[tuple[Task, object]]:
         try:
@@ -67,7 +84,8 @@ class Verifier:
             raise BadInput(f"while it loaded {loaded}, a worker process {error}") from error
 
     def _tasks(self, address: Address, part: Part) -> list[Task]:
-        return [Task(address, part, position, self._seed) for position in range(len(getattr(address.claim, part)))]
+        lemmas = tuple(each for each in self._addresses if each.id in address.claim.uses)
+        return [Task(address, part, at, self._seed, lemmas) for at in range(len(subjects(address.claim, part)))]
 
     def close(self) -> None:
         self._workers.close()

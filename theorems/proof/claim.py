@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
+from theorems.proof.derivation import Apply, Have, Theorem
 from theorems.proof.exhibits import Benchmark, Figure
-from theorems.proof.statements import MalformedClaim, check_title
+from theorems.proof.statements import MalformedClaim, check_expressions, check_title
 from theorems.proof.steps import Step
 
 
@@ -16,13 +17,19 @@ class Claim:
 
     `statement` and `argument` are prose, with LaTeX between $ and $, or $$ and $$ for a display.
     `uses` holds ids. `not_checked` lists what the source asserts nearby and no step covers.
+
+    With a `theorem`, that must be derived too. `left_out` lists the clauses of the prose that it does not say.
+    `checks` are steps that are no part of the proof: examples, and tests of the float code.
     """
 
     id: str
     title: str
-    steps: Sequence[Step]
+    steps: Sequence[Step] = ()
     _: KW_ONLY
-    false_variants: Sequence[Step] = ()
+    theorem: Theorem | None = None
+    left_out: Sequence[str] = ()
+    checks: Sequence[Step] = ()
+    false_variants: Sequence[Step | Theorem] = ()
     uses: Sequence[str] = ()
     source: str = ""
     statement: str = ""
@@ -39,12 +46,25 @@ class Claim:
             if not isinstance(getattr(self, name), str):
                 raise MalformedClaim(f"the {name} of claim {self.id} must be text; what is to be checked goes in steps")
         self._freeze("steps", Step, "steps, such as ForAll(title, statement)")
-        self._freeze("false_variants", Step, "steps, such as ForAll(title, statement)")
+        self._freeze("checks", Step, "steps, such as ForAll(title, statement)")
+        self._freeze("false_variants", Step | Theorem, "steps, such as ForAll(title, statement)")
         self._freeze("uses", str, "ids")
+        self._freeze("left_out", str, "sentences")
         self._freeze("not_checked", str, "sentences")
         self._freeze("figures", Figure, "figures")
-        if not self.steps:
+        if not isinstance(self.theorem, Theorem | None):
+            raise MalformedClaim(f"the theorem of claim {self.id} must be a Theorem(assume=[...], show=...)")
+        if not (self.steps or self.checks or self.theorem):
             raise MalformedClaim(f"claim {self.id} has no steps, so there is nothing to check")
+        applied = (
+            step.claim_id for step in (*self.steps, *self.checks, *self.false_variants) if isinstance(step, Apply)
+        )
+        object.__setattr__(
+            self, "uses", (*self.uses, *(each for each in dict.fromkeys(applied) if each not in self.uses))
+        )
+        if self.theorem:
+            derived = (step.statement for step in self.steps if isinstance(step, Have))
+            check_expressions(self.title, [*self.theorem.assume, *self.theorem.show, *derived])
 
     def _freeze(self, name: str, kind: Any, kind_in_words: str) -> None:
         listed = getattr(self, name)

@@ -1,14 +1,17 @@
 """Refusing the Python slips that would silently change what a statement says."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from decimal import Decimal
+from typing import Any
 
 import numpy as np
-from sympy import Basic, Dummy, Eq, Float, Indexed, IndexedBase, Ne, Rational, Symbol, srepr
+from sympy import Basic, Dummy, Eq, Float, Indexed, IndexedBase, Lambda, Ne, Rational, Symbol, srepr
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import BooleanAtom, BooleanFunction
 
-from theorems.symbolic.vectors import coefficients, is_vector
+from theorems.symbolic.logic import Binder, Quantifier, Statement
+from theorems.symbolic.vectors import check_is_vector, is_vector
 
 FEWEST_DIGITS_OF_A_ROUNDED_FLOAT = 15
 DEEPEST_NESTING = 100
@@ -35,14 +38,28 @@ def check_title(title: object) -> None:
         raise MalformedClaim(f"a title in words must come first, not {title!r}")
 
 
-def check_statements(title: str, statements: Iterable[object]) -> None:
+def check_statements(title: str, statements: Sequence[Any]) -> None:
     """Refuse what is no statement about real numbers, or is not the statement that was meant."""
     check_title(title)
-    named: dict[str, Basic] = {}
-    try:
+    with _blaming(title):
         for statement in statements:
             _check_is_statement(statement)
-            _check_parts(statement, named)
+    check_expressions(title, statements)
+
+
+def check_expressions(title: str, expressions: Iterable[Basic]) -> None:
+    """Refuse rounded floats, vectors that are compared, and two symbols of one name."""
+    check_title(title)
+    named: dict[str, Basic] = {}
+    with _blaming(title):
+        for expression in expressions:
+            _check_parts(expression, named)
+
+
+@contextmanager
+def _blaming(title: str) -> Iterator[None]:
+    try:
+        yield
     except ValueError as error:
         raise MalformedClaim(f'in "{title}": {error}') from None
 
@@ -56,7 +73,10 @@ def _check_is_statement(statement: object) -> None:
     if isinstance(statement, BooleanFunction):
         for part in statement.args:
             _check_is_statement(part)
-    elif not isinstance(statement, Relational | BooleanAtom):
+    elif isinstance(statement, Quantifier):
+        for part in (statement.statement, *statement.when):
+            _check_is_statement(part)
+    elif not isinstance(statement, Relational | BooleanAtom | Statement):
         raise ValueError(f"{statement!r} is not a statement: write a relation, such as a <= b or Eq(a, b)")
 
 
@@ -69,7 +89,14 @@ def _check_parts(part: Basic, named: dict[str, Basic], depth: int = 0) -> None:
         if not isinstance(part, Eq | Ne):
             raise ValueError(f"{part} compares vectors: compare norm(...) or inner(...) instead")
         for side in part.args:
-            coefficients(side)
+            check_is_vector(side)
+    elif isinstance(part, Binder | Lambda):
+        bound = {symbol.name: symbol for symbol in (part.bound if isinstance(part, Binder) else part.variables)}
+        inside = named | bound
+        for argument in part.args:
+            _check_parts(argument, inside, depth + 1)
+        named.update({name: symbol for name, symbol in inside.items() if name not in bound})
+        return
     elif isinstance(part, Symbol | IndexedBase) and not isinstance(part, Dummy):
         _check_name(part, named)
         return

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sympy import Eq, Expr, Integer, Symbol
+from sympy import Expr, Integer, Symbol, sympify
 from sympy.logic.boolalg import Boolean
 
-from theorems.proof.statements import MalformedClaim, check_statements, check_title
+from theorems.proof.derivation import Apply, Cited, Have
+from theorems.proof.statements import MalformedClaim, check_expressions, check_statements
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -63,7 +64,7 @@ class Induction(_Quantified):
             raise MalformedClaim(f'in "{self.title}": on must be the symbol of the index, not {self.on!r}')
         if not isinstance(self.start, int | Integer):
             raise MalformedClaim(f'in "{self.title}": start must be an integer, not {self.start!r}')
-        check_statements(self.title, [self.statement, *self.given, _mention(self.on)])
+        check_expressions(self.title, [self.statement, *self.given, self.on])
 
 
 @dataclass(frozen=True)
@@ -118,7 +119,7 @@ class Agrees:
     count: int = 100
 
     def __post_init__(self) -> None:
-        check_statements(self.title, [_mention(self.formula), _mention(self.within)])
+        check_expressions(self.title, [sympify(self.formula), sympify(self.within)])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -138,19 +139,4 @@ class Expectation(_Measured):
     where: Callable[[], Instance] = dict
 
 
-@dataclass(frozen=True)
-class Cited:
-    """A named classical theorem, taken on trust."""
-
-    title: str
-
-    def __post_init__(self) -> None:
-        check_title(self.title)
-
-
-Step: TypeAlias = ForAll | Exists | Induction | ForEach | ForRandom | Agrees | Expectation | Cited
-
-
-def _mention(expression: Expr) -> Boolean:
-    """A statement with the expression in it, so that the expression is checked for slips too."""
-    return Eq(expression, 0, evaluate=False)
+Step: TypeAlias = ForAll | Exists | Induction | ForEach | ForRandom | Agrees | Expectation | Cited | Have | Apply

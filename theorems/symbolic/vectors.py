@@ -1,10 +1,11 @@
 """Vectors of any real inner-product space. They add and scale; `inner` and `norm` make numbers of them."""
 
-from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sympy import Add, Basic, Expr, Mul, S, Symbol, sqrt, symbols, sympify
-from sympy.core.function import AppliedUndef
+from sympy import Add, Basic, Expr, Mul, Piecewise, Sum, Symbol, symbols, sympify
+from sympy.core.function import AppliedUndef, UndefinedFunction
+
+from theorems.symbolic.logic import Statement, as_lambda, briefly
 
 
 class NotAVector(ValueError):
@@ -13,6 +14,31 @@ class NotAVector(ValueError):
 
 class Vector(Symbol):  # type: ignore[misc]
     """A named vector."""
+
+
+class VectorCall(AppliedUndef):  # type: ignore[misc]
+    """A value of an undefined function whose values are vectors."""
+
+
+class VectorValued(Expr):  # type: ignore[misc]
+    """An operator that knows whether its value is a vector."""
+
+    is_commutative = True
+
+    @property
+    def has_vector_values(self) -> bool:
+        return True
+
+
+class Gradient(VectorValued):
+    """Of a `Lambda` of one vector, at a point."""
+
+    def _sympystr(self, printer: Any) -> str:
+        return "gradient({}, {})".format(*(printer.doprint(briefly(part)) for part in self.args))
+
+    def _latex(self, printer: Any) -> str:
+        function, point = (printer._print(briefly(part)) for part in self.args)
+        return rf"\nabla {function}{{\left({point} \right)}}"
 
 
 class Inner(Expr):  # type: ignore[misc]
@@ -46,55 +72,58 @@ def vectors(names: str) -> Any:
     return symbols(names, cls=Vector)
 
 
+def vector_functions(names: str) -> Any:
+    """Undefined functions of numbers or vectors whose values are vectors, named as `vectors` names vectors."""
+
+    def function(name: str) -> Any:
+        return UndefinedFunction(name, bases=(VectorCall,), has_vector_values=True)
+
+    return symbols(names, cls=function)
+
+
+def gradient(function: Any, point: Expr) -> Expr:
+    """Of a real `Function` or `Lambda` of one vector. It is defined where the function is differentiable."""
+    return Gradient(as_lambda(function, [Vector("x")]), checked(point))
+
+
 def inner(x: Expr, y: Expr) -> Expr:
     """The inner product of two linear combinations of vectors."""
-    return Inner(_checked(x), _checked(y))
+    return Inner(checked(x), checked(y))
 
 
 def norm(x: Expr) -> Expr:
     """The norm of a linear combination of vectors."""
-    return Norm(_checked(x))
+    return Norm(checked(x))
 
 
 def is_vector(expression: Basic) -> bool:
-    """Whether a vector occurs in the expression outside every inner product, norm and undefined function."""
-    if isinstance(expression, Inner | Norm | AppliedUndef):
-        return False
-    return isinstance(expression, Vector) or any(map(is_vector, expression.args))
+    """Whether a vector occurs in the expression outside every inner product, norm, real function and condition."""
+    if isinstance(expression, Vector | VectorCall | VectorValued):
+        return not isinstance(expression, VectorValued) or expression.has_vector_values
+    if isinstance(expression, Piecewise):
+        return any(is_vector(piece.args[0]) for piece in expression.args)
+    return not isinstance(expression, Inner | Norm | AppliedUndef | Statement) and any(map(is_vector, expression.args))
 
 
-def coefficients(combination: Expr) -> dict[Vector, Expr]:
-    """The factor of each vector in a linear combination."""
-    if isinstance(combination, Vector):
-        return {combination: S.One}
-    if combination.is_zero:
-        return {}
+def check_is_vector(combination: Expr) -> None:
+    """Refuse what is no linear combination of vectors."""
+    is_named = isinstance(combination, Vector | VectorCall | VectorValued)
+    if is_named if is_vector(combination) else combination.is_zero:
+        return
     if isinstance(combination, Add):
-        total: dict[Vector, Expr] = {}
-        for term in combination.args:
-            for vector, factor in coefficients(term).items():
-                total[vector] = total.get(vector, S.Zero) + factor
-        return total
-    if isinstance(combination, Mul):
-        directions = [factor for factor in combination.args if is_vector(factor)]
-        if len(directions) == 1:
-            scale = Mul(*(factor for factor in combination.args if not is_vector(factor)))
-            return {vector: scale * factor for vector, factor in coefficients(directions[0]).items()}
-    raise NotAVector(f"{combination} is not a vector: vectors come from vectors(...), and only add and scale")
+        terms = combination.args
+    elif isinstance(combination, Piecewise):
+        terms = [piece.args[0] for piece in combination.args]
+    elif isinstance(combination, Sum):
+        terms = [combination.function]
+    elif not isinstance(combination, Mul) or len(terms := list(filter(is_vector, combination.args))) != 1:
+        raise NotAVector(f"{combination} is not a vector: vectors come from vectors(...), and only add and scale")
+    for term in terms:
+        check_is_vector(term)
 
 
-def in_coordinates(product: Inner | Norm, coordinates: Mapping[Vector, Sequence[Expr]]) -> Expr:
-    """An inner product or a norm, written out in orthonormal coordinates."""
-
-    def entries(combination: Expr) -> list[Expr]:
-        scaled = ([factor * x for x in coordinates[vector]] for vector, factor in coefficients(combination).items())
-        return [Add(*terms) for terms in zip(*scaled, strict=True)]
-
-    total = Add(*(x * y for x, y in zip(entries(product.args[0]), entries(product.args[-1]), strict=False)))
-    return total if isinstance(product, Inner) else sqrt(total)
-
-
-def _checked(combination: Expr) -> Expr:
+def checked(combination: Expr) -> Expr:
+    """The expression, if it is a linear combination of vectors."""
     combination = sympify(combination, strict=True)
-    coefficients(combination)
+    check_is_vector(combination)
     return combination

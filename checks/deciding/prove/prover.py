@@ -102,7 +102,7 @@ class Prover:
             return None
         filled: dict[tuple[Sequent, Gap], Proof] = {}
         for goal, gap in sorted(gaps, key=lambda pair: pair[1] is OPEN):
-            proof = direct(goal) if gap is DIRECT else None
+            proof = self._direct(goal) if gap is DIRECT else None
             if (proof := proof or self._searched(goal, depth if gap is OPEN else 0, gap)) is None:
                 return None
             filled[goal, gap] = proof
@@ -139,12 +139,16 @@ class Prover:
             return self._proved.get(sequent)
         # Marked beforehand, so that a circle of tactics ends.
         self._failed_to[sequent] = depth
-        if (proof := logic.assumed(sequent)) is None:
-            proof, is_final = self._by_tactics(sequent, depth, (self._operators, *_BEFORE_Z3))
-            proof = proof if is_final else direct(sequent) or self._by_tactics(sequent, depth, _AFTER_Z3)[0]
-        if proof is not None:
+        if (proof := logic.assumed(sequent) or self._found(sequent, depth)) is not None:
             self._proved[sequent] = proof
         return proof
+
+    def _direct(self, sequent: Sequent) -> Proof | None:
+        return direct(sequent)
+
+    def _found(self, sequent: Sequent, depth: int) -> Proof | None:
+        proof, is_final = self._by_tactics(sequent, depth, (self._operators, *_BEFORE_Z3))
+        return proof if is_final else direct(sequent) or self._by_tactics(sequent, depth, _AFTER_Z3)[0]
 
     def _by_tactics(self, sequent: Sequent, depth: int, tactics: tuple[_Tactic, ...]) -> tuple[Proof | None, bool]:
         """A proof, and whether there is no use in trying on."""

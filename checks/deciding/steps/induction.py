@@ -11,8 +11,8 @@ from checks.deciding.refute.sequences import Hypotheses, meeting
 from checks.deciding.refute.witnesses import Witnesses, example
 from checks.deciding.shapes import has_unknowns
 from checks.deciding.steps.universal import Question, presumptions, proof_verdict, refutation, with_a_second_opinion
-from checks.deciding.steps.wording import BARE_TRUTH_VALUE, warnings
-from checks.deciding.translate import Translation
+from checks.deciding.steps.wording import warnings
+from checks.deciding.translate import BARE_TRUTH_VALUE, Translation
 from checks.deciding.verdicts import undecided
 from checks.kernel.checking import Statement
 from checks.kernel.formulas import TRUE, at_most, folded

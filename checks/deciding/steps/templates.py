@@ -11,8 +11,7 @@ from sympy.logic.boolalg import Boolean
 
 from checks.deciding.prove.prover import Prover
 from checks.deciding.steps.universal import Question, decided, presumptions
-from checks.deciding.steps.wording import BARE_TRUTH_VALUE
-from checks.deciding.translate import Scope, Translation
+from checks.deciding.translate import BARE_TRUTH_VALUE, Scope, Translation
 from checks.deciding.verdicts import certified, undecided
 from checks.kernel.checking import Statement, judges, proves
 from checks.kernel.terms import (

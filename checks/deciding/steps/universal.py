@@ -12,8 +12,8 @@ from checks.deciding.prove.prover import Prover
 from checks.deciding.refute.witnesses import Witness, Witnesses, example
 from checks.deciding.shapes import has, has_unknowns, operator_of
 from checks.deciding.steps.closed_forms import assuming, unproved_closed_forms
-from checks.deciding.steps.wording import BARE_TRUTH_VALUE, fault_in, in_words, warnings
-from checks.deciding.translate import Translation
+from checks.deciding.steps.wording import fault_in, in_words, warnings
+from checks.deciding.translate import BARE_TRUTH_VALUE, Translation
 from checks.deciding.verdicts import certified, tested, undecided
 from checks.kernel.checking import Proof, Statement, proves
 from checks.kernel.formulas import FALSE, all_of, is_finite_range

@@ -18,11 +18,6 @@ from checks.kernel.models import Formula, Model
 from checks.kernel.rules import Sequent
 from checks.kernel.terms import FORMULA, INFINITE, INTEGER, UNDEFINED, VECTOR, Term, node, parts, replaced, variable
 
-BARE_TRUTH_VALUE = (
-    "It holds a bare true or false, which is no statement, for SymPy reduces false statements to true too. "
-    "Type the comparison in a claims file, or build it with evaluate=False, as in Ge(x**2, 0, evaluate=False)."
-)
-
 
 def _text(value: Term, dimension: int) -> str:
     if value.sort == VECTOR:

@@ -53,6 +53,8 @@ class Workings:
     def known(self, context: Sequent, operation: Term) -> Known:
         """Raises Stuck if nothing is found."""
         key = (_bearing_on(operation, context), operation)
+        if operation.op not in _WORKERS:
+            raise Stuck
         if key not in self._outcomes:
             self._parts = self._parts + 1 if self._under_way else 0
             if operation in self._under_way or len(self._under_way) > DEEPEST or self._parts > MOST_PARTS:

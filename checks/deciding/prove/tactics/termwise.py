@@ -74,7 +74,7 @@ def signs(sequent: Sequent) -> Plans:
                 if operation.op != "product" or high.sort != INFINITE:
                     plan = have(below(0, operation), using("positivity", operation, index), plan)
             elif operation.op != "product" and follows(within, at_most(0, body)):
-                plan = have(at_most(0, operation), _nonnegative(operation, index, EASY), plan)
+                plan = have(at_most(0, operation), nonnegative(operation, index, EASY), plan)
     if plan is not OPEN:
         yield plan
 
@@ -86,7 +86,7 @@ def _instances(sequent: Sequent, body: Term) -> list[Term]:
     return [instance(each, call.args[0]) for each in universal for call in calls if call.args[0].sort <= REAL]
 
 
-def _nonnegative(operation: Term, index: Term, why: Plan) -> Plan:
+def nonnegative(operation: Term, index: Term, why: Plan) -> Plan:
     """A sum or integral is nonnegative, by comparison with that of zero."""
     zero = with_body(operation, index, ZERO)
     is_zero = ("linearity", zero, index, (ZERO, instance(operation, index)))
@@ -151,7 +151,7 @@ def _linear(sequent: Sequent, sample: Term, monomials: list[tuple[Term, list[Ter
         elif goal.op == "<" and (with_constant or constant is ZERO):
             ordered = using("positivity", whole, x, premise=OPEN)
         else:
-            ordered = _nonnegative(whole, x, OPEN)
+            ordered = nonnegative(whole, x, OPEN)
         plan: Plan = using("linearity", whole, x, *listed, then=ordered)
         if with_constant:
             plan = have(all_of(converges(unit), equal(unit, _size(sample))), EASY, plan)
@@ -182,9 +182,9 @@ def _quadratic(sequent: Sequent, sample: Term, monomials: list[tuple[Term, list[
     outer = with_body(sample, i, inner)
 
     def each_row(asked: Sequent) -> Plan:
-        return _nonnegative(totals_in(asked.goal)[-1], fresh(INTEGER, *asked.formulas), OPEN)
+        return nonnegative(totals_in(asked.goal)[-1], fresh(INTEGER, *asked.formulas), OPEN)
 
-    plan = have(at_most(0, outer), _nonnegative(outer, i, for_any(lambda _: each_row)), DIRECT)
+    plan = have(at_most(0, outer), nonnegative(outer, i, for_any(lambda _: each_row)), DIRECT)
     yield _unless_empty(sequent, sample, plan)
 
 
@@ -198,7 +198,7 @@ def bounded_sums(sequent: Sequent) -> Plans:
             if converges(series) not in sequent.hypotheses and looks_true(
                 sequent.to_show(at_most(0, body), at_most(operation.args[1], index))
             ):
-                bounded = using("series_tail", series, operation.args[2], then=_nonnegative(tail, index, EASY))
+                bounded = using("series_tail", series, operation.args[2], then=nonnegative(tail, index, EASY))
                 wanted = all_of(converges(series), replaced(sequent.goal, {operation: series}))
                 yield have(
                     wanted,

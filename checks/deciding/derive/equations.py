@@ -1,0 +1,142 @@
+"""Linear equations between vectors, solved for some of their atoms."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from checks.deciding.derive.facts import Context, Fact, atoms_in, combined, is_atom
+from checks.deciding.prove.plans import DIRECT, Plan, Step, by
+from checks.deciding.shapes import gap, polynomial_of
+from checks.deciding.solving import simplified
+from checks.kernel.formulas import folded, unequal
+from checks.kernel.polynomials import Polynomial, term_of
+from checks.kernel.terms import ONE, ORIGIN, VECTOR, ZERO, Term, node, parts, rebuilt, replaced, total, variable
+
+
+class Names:
+    """A variable for each atom, so that algebra does not look inside it."""
+
+    def __init__(self) -> None:
+        self.meanings: dict[Term, Term] = {}
+        self._names: dict[Term, Term] = {}
+        self._named: dict[Term, Term] = {}
+
+    def name(self, atom: Term) -> Term:
+        if atom not in self._names:
+            self._names[atom] = variable(f"\N{NULL}atom {len(self._names)}", atom.sort)
+            self.meanings[self._names[atom]] = atom
+        return self._names[atom]
+
+    def named(self, term: Term) -> Term:
+        if term not in self._named:
+            if term.sort <= VECTOR and (is_atom(term) or (term.op == "if" and term.sort == VECTOR)):
+                self._named[term] = self.name(term)
+            else:
+                is_open = term.args and not is_atom(term)
+                self._named[term] = node(term.op, *map(self.named, term.args), data=term.data) if is_open else term
+        return self._named[term]
+
+    def meant(self, term: Term) -> Term:
+        return rebuilt(term, lambda part, _: self.meanings.get(part))
+
+
+def components(vector: Term) -> dict[Term, Term]:
+    """The factor of each vector atom in a linear combination."""
+    factors: dict[Term, Polynomial] = {}
+    for monomial, value in (polynomial_of(vector) or {}).items():
+        direction = next(atom for atom, _ in monomial if atom.sort == VECTOR)
+        factors.setdefault(direction, {})[monomial - {(direction, 1)}] = value
+    found = {direction: simplified(term_of(factors[direction])) for direction in sorted(factors, key=lambda x: x.key)}
+    return {direction: factor for direction, factor in found.items() if factor is not ZERO}
+
+
+def _collected(vector: Term) -> Term:
+    return total(ORIGIN, *(factor * direction for direction, factor in components(vector).items()))
+
+
+@dataclass(frozen=True)
+class _Row:
+    """A vector that is zero, as a sum of multiples of the gaps of some equations."""
+
+    vector: Term
+    multiples: dict[Fact, Term]
+
+    def plus(self, factor: Term, other: "_Row") -> "_Row":
+        facts = dict.fromkeys([*self.multiples, *other.multiples])
+        added = {
+            fact: simplified(self.multiples.get(fact, ZERO) + factor * other.multiples.get(fact, ZERO))
+            for fact in facts
+        }
+        return _Row(_collected(self.vector + factor * other.vector), added)
+
+
+class Equations:
+    """Each row has one pivot, with the factor −1, that is in no other row. All are written in names."""
+
+    def __init__(self, context: Context) -> None:
+        self.names, self._context = Names(), context
+        self._rows: dict[Term, _Row] = {}
+        self._keys: dict[Term, Term] = {}
+
+    def add(self, equation: Fact) -> None:
+        row = self._reduced(_Row(self.names.named(gap(equation.formula)), {equation: ONE}))
+        factors, left = components(row.vector), self.names.named(equation.formula.args[0])
+        for pivot in sorted(factors, key=lambda atom: (factors[atom].op != "number", atom not in left.free)):
+            if self._context.shown(unequal(self.names.meant(factors[pivot]), 0)):
+                row = _Row(ORIGIN, {}).plus(-1 / factors[pivot], row)
+                for other, its in self._rows.items():
+                    if pivot in its.vector.free:
+                        self._rows[other] = its.plus(components(its.vector).get(pivot, ZERO), row)
+                self._rows[pivot] = row
+                self._keys.clear()
+                return
+
+    def _reduced(self, row: _Row) -> _Row:
+        for pivot, factor in components(row.vector).items():
+            row = row.plus(factor, self._rows[pivot]) if pivot in self._rows else row
+        return row
+
+    def _values(self, named: Term) -> dict[Term, Term]:
+        return {pivot: _collected(row.vector + pivot) for pivot, row in self._rows.items() if pivot in named.free}
+
+    def key(self, term: Term) -> Term:
+        """The same for two numbers or vectors that the equations make equal."""
+        if term not in self._keys:
+            named = self.names.named(term)
+            solved = replaced(named, self._values(named))
+            self._keys[term] = _collected(solved) if term.sort == VECTOR else simplified(solved)
+        return self._keys[term]
+
+    def equality(self, first: Term, second: Term) -> Fact:
+        """Of two vectors with the same key."""
+        multiples = self._reduced(_Row(self.names.named(first - second), {})).multiples
+        listed = [(self.names.meant(factor), fact) for fact, factor in multiples.items() if factor is not ZERO]
+        return combined(node("=", first, second), listed, self._context.required)
+
+    def solved(self, formula: Term) -> Term:
+        """The formula with its value for each pivot that is not inside an atom."""
+        named = self.names.named(formula)
+        return folded(self.names.meant(replaced(named, self._values(named))))
+
+    def solving(self, formula: Term) -> tuple[list[Fact], Plan]:
+        """The facts and the plan that turn a hypothesis or a goal into its solved form."""
+        facts = list(self._substitutions(formula))
+        pivots = [fact.formula.args[0] for fact in facts]
+        # An atom that is rewritten to itself keeps what is inside it.
+        atoms = sorted(atoms_in(formula).union(*(atoms_in(fact.formula) for fact in facts)), key=lambda atom: atom.key)
+        kept = [node("=", x, x) for x in atoms if x not in pivots and x.sort <= VECTOR and set(pivots) & set(parts(x))]
+        plans: tuple[Plan, ...] = (*[DIRECT] * len(facts), *[by("propagate")] * len(kept), DIRECT)
+        return facts, Step("rewrite", (*(fact.formula for fact in facts), *kept), plans)
+
+    def _substitutions(self, formula: Term) -> Iterator[Fact]:
+        for pivot, value in self._values(self.names.named(formula)).items():
+            yield self.equality(self.names.meant(pivot), self.names.meant(value))
+
+    def solved_fact(self, fact: Fact) -> Fact:
+        if (formula := self.solved(fact.formula)) is fact.formula:
+            return fact
+
+        def justify() -> tuple[list[Fact], Plan]:
+            facts, plan = self.solving(fact.formula)
+            return [fact, *facts], plan
+
+        return Fact(formula, justify)

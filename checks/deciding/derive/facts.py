@@ -1,0 +1,168 @@
+"""Formulas that follow from a sequent's hypotheses. Each is justified only if a proof comes to use it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, lru_cache
+from typing import TypeAlias
+
+from checks.deciding.prove.direct import direct
+from checks.deciding.prove.plans import DIRECT, Plan, Stuck, by, have, keeping, using
+from checks.deciding.shapes import gap, has, outer_parts
+from checks.kernel.checking import Proof
+from checks.kernel.formulas import FALSE, TESTS, TRUE, conjuncts, equal, folded, negation
+from checks.kernel.normal import Forms, forms_with
+from checks.kernel.rules import Sequent, cited
+from checks.kernel.terms import BINDERS, INTEGER, VECTOR, Term, total
+
+Justification: TypeAlias = tuple[Sequence["Fact"], Plan]
+
+
+class Fact:
+    """`justify` gives the facts that it follows from, and how; or raises Stuck. A hypothesis has none."""
+
+    def __init__(self, formula: Term, justify: Callable[[], Justification] | None = None) -> None:
+        self.formula, self._justify = formula, justify
+
+    @cached_property
+    def justification(self) -> Justification | None:
+        return self._justify() if self._justify else None
+
+    def gives(self, formula: Term, plan: Plan = DIRECT, *others: "Fact") -> "Fact":
+        return Fact(formula, lambda: ((self, *others), plan))
+
+
+def only(facts: Iterable[Fact], then: Plan) -> Plan:
+    """Forget every hypothesis but these."""
+    return keeping({part for fact in facts for part in conjuncts(fact.formula)}.__contains__, then)
+
+
+def establishing(facts: Iterable[Fact], then: Plan) -> Plan:
+    """Prove the facts, and those that they follow from; and go on from these facts alone."""
+    wanted = list(facts)
+    ordered: dict[Term, Justification | None] = {}
+
+    def visit(fact: Fact) -> None:
+        if fact.formula not in ordered:
+            for parent in fact.justification[0] if fact.justification else ():
+                visit(parent)
+            ordered.setdefault(fact.formula, fact.justification)
+            for part in conjuncts(fact.formula):
+                ordered.setdefault(part, None)
+
+    for fact in wanted:
+        visit(fact)
+    plan = only(wanted, then)
+    for formula, justification in reversed(ordered.items()):
+        plan = have(formula, only(*justification), plan) if justification else plan
+    return plan
+
+
+def is_atom(part: Term) -> bool:
+    """Whether arithmetic sees nothing of it but its value."""
+    return part.op == "call" or part.op in BINDERS
+
+
+@lru_cache(maxsize=2**14)
+def atoms_in(term: Term) -> frozenset[Term]:
+    return frozenset([term]) if is_atom(term) else frozenset().union(*map(atoms_in, term.args))
+
+
+@lru_cache(maxsize=2**14)
+def has_vectors(term: Term) -> bool:
+    return has(term, lambda part: part.sort == VECTOR)
+
+
+def is_quantified(formula: Term) -> bool:
+    return any(part.op == "every" for part in outer_parts(formula))
+
+
+class Context:
+    """The facts at hand, from which side conditions are proved with as few as will do."""
+
+    def __init__(self, facts: Iterable[Fact] = ()) -> None:
+        self.facts = {fact.formula: fact for fact in facts}
+
+    def assuming(self, formula: Term) -> "Context":
+        return Context([*self.facts.values(), *map(Fact, conjuncts(formula))])
+
+    def shown(self, formula: Term, harder: Callable[[Sequent], Proof | None] | None = None) -> Fact | None:
+        """`harder` is tried where z3 alone fails."""
+        if formula in self.facts or formula is FALSE:
+            return self.facts.get(formula)
+        if formula.op == "and":
+            each = []
+            for part in formula.args:
+                if (fact := self.shown(part, harder)) is None:
+                    return None
+                each.append(fact)
+            return Fact(formula, lambda: (each, DIRECT))
+        for part in formula.args if formula.op == "or" else ():
+            if fact := self.facts.get(part):
+                return fact.gives(formula, by("alternative", part))
+        if negation(formula) in self.facts or not all(x.op in TESTS for x in _literals(formula)):
+            return None
+        selections = self._selections(formula)
+        tries = [(facts, direct) for facts in selections] + [(selections[-1], harder)] * bool(harder)
+        for facts, method in tries:
+            if proof := method(Sequent(tuple(fact.formula for fact in facts), formula)):  # type: ignore[misc]
+                return Fact(formula, lambda: (facts, proof))  # noqa: B023
+        return None
+
+    def required(self, formula: Term) -> Fact:
+        if (fact := self.shown(formula)) is None:
+            raise Stuck
+        return fact
+
+    def _selections(self, formula: Term) -> list[tuple[Fact, ...]]:
+        """Those about its own variables and atoms alone, then about other variables too, then about any numbers."""
+        atoms, vectors = atoms_in(formula), {x for x in formula.free if x.sort == VECTOR}
+
+        def is_near(fact: Term) -> bool:
+            return atoms_in(fact) <= atoms and all(x in vectors for x in fact.free if x.sort == VECTOR)
+
+        plain = [fact for each, fact in self.facts.items() if all(x.op in TESTS for x in _literals(each))]
+        near = tuple(fact for fact in plain if is_near(fact.formula))
+        closest = tuple(fact for fact in near if fact.formula.free <= formula.free)
+        numeric = tuple(fact for fact in plain if fact in near or not has_vectors(fact.formula))
+        is_of_indices = not atoms and all(x.sort == INTEGER for x in formula.free)
+        return list(dict.fromkeys([closest, near] if is_of_indices else [closest, near, numeric]))
+
+
+def _literals(formula: Term) -> list[Term]:
+    return [x for part in formula.args for x in _literals(part)] if formula.op in ("and", "or") else [formula]
+
+
+def by_lemma(conclusion: Term, citation: tuple[object, ...], context: Context, *more: Fact) -> Fact:
+    """A lemma's conclusion, or what plainly follows from it and some more facts."""
+
+    def justify() -> Justification:
+        premise = folded(cited(citation).premise)
+        return (Context([*context.facts.values(), *more]).required(premise), *more), using(*citation, premise=DIRECT)
+
+    return Fact(conclusion, justify)
+
+
+def side_conditions(comparison: Term, multiples: Sequence[tuple[Term, Fact]]) -> tuple[list[Term], Term]:
+    """What must hold of the factors and denominators for a comparison to be this combination; and the identity."""
+    pairs = [(factor, fact.formula) for factor, fact in multiples]
+    premises = conjuncts(folded(cited(("combination", comparison, *pairs)).premise))
+    identity = folded(equal(gap(comparison), total(*(factor * gap(each) for factor, each in pairs))))
+    needed = [] if identity is TRUE else forms_with(_opaque(identity)).form(Forms.gap(identity))[1]
+    given = {identity, *(formula for _, formula in pairs)}
+    return list(dict.fromkeys([*needed, *(each for each in premises if each not in given)])), identity
+
+
+def _opaque(identity: Term) -> frozenset[Term]:
+    return frozenset(atom for atom in atoms_in(identity) if atom.op in ("sum", "product"))
+
+
+def combined(comparison: Term, multiples: Sequence[tuple[Term, Fact]], shown: Callable[[Term], Fact]) -> Fact:
+    """The comparison, as a sum of multiples of facts. `shown` proves each side condition, or raises Stuck."""
+
+    def justify() -> Justification:
+        conditions, identity = side_conditions(comparison, multiples)
+        sides = list(map(shown, conditions))
+        citation = ("combination", comparison, *((factor, fact.formula) for factor, fact in multiples))
+        by_algebra = only(sides, Proof("arithmetic", (_opaque(identity), (), False)))
+        return [*sides, *(fact for _, fact in multiples)], have(identity, by_algebra, using(*citation, premise=DIRECT))
+
+    return Fact(folded(comparison), justify)

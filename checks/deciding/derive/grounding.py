@@ -1,0 +1,241 @@
+"""Taking the facts about all values at the terms that occur, and at their neighbours."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice, product
+from typing import NamedTuple
+
+from checks.deciding.derive.equations import Equations, components
+from checks.deciding.derive.facts import Context, Fact, by_lemma, is_quantified
+from checks.deciding.derive.matching import Rule, Values, applications, arguments, head
+from checks.deciding.derive.totals import relations
+from checks.deciding.prove.plans import DIRECT, Plan, Step, by
+from checks.deciding.shapes import outer_parts, variables_in
+from checks.deciding.solving import simplified
+from checks.kernel.algebra import is_applied
+from checks.kernel.formulas import FALSE, TESTS, TRUE, all_of, any_of, compared, folded, negation
+from checks.kernel.rules import Sequent, cited
+from checks.kernel.terms import BINDERS, INTEGER, REAL, VECTOR, Term, instance, parts, replaced
+
+MOST_ROUNDS = 8
+MOST_INSTANCES = 400
+"""Of one fact."""
+
+
+class Reach(NamedTuple):
+    """How many steps an index or a point may lie from those that occur, and whether to try the goal's vectors too."""
+
+    steps: int
+    is_wide: bool = False
+
+
+REACHES = (Reach(0), Reach(1), Reach(1, is_wide=True), Reach(2, is_wide=True))
+
+
+def untidy_indices(formula: Term) -> dict[Term, Term]:
+    """Such as k + 1 − 1, each with its normal form."""
+    indices = (x for part in applications(formula) for x in arguments(part) if x.sort == INTEGER)
+    plain = (x for x in indices if all(part.op in ("number", "variable", "add", "multiply") for part in parts(x)))
+    return {index: simplified(index) for index in plain if simplified(index) is not index}
+
+
+def tidying(indices: Iterable[Term], then: Plan) -> Plan:
+    return Step("normalise", (frozenset(), *indices), (DIRECT, then))
+
+
+def _is_simple(point: Term) -> bool:
+    """A named vector, or an entry of a sequence."""
+    return not point.args or (point.op == "call" and all(x.sort != VECTOR for x in point.args))
+
+
+class Grounding:
+    """What follows from a sequent's hypotheses at the terms within some reach. The reach may be extended."""
+
+    def __init__(self, sequent: Sequent) -> None:
+        self.goal, self.context = sequent.goal, Context()
+        self.equations = Equations(self.context)
+        self.open_clauses: dict[Term, Fact] = {}
+        """The disjunctions that are not settled."""
+        self._rules: list[Rule] = []
+        self._present: dict[tuple[object, ...], dict[Term, None]] = {}
+        self._distances: dict[Term, int] = {}
+        self._distance_of: dict[Fact, int] = {}
+        self._taken: set[tuple[object, ...]] = set()
+        self._compounds: list[Term] = []
+        self._unsolved: list[Fact] = []
+        self._note(sequent.goal, 0)
+        self._goals_vectors = [x for x in outer_parts(sequent.goal) if x.sort == VECTOR and _is_simple(x)]
+        for hypothesis in sequent.hypotheses:
+            self._add(Fact(hypothesis), 0)
+
+    @property
+    def facts(self) -> list[Fact]:
+        """Those with no quantifier, and of the disjunctions only the open ones."""
+        listed = (fact for each, fact in self.context.facts.items() if each.op != "or" or each in self.open_clauses)
+        return [fact for fact in listed if not is_quantified(fact.formula)]
+
+    def extend(self, reach: Reach) -> None:
+        for _ in range(MOST_ROUNDS):
+            size = len(self.context.facts)
+            self._settle()
+            if self.goal in self.context.facts or FALSE in self.context.facts:
+                return
+            for rule in list(self._rules):
+                self._instantiate(rule, reach)
+            if len(self.context.facts) == size:
+                return
+        self._settle()
+
+    def _add(self, fact: Fact, distance: int) -> None:
+        formula = fact.formula
+        if formula is TRUE or formula in self.context.facts:
+            return
+        if untidy := untidy_indices(formula):
+            self._add(fact.gives(folded(replaced(formula, untidy)), tidying(untidy, DIRECT)), distance)
+            return
+        if formula.op == "and":
+            for part in formula.args:
+                self._add(fact.gives(part), distance)
+            return
+        self.context.facts[formula], self._distance_of[fact] = fact, distance
+        if formula.op == "or" and formula is not FALSE:
+            self.open_clauses[formula] = fact
+            # What its conditions speak of may let another fact meet them.
+            self._note(all_of(*(part for part in formula.args[:-1] if not is_quantified(part))), distance)
+            return
+        self._note(formula, distance)
+        if formula.op == "every":
+            self._rules.append(Rule(fact))
+        elif formula.op == "=" and formula.args[0].sort == VECTOR:
+            self._unsolved.append(fact)
+            self._compounds += (side for side in formula.args if side.op == "add")
+        elif formula.op in ("<", "<=") and is_applied(formula.args[0], "abs"):
+            for sign in (1, -1):
+                self._add(fact.gives(compared(formula.op, sign * formula.args[0].args[0], formula.args[1])), distance)
+
+    def _note(self, formula: Term, distance: int) -> None:
+        for application in (each for each in applications(formula) if not each.loose):
+            self._present.setdefault(head(application), {})[application] = None
+            for argument in arguments(application):
+                if argument not in self._distances:
+                    self._distances[argument] = distance
+                    self._compounds += [argument] * (argument.sort == VECTOR and not _is_simple(argument))
+
+    def _settle(self) -> None:
+        """Draw what follows with no new instance."""
+        size = -1
+        while size != len(self.context.facts):
+            size = len(self.context.facts)
+            for clause in list(self.open_clauses.values()):
+                self._detach(clause)
+            while self._unsolved:
+                self.equations.add(self._unsolved.pop(0))
+            present = [application for each in self._present.values() for application in each]
+            for fact in (*relations(present, self.context), *self._congruences(present)):
+                self._add(fact, self._farthest(fact.formula))
+
+    def _farthest(self, formula: Term) -> int:
+        return max((self._distances.get(x, 0) for part in applications(formula) for x in arguments(part)), default=0)
+
+    def _detach(self, clause: Fact) -> None:
+        """Strike out the alternatives that fail."""
+        *conditions, last = clause.formula.args
+        denials = {part: self.context.shown(negation(part)) for part in conditions}
+        if negation(last) in self.context.facts:
+            denials[last] = self.context.facts[negation(last)]
+        left = [part for part in clause.formula.args if not denials.get(part)]
+        is_idle = any(
+            part in self.context.facts or (part is not last and _is_of_indices(part) and self.context.shown(part))
+            for part in left
+        )
+        if is_idle or len(left) < len(clause.formula.args):
+            del self.open_clauses[clause.formula]
+        if not is_idle and len(left) < len(clause.formula.args):
+            struck = [fact for fact in denials.values() if fact]
+            self._add(clause.gives(any_of(*left), DIRECT, *struck), self._distance_of[clause])
+
+    def _congruences(self, present: list[Term]) -> Iterator[Fact]:
+        """An unknown function has one value at points that the equations make equal."""
+        tends = [part for part in outer_parts(self.goal, *self.context.facts) if part.op == "tends"]
+        alike: dict[tuple[object, ...], Term] = {}
+        for term in dict.fromkeys([*present, *tends]):
+            if term.op == "call" or (term.op in BINDERS and len(arguments(term)) == len(term.args) - 1):
+                key = (
+                    head(term),
+                    term.args[0] if term.op != "call" else None,
+                    *map(self.equations.key, arguments(term)),
+                )
+                if (first := alike.setdefault(key, term)) is not term and (first, term) not in self._taken:
+                    self._taken.add((first, term))
+                    yield self._congruence(term, first)
+
+    def _congruence(self, first: Term, second: Term) -> Fact:
+        pairs = zip(arguments(first), arguments(second), strict=True)
+        equalities = [self.equations.equality(a, b) for a, b in pairs if a is not b and a.sort == VECTOR]
+        citation = ("congruence", first, second)
+        return by_lemma(folded(cited(citation).conclusion), citation, self.context, *equalities)
+
+    def _instantiate(self, rule: Rule, reach: Reach) -> None:
+        points = {self.equations.key(x): distance for x, distance in reversed(self._distances.items())}
+        assignments = ((values, reach.steps) for values in self._assignments(rule, reach))
+        decompositions = ((values, -1) for values in self._decompositions(rule))
+        for values, newest in islice((*assignments, *decompositions), MOST_INSTANCES):
+            if (rule, *values.values()) in self._taken:
+                continue
+            distance, is_new = self._distance(rule, values, points)
+            if distance + is_new <= reach.steps and not (is_new and newest < 0):
+                self._taken.add((rule, *values.values()))
+                formula = rule.fact.formula
+                for value in values.values():
+                    formula = instance(formula, value)
+                plan = by("instantiate", rule.fact.formula, *values.values(), then=DIRECT)
+                self._add(rule.fact.gives(folded(formula), plan), distance + is_new)
+
+    def _distance(self, rule: Rule, values: Values, points: dict[Term, int]) -> tuple[int, bool]:
+        """How far the instance's indices and points lie from those that occur, and whether one of them is new."""
+        known, is_new = [self._distance_of[rule.fact]], False
+        for argument in (replaced(each, values) for each in rule.arguments):
+            argument = replaced(argument, untidy_indices(argument))
+            if (distance := points.get(self.equations.key(argument))) is not None:
+                known.append(distance)
+            else:
+                is_new |= argument.sort != VECTOR or not _is_simple(argument)
+        of_points = sum(self._farthest(value) for value in set(values.values()) if value.sort == VECTOR)
+        return max(*known, of_points), is_new
+
+    def _assignments(self, rule: Rule, reach: Reach) -> Iterator[Values]:
+        pools: dict[Term, dict[Term, Term]] = {x: {} for x in rule.variables}
+        for values in rule.matches(self._present):
+            for x, value in values.items():
+                pools[x].setdefault(self.equations.key(value), value)
+        for x, pool in pools.items():
+            if reach.is_wide or (not pool and x.sort != REAL):
+                for value in self._goals_vectors if x.sort == VECTOR else self._goals_numbers(x):
+                    pool.setdefault(self.equations.key(value), value)
+        for chosen in islice(product(*(pool.values() for pool in pools.values())), MOST_INSTANCES):
+            yield dict(zip(rule.variables, chosen, strict=True))
+
+    def _goals_numbers(self, x: Term) -> list[Term]:
+        return [
+            each
+            for each in variables_in(self.goal)
+            if each.sort == x.sort == INTEGER or (x.sort == REAL == each.sort and each.data[0].count("\N{NULL}"))
+        ]
+
+    def _decompositions(self, rule: Rule) -> Iterator[Values]:
+        """For a fact about a point such as (1 − t)x + ty: the vectors and the factors of a combination that occurs."""
+        if not any(
+            x.sort == VECTOR and len(x.free & set(rule.variables)) > 1 and not _is_simple(x) for x in rule.arguments
+        ):
+            return
+        names = self.equations.names
+        for compound in dict.fromkeys(self._compounds):
+            factors = components(names.named(compound))
+            pools = {VECTOR: list(map(names.meant, factors)), REAL: list(map(names.meant, factors.values()))}
+            pools[INTEGER] = [x for x in self._distances if x.sort == INTEGER and x in parts(compound)]
+            for chosen in product(*(pools[x.sort] for x in rule.variables)) if len(factors) <= 3 else ():
+                if len(set(vectors := [x for x in chosen if x.sort == VECTOR])) == len(vectors):
+                    yield dict(zip(rule.variables, chosen, strict=True))
+
+
+def _is_of_indices(formula: Term) -> bool:
+    return formula.op in TESTS and all(part.sort == INTEGER and part.op != "call" for part in parts(*formula.args))

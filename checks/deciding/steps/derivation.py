@@ -1,0 +1,181 @@
+"""Deciding a theorem and its steps."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import sympy as sp
+
+from checks.deciding.derive.arguments import Argument, Attempt, explicit_facts
+from checks.deciding.derive.deriver import Deriver
+from checks.deciding.derive.needs import needed
+from checks.deciding.outline import methods, outline
+from checks.deciding.steps.satisfiability import doubt_about, refutation
+from checks.deciding.steps.wording import warnings
+from checks.deciding.substitution import Slip
+from checks.deciding.theory import Known, Theory, quantified_form
+from checks.deciding.translate import BARE_TRUTH_VALUE
+from checks.deciding.verdicts import certified, on_trust, undecided
+from checks.kernel.checking import Proof, derives
+from checks.kernel.formulas import FALSE, TRUE, all_of, conjuncts
+from checks.kernel.meaning import asserted, granted, presumed
+from checks.kernel.rules import Sequent
+from checks.kernel.terms import Term
+from checks.results.verification import Status, Verdict
+from theorems import Apply, Cited, Claim, Exists, ForAll, Have, Induction, Obtain, Theorem
+from theorems.classical.convexity import CONSEQUENCES
+from theorems.symbolic.logic import Statement
+from theorems.symbolic.measures import Dimension
+from theorems.symbolic.vectors import VectorCall, VectorValued
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A step's claim, how many steps come before it, which of them must not be used, and the theorems it may apply."""
+
+    claim: Claim
+    earlier: int
+    doubtful: frozenset[int] = frozenset()
+    lemmas: Mapping[str, Theorem | None] = field(default_factory=dict)
+
+
+def decide_in_setting(step: Theorem | Have | Apply | Cited, setting: Setting | None) -> Verdict:
+    if isinstance(step, Cited) and step.statement is None:
+        return on_trust()
+    if setting is None or (isinstance(step, Theorem) and step is not setting.claim.theorem):
+        setting = Setting(
+            Claim("alone", step.title, theorem=step)
+            if isinstance(step, Theorem)
+            else Claim("alone", step.title, [step]),
+            0,
+        )
+    theorem, steps = setting.claim.theorem, setting.claim.steps
+    assume, show = (theorem.assume, theorem.show) if theorem else ((), ())
+    theory = Theory(assume, show, [*steps, *([] if isinstance(step, Theorem) else [step])], setting.lemmas)
+    if theory.translation.has_truth_values:
+        return undecided(BARE_TRUTH_VALUE)
+    theory.suggest(theorem.model if theorem else {})
+    for position, earlier in enumerate(steps[: setting.earlier]):
+        theory.learn(position, earlier, is_established=position not in setting.doubtful)
+    if isinstance(step, Cited):
+        theory.said_by(setting.earlier, step)
+        return replace(on_trust(), detail=f"Taken on trust, from {step.source}.") if step.source else on_trust()
+    if isinstance(step, Apply):
+        return _application(theory, step)
+    return _theorem(theory) if isinstance(step, Theorem) else _have(theory, step)
+
+
+def is_quantified(step: ForAll | Exists | Induction) -> bool:
+    """Whether it is written in the vocabulary of theorems."""
+    return bool(sp.Tuple(step.statement, *step.given).has(Statement, VectorValued, VectorCall, Dimension))
+
+
+def decide_quantified(step: ForAll | Exists | Induction) -> Verdict:
+    """As a theorem of its own, but its undefined functions are smooth where it takes their derivatives."""
+    if isinstance(step, Exists):
+        return _existence(Theory([*step.given, step.statement], [], presumes_regularity=True))
+    given, statement = quantified_form(step)
+    theory = Theory(given, [statement], presumes_regularity=True)
+    if theory.translation.has_truth_values:
+        return undecided(BARE_TRUTH_VALUE)
+    index = theory.goals[0].variables[0] if isinstance(step, Induction) else None
+    return replace(_theorem(theory, index), from_assumptions=())
+
+
+def _existence(theory: Theory) -> Verdict:
+    if theory.translation.has_truth_values:
+        return undecided(BARE_TRUTH_VALUE)
+    if found := refutation(theory, FALSE, effort=1):
+        place = ", ".join(map(" = ".join, (found.counterexample or {}).items()))
+        return Verdict(status=Status.VERIFIED, evidence=found.evidence, detail=f"It holds at {place}.")
+    known = theory.known()
+    # The assumptions of a theorem are taken to be defined, so only plain ones may be shown to contradict each other.
+    if all(presumed(each) is granted(each) for each in theory.assumptions) and (
+        proof := Deriver().proof(_sequent(known, FALSE), effort=1)
+    ):
+        verdict = _derived(theory, known, FALSE, proof)
+        return replace(verdict, status=Status.REFUTED, detail="No values satisfy it.", from_assumptions=())
+    return undecided("No example was found, and no proof that there is none.")
+
+
+def _theorem(theory: Theory, index: Term | None = None) -> Verdict:
+    verdict = _decided(theory, theory.known(), [Argument(goal, index) for goal in theory.goals])
+    if verdict.status == Status.VERIFIED and (doubt := doubt_about(theory)):
+        return undecided(doubt)
+    return verdict
+
+
+def _have(theory: Theory, step: Have) -> Verdict:
+    if isinstance(step, Obtain):
+        theory.require_new(step)
+    argument = Argument.of(step, theory.translation)
+    if theory.translation.has_truth_values:
+        return undecided(BARE_TRUTH_VALUE)
+    try:
+        known, instances = explicit_facts(step, argument, theory) if step.by else (theory.known(), ())
+    except Slip as slip:
+        return refutation(theory, argument.goal.statement, effort=1) or undecided(str(slip))
+    return _decided(theory, known, [replace(argument, instances=instances)])
+
+
+def _decided(theory: Theory, known: Sequence[Known], arguments: Sequence[Argument]) -> Verdict:
+    """A glance for a proof, then for a counter-model; then a long search for each."""
+    deriver, hypotheses = Deriver(), _sequent(known, TRUE)
+    attempts: dict[Argument, Attempt] = {}
+    for effort in (0, 1):
+        for argument in arguments:
+            if argument not in attempts or not attempts[argument].proof:
+                attempts[argument] = argument.tried(hypotheses, deriver, effort=effort)
+        failed = [argument for argument in arguments if not attempts[argument].proof]
+        if not failed:
+            goal, proof = _together({asserted(each.goal.statement): attempts[each].proof for each in arguments})
+            return _derived(theory, known, goal, proof)
+        for argument in failed:
+            if verdict := refutation(theory, argument.goal.statement, effort=effort):
+                return verdict
+    return undecided(attempts[failed[0]].obstacle)
+
+
+def _together(proofs: Mapping[Term, Any]) -> tuple[Term, Proof]:
+    """A proof of all the goals, from a proof of each."""
+    if len(proofs) == 1:
+        return next(iter(proofs.items()))
+    whole = Proof("assumption")
+    for goal, proof in reversed(list(proofs.items())):
+        whole = Proof("cut", (goal,), (proof, whole))
+    return all_of(*proofs), whole
+
+
+def _application(theory: Theory, step: Apply) -> Verdict:
+    premises, _ = theory.instance(theory.lemma(step), step)
+    known, deriver, proofs = theory.known(), Deriver(), {}
+    for description, premise in premises.items():
+        if (proof := deriver.proof(_sequent(known, premise), effort=1)) is None:
+            return undecided(f"{description} was not derived here, so {step.claim_id} cannot be applied.")
+        proofs[premise] = proof
+    return _derived(theory, known, *_together(proofs), lead="Its assumptions hold, by")
+
+
+def _sequent(known: Sequence[Known], goal: Term) -> Sequent:
+    return Sequent((), TRUE).to_show(goal, *(each.formula for each in known))
+
+
+def _derived(theory: Theory, known: Sequence[Known], goal: Term, proof: Proof, lead: str = "By") -> Verdict:
+    """The kernel checks the proof from the facts that it uses alone, so the verdict depends on no other."""
+    hypotheses = needed(_sequent(known, goal), proof)
+    sequent = Sequent(hypotheses, goal)
+    origins = {next(each.origin for each in known if formula in conjuncts(each.formula)) for formula in hypotheses}
+
+    def positions(kind: str) -> tuple[int, ...]:
+        return tuple(sorted(origin.position for origin in origins if origin.kind == kind))
+
+    return certified(
+        derives(sequent, proof),
+        f"{lead} {methods(proof)}.",
+        at_a_point=False,
+        proof=outline(sequent, proof),
+        warnings=warnings(theory.translation, _sequent(known, goal)),
+        from_assumptions=positions("assumption"),
+        from_steps=positions("step"),
+        cites=tuple(CONSEQUENCES[position].title for position in positions("consequence")),
+    )

@@ -1,0 +1,264 @@
+"""What is known at each step of a theorem. It is trusted: the kernel takes these formulas for its hypotheses."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import reduce
+from itertools import product
+from typing import Any, Literal, NamedTuple
+
+import sympy as sp
+from sympy.core.function import AppliedUndef
+
+from checks.deciding.substitution import Slip, Substitution
+from checks.deciding.translate import BARE_TRUTH_VALUE, General, Scope, Translation
+from checks.kernel.formulas import TRUE, all_of, every, implies
+from checks.kernel.meaning import granted
+from checks.kernel.models import Formula, Model
+from checks.kernel.terms import Rejected, Term, applied_to, node, variable
+from theorems import Apply, Cited, Every, ForAll, Have, Induction, Obtain, Some, Theorem
+from theorems.classical.convexity import CONSEQUENCES
+from theorems.proof.steps import Step
+from theorems.symbolic.logic import AppliedPredicate, EveryInteger
+
+
+class Origin(NamedTuple):
+    """The position of an assumption or a step, or a citation of the harness's own."""
+
+    kind: Literal["symbols", "assumption", "step", "consequence"]
+    position: int = 0
+
+
+@dataclass(frozen=True)
+class Known:
+    """A formula that has been read, where it comes from, and the author's name for it.
+
+    `general` has the bound symbols of its statement, before any substitution.
+    """
+
+    formula: Term
+    origin: Origin
+    source: Any = None
+    general: General | None = None
+
+
+def quantified_form(step: ForAll | Induction) -> tuple[tuple[Any, ...], Any]:
+    """The step's hypotheses and its statement, with an induction's index bound."""
+    if isinstance(step, ForAll):
+        return tuple(step.given), step.statement
+    onward = sp.Ge(step.on, step.start, evaluate=False)
+    return tuple(EveryInteger(step.on, each, onward) for each in step.given), EveryInteger(
+        step.on, step.statement, onward
+    )
+
+
+def free_symbols(*expressions: Any) -> list[sp.Symbol]:
+    """In a fixed order, without the arrays and entries that SymPy counts among them."""
+    whole = sp.Tuple(*expressions)
+    arrays = {array.label for array in whole.atoms(sp.IndexedBase)}
+    return [symbol for symbol in sp.ordered(whole.free_symbols - arrays) if isinstance(symbol, sp.Symbol)]
+
+
+def _functions(*expressions: Any) -> list[Any]:
+    whole = sp.Tuple(*expressions)
+    calls = sp.ordered(whole.atoms(AppliedUndef, AppliedPredicate))
+    return list(dict.fromkeys([*(call.func for call in calls), *sp.ordered(whole.atoms(sp.IndexedBase))]))
+
+
+def _mentioned(step: Step) -> list[Any]:
+    """The expressions of a step whose free symbols are constants of the theorem."""
+    values = [value for value in getattr(step, "where", {}).values() if isinstance(value, sp.Basic)]
+    if isinstance(step, Apply | Cited):
+        values = [sp.Basic.__new__(Every, sp.Tuple(*step.every), sp.Tuple(*values), sp.Tuple(*step.when))]
+    is_ours = isinstance(step, Have) or (isinstance(step, Cited) and step.statement is not None and not step.where)
+    return [*values, step.statement] if is_ours else values  # type: ignore[union-attr]
+
+
+class Theory:
+    """A theorem's assumptions, and what its steps add to them one by one."""
+
+    def __init__(
+        self,
+        assume: Sequence[Any],
+        show: Sequence[Any],
+        steps: Sequence[Step] = (),
+        lemmas: Mapping[str, Theorem | None] | None = None,
+        *,
+        presumes_regularity: bool = False,
+    ) -> None:
+        self._lemmas, self._presumes_regularity = lemmas or {}, presumes_regularity
+        constant = [*assume, *show, *(each for step in steps for each in _mentioned(step))]
+        general = [
+            each for step in steps if isinstance(step, ForAll | Induction) for each in (step.statement, *step.given)
+        ]
+        # The first of a name is the theorem's own.
+        self._namesakes = [each for part in constant for each in free_symbols(part)]
+        self._namesakes += [each for part in (*constant, *general) for each in _functions(part)]
+        self.translation = Translation(*constant, *general)
+        generals = [self.translation.general(each, self.translation.top) for each in assume]
+        self.assumptions = tuple(each.statement for each in generals)
+        self.goals = tuple(self.translation.general(each, self.translation.top) for each in show)
+        self.constants = frozenset(self.translation.symbols.values()), frozenset(self.translation.functions.values())
+        """The variables and the functions of the theorem itself."""
+        self.on_trust: dict[int, Term] = {}
+        """What each citation in the author's own symbols says, and each `Obtain`, by the position of its step."""
+        self.invariants: list[Term] = []
+        """The statements of the `Have`s so far."""
+        self.hint = Model()
+        self._known = [
+            Known(granted(each.statement), Origin("assumption", position), source, each)
+            for position, (source, each) in enumerate(zip(assume, generals, strict=True))
+        ]
+
+    def known(self) -> list[Known]:
+        """So far. Ask only once the goal has been translated, as its symbols and properties count too."""
+        consequences = list(self._consequences())
+        return [Known(granted(node("and", *self.presumptions())), Origin("symbols")), *self._known, *consequences]
+
+    def presumptions(self) -> list[Term]:
+        """What the symbols and functions assume."""
+        return self.translation.assumptions + self.translation.regularity * self._presumes_regularity
+
+    def suggest(self, model: Mapping[Any, Any]) -> None:
+        """Take an author's values for some constants and functions as a hint."""
+        statements = [*self.presumptions(), *self.assumptions, *(goal.statement for goal in self.goals)]
+        self.hint = Substitution(self.translation, self.translation.top, model).model(self.translation, statements)
+
+    def learn(self, position: int, step: Step, *, is_established: bool) -> None:
+        """Take a step's word. One that cannot be read, or is of another kind, makes nothing known."""
+        with suppress(Rejected, Slip):
+            learnt = self.said_by(position, step)
+            self._known += learnt * is_established
+
+    def said_by(self, position: int, step: Step) -> list[Known]:
+        said = list(self._formulas(position, step))
+        if self.translation.has_truth_values:
+            self.translation.has_truth_values = False
+            raise Slip(BARE_TRUTH_VALUE)
+        return [Known(formula, Origin("step", position), step, general) for formula, general in said]
+
+    def _formulas(self, position: int, step: Step) -> Iterator[tuple[Term, General | None]]:
+        translation = self.translation
+        if isinstance(step, Obtain):
+            self.require_new(step)
+            named = (translation.statement(each) for each in (*step.statement.when, step.statement.statement))
+            self.on_trust[position] = node("and", *named)
+            yield granted(self.on_trust[position]), None
+        elif isinstance(step, Apply):
+            yield from self.instance(self.lemma(step), step)[1]
+        elif isinstance(step, Cited) and step.statement is not None and step.where:
+            yield from self.instance(Theorem([], step.statement), step)[1]
+        elif isinstance(step, Have | Cited) and step.statement is not None:
+            general = translation.general(step.statement, translation.top)
+            if isinstance(step, Cited):
+                self.on_trust[position] = general.statement
+            else:
+                self.invariants.append(general.statement)
+            yield granted(general.statement), general
+        elif isinstance(step, ForAll | Induction):
+            yield from self._implication(*quantified_form(step))
+
+    def _implication(self, given: Sequence[Any], statement: Any) -> Iterator[tuple[Term, General]]:
+        """For all values of its symbols; and again with those that are the theorem's constants left as they are."""
+        alone = Translation(statement, *given)
+        for each in (statement, *given):
+            alone.statement(each)
+        if alone.regularity:
+            return
+        symbols = free_symbols(statement, *given)
+        for bound in dict.fromkeys([tuple(symbols), tuple(x for x in symbols if x not in self.translation.symbols)]):
+            general = self.translation.general(Every(bound, statement, given), self.translation.top)
+            yield granted(general.statement), general
+
+    def require_new(self, step: Obtain) -> None:
+        if not isinstance(step.statement, Some):
+            raise Slip("Obtain takes a Some(...), whose bound symbols it names.")
+        taken = {symbol.name for symbol in self.translation.symbols}
+        if old := [symbol for symbol in step.statement.bound if symbol.name in taken]:
+            raise Slip(
+                f"{old[0]} is already a constant of the theorem or of an earlier step, so it cannot be obtained."
+            )
+
+    def lemma(self, step: Apply) -> Theorem:
+        if (theorem := self._lemmas.get(step.claim_id)) is None:
+            raise Slip(f"{step.claim_id} has no formal theorem, so it cannot be applied.")
+        return theorem
+
+    def instance(self, theorem: Theorem, step: Apply | Cited) -> tuple[dict[str, Term], list[tuple[Term, General]]]:
+        """What must be derived here, each by its description, for another theorem's conclusions to hold here.
+
+        Nothing is derived for a citation, so there those premises are conditions of the conclusions.
+        """
+        variables, conditions, scope = self.translation.ranging(
+            Every(step.every, sp.true, step.when), self.translation.top
+        )
+
+        def throughout(formula: Term) -> Term:
+            formula = implies(granted(node("and", *conditions)), formula)
+            return reduce(lambda inner, x: every(x, inner), reversed(variables), formula)
+
+        theirs = Translation(*theorem.assume, *theorem.show, apart_from=self.translation)
+        assumptions = {f"Its assumption {each}": theirs.statement(each) for each in theorem.assume}
+        conclusions = [theirs.general(each, theirs.top) for each in theorem.show]
+        if theirs.has_truth_values:
+            raise Slip(BARE_TRUTH_VALUE)
+        statements = [*theirs.assumptions, *assumptions.values(), *(each.statement for each in conclusions)]
+        model = Substitution(self.translation, scope, step.where, self._namesakes).model(theirs, statements)
+        for named, depth in theirs.properties.items():
+            self.translation.properties.setdefault(
+                (named[0], *(_within(model, each) for each in named[1:])), depth + len(scope.ranges)
+            )
+
+        def here(statement: Term) -> Term:
+            return model.with_functions(model.with_values(granted(statement)))
+
+        premises = {"That each value in `where` is defined": model.is_defined()}
+        premises["What its symbols and functions assume"] = here(node("and", *theirs.assumptions))
+        premises |= {description: here(each) for description, each in assumptions.items()}
+        provided = all_of(*premises.values()) if isinstance(step, Cited) else TRUE
+        said = []
+        for each in conclusions:
+            shape = General((*variables, *each.variables), conditions, model.with_values(each.body), scope)
+            said.append((throughout(implies(provided, here(each.statement))), shape))
+        return {description: throughout(premise) for description, premise in premises.items()}, said
+
+    def _consequences(self) -> Iterator[Known]:
+        """Each textbook consequence, at the arguments of the properties that have occurred."""
+        occurrences = dict(self.translation.properties)
+        for position, citation in enumerate(CONSEQUENCES):
+            premises = sp.And.make_args(citation.statement.args[0])  # type: ignore[union-attr]
+            choices = ([named for named in occurrences if named[0] is type(premise)] for premise in premises)
+            for chosen in product(*choices):
+                if (meanings := _placeholders(premises, chosen)) is not None:
+                    scope = Scope(meanings, (TRUE,) * max(occurrences[named] for named in chosen))
+                    formula = granted(self.translation.statement(citation.statement, scope))
+                    for x in sorted(formula.free - set(self.translation.symbols.values()), key=lambda x: x.data):
+                        formula = every(x, formula)
+                    yield Known(formula, Origin("consequence", position), citation)
+        self.translation.properties = occurrences
+
+
+def _within(model: Model, argument: Term | Formula) -> Term | Formula:
+    """An argument of another theorem's property, in our terms."""
+    if isinstance(argument, Formula):
+        return argument._replace(body=model.interpreted(model.with_values(argument.body)))
+    return model.interpreted(model.with_values(argument))
+
+
+def _placeholders(premises: Sequence[Any], chosen: Sequence[tuple[Any, ...]]) -> dict[Any, Any] | None:
+    """What each symbol and function of the premises stands for, if they agree on it."""
+    meanings: dict[Any, Any] = {}
+    for premise, (_, *arguments) in zip(premises, chosen, strict=True):
+        for placeholder, argument in zip(premise.args, arguments, strict=True):
+            key = placeholder.expr.func if isinstance(placeholder, sp.Lambda) else placeholder
+            if _alike(meanings.setdefault(key, argument)) is not _alike(argument):
+                return None
+    return meanings
+
+
+def _alike(argument: Term | Formula) -> Term:
+    """The same term for two functions that differ only in the names of their parameters."""
+    if isinstance(argument, Term):
+        return argument
+    names = tuple(variable(f"\N{NULL}parameter {at}", x.sort) for at, x in enumerate(argument.parameters))
+    return applied_to(*argument, names)
