@@ -44,7 +44,8 @@ def has(term: Term, wanted: Callable[[Term], object]) -> bool:
 
 
 def has_unknowns(*terms: Term) -> bool:
-    return any(part.op in ("call", "smooth") for part in parts(*terms))
+    """Undefined functions, or measures."""
+    return any(part.op in ("call", "smooth") or (part.op in BINDERS and part.data.measure) for part in parts(*terms))
 
 
 def is_elementary(term: Term) -> bool:

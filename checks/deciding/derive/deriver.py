@@ -9,6 +9,7 @@ from checks.deciding.derive import structure
 from checks.deciding.derive.certificates import certificate
 from checks.deciding.derive.facts import Fact, atoms_in, establishing, has_vectors, is_quantified
 from checks.deciding.derive.grounding import REACHES, Grounding, Reach
+from checks.deciding.derive.integration import Integration
 from checks.deciding.prove.direct import direct
 from checks.deciding.prove.plans import DIRECT, EASY, OPEN, Plan, Plans, Stuck, cases, have, keeping, using
 from checks.deciding.prove.prover import Prover
@@ -28,8 +29,9 @@ MOST_SPLITS = 4
 class Deriver(Prover):
     """It hands what is left, once no fact about all values is needed, to a plain prover."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, integrates: bool = True) -> None:
         super().__init__()
+        self._integration = Integration(self.completed, Deriver(integrates=False).completed) if integrates else None
         self._plain = Prover()
         self._groundings: dict[Sequent, tuple[Grounding, dict[Reach, list[Fact] | None]]] = {}
 
@@ -56,6 +58,10 @@ class Deriver(Prover):
                 yield 0, plan
         if sequent not in self._groundings:
             return
+        if self._integration:
+            yield from (
+                (0, plan) for plan in _safely(self._integration.plans(sequent, self._groundings[sequent][0], depth))
+            )
         for addition in (self._with_an_example, self._with_a_conclusion, self._with_signs):
             if (plan := next(addition(sequent), None)) is not None:
                 yield 0, plan
