@@ -6,12 +6,11 @@ Function values and inner products are the unknowns, in which all must be linear
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import takewhile
 
 import numpy as np
 
 from checks.deciding.derive import norms
-from checks.deciding.derive.equations import Names
+from checks.deciding.derive.equations import Definition, Elimination, Names
 from checks.deciding.derive.facts import Context, Fact, by_lemma, combined, establishing, has_vectors, side_conditions
 from checks.deciding.derive.grounding import Grounding
 from checks.deciding.derive.multipliers import Multipliers, Values, left_of, squares
@@ -20,7 +19,7 @@ from checks.deciding.derive.samples import samples
 from checks.deciding.prove.plans import DIRECT, Plan, Stuck, cases, have, keeping
 from checks.deciding.shapes import gap, in_order, polynomial_of
 from checks.kernel.checking import Proof
-from checks.kernel.formulas import FALSE, TESTS, at_most, below, equal, folded, negation
+from checks.kernel.formulas import FALSE, TESTS, TRUE, at_most, below, equal, folded, negation
 from checks.kernel.polynomials import UNIT, Monomial, Polynomial, term_of
 from checks.kernel.rules import Sequent
 from checks.kernel.terms import ONE, VECTOR, ZERO, Term, node, total
@@ -39,19 +38,17 @@ def certificate(grounding: Grounding, harder: Harder) -> Plan | None:
     if goal.op not in TESTS and goal is not FALSE:
         return None
     facts = [each for fact in grounding.facts for each in _as_numbers(fact, grounding)]
-    solved = equations.solved(goal)
-    for wanted in _sufficient(solved):
-        search = _Search(facts, grounding.context, equations.names, harder)
-        plans = list(takewhile(lambda plan: plan is not None, map(search.plan, wanted)))
-        if len(plans) == len(wanted):
-            substitutions, rewriting = equations.solving(goal)
-            plan = have(
-                solved, keeping(wanted.__contains__, DIRECT), establishing([Fact(solved), *substitutions], rewriting)
-            )
-            for each, its_plan in zip(wanted, plans, strict=True):
-                plan = have(folded(each), its_plan or DIRECT, plan)
-            return plan
-    return None
+    stages: list[tuple[Elimination, Term]] = [(equations, goal)]
+    names, goal = equations.names, equations.solved(goal)
+    while equation := next((fact for fact in facts if Definition.is_one(fact.formula, names)), None):
+        stages.append((definition := Definition(equation, names), goal))
+        facts, goal = [definition.solved_fact(fact) for fact in facts], definition.solved(goal)
+    plain = (fact for fact in facts if fact.formula is not TRUE and not has_vectors(fact.formula))
+    search = _Search(facts, Context([*plain, *grounding.context.facts.values()]), names, harder)
+    if (plan := search.plan_for_any(goal)) is not None:
+        for stage, its_goal in reversed(stages):
+            plan = stage.from_the_solved_form(its_goal, plan)
+    return plan
 
 
 def _sufficient(goal: Term) -> Iterator[list[Term]]:
@@ -85,7 +82,19 @@ class _Search:
     def __init__(self, facts: Sequence[Fact], context: Context, names: Names, harder: Harder) -> None:
         self._facts, self._context, self._names, self._harder = facts, context, names, harder
 
-    def plan(self, goal: Term) -> Plan | None:
+    def plan_for_any(self, goal: Term) -> Plan | None:
+        """For a comparison of any kind, or a contradiction."""
+        for inequalities in _sufficient(goal):
+            plan: Plan = keeping(inequalities.__contains__, DIRECT)
+            for inequality in inequalities:
+                if (its_plan := self._plan(inequality)) is None:
+                    break
+                plan = have(folded(inequality), its_plan, plan)
+            else:
+                return plan
+        return DIRECT if goal is TRUE else None
+
+    def _plan(self, goal: Term) -> Plan | None:
         """With the bounds on norms squared; and if that fails, with the norms as unknowns too."""
         context, names = self._context, self._names
         bounds = {fact: norms.as_a_bound(fact.formula, context, names) for fact in self._facts}

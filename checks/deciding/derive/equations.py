@@ -1,15 +1,15 @@
-"""Linear equations between vectors, solved for some of their atoms."""
+"""Equations, solved for some of their atoms: linear ones between vectors, and those that define numbers."""
 
-from collections.abc import Iterator
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-from checks.deciding.derive.facts import Context, Fact, atoms_in, combined, is_atom
-from checks.deciding.prove.plans import DIRECT, Plan, Step, by
-from checks.deciding.shapes import gap, polynomial_of
+from checks.deciding.derive.facts import Context, Fact, atoms_in, combined, establishing, has_vectors, is_atom
+from checks.deciding.prove.plans import DIRECT, Plan, Step, by, have
+from checks.deciding.shapes import gap, in_order, polynomial_of
 from checks.deciding.solving import simplified
 from checks.kernel.formulas import folded, unequal
 from checks.kernel.polynomials import Polynomial, term_of
-from checks.kernel.terms import ONE, ORIGIN, VECTOR, ZERO, Term, node, parts, rebuilt, replaced, total, variable
+from checks.kernel.terms import INTEGER, ONE, ORIGIN, VECTOR, ZERO, Term, node, parts, rebuilt, replaced, total, variable
 
 
 class Names:
@@ -69,7 +69,52 @@ class _Row:
         return _Row(_collected(self.vector + factor * other.vector), added)
 
 
-class Equations:
+class Elimination(ABC):
+    """Puts values for some atoms and variables, its pivots, wherever they are not inside an atom."""
+
+    names: Names
+
+    @abstractmethod
+    def _values(self, named: Term) -> dict[Term, Term]:
+        """Of the pivots that occur, in names."""
+
+    @abstractmethod
+    def _equalities(self, formula: Term) -> list[Fact]:
+        """Each pivot that occurs, equal to its value."""
+
+    def solved(self, formula: Term) -> Term:
+        named = self.names.named(formula)
+        return folded(self.names.meant(replaced(named, self._values(named))))
+
+    def _rewriting(self, formula: Term) -> tuple[list[Fact], Plan]:
+        """The facts and the plan that turn a hypothesis or a goal into its solved form."""
+        facts = self._equalities(formula)
+        pivots = {fact.formula.args[0] for fact in facts}
+        # An atom that is rewritten to itself keeps what is inside it.
+        atoms = in_order(atoms_in(formula).union(*(atoms_in(fact.formula) for fact in facts)))
+        kept = [node("=", x, x) for x in atoms if x not in pivots and x.sort <= VECTOR and pivots & set(parts(x))]
+        plans: tuple[Plan, ...] = (*[DIRECT] * len(facts), *[by("propagate")] * len(kept), DIRECT)
+        return facts, Step("rewrite", (*(fact.formula for fact in facts), *kept), plans)
+
+    def solved_fact(self, fact: Fact) -> Fact:
+        if (formula := self.solved(fact.formula)) is fact.formula:
+            return fact
+
+        def justify() -> tuple[list[Fact], Plan]:
+            facts, plan = self._rewriting(fact.formula)
+            return [fact, *facts], plan
+
+        return Fact(formula, justify)
+
+    def from_the_solved_form(self, goal: Term, plan: Plan) -> Plan:
+        """A plan for the goal, given one for its solved form."""
+        if (solved := self.solved(goal)) is goal:
+            return plan
+        facts, rewriting = self._rewriting(goal)
+        return have(solved, plan, establishing([Fact(solved), *facts], rewriting))
+
+
+class Equations(Elimination):
     """Each row has one pivot, with the factor −1, that is in no other row. All are written in names."""
 
     def __init__(self, context: Context) -> None:
@@ -112,31 +157,31 @@ class Equations:
         listed = [(self.names.meant(factor), fact) for fact, factor in multiples.items() if factor is not ZERO]
         return combined(node("=", first, second), listed, self._context.required)
 
-    def solved(self, formula: Term) -> Term:
-        """The formula with its value for each pivot that is not inside an atom."""
-        named = self.names.named(formula)
-        return folded(self.names.meant(replaced(named, self._values(named))))
+    def _equalities(self, formula: Term) -> list[Fact]:
+        values = self._values(self.names.named(formula))
+        return [self.equality(self.names.meant(pivot), self.names.meant(value)) for pivot, value in values.items()]
 
-    def solving(self, formula: Term) -> tuple[list[Fact], Plan]:
-        """The facts and the plan that turn a hypothesis or a goal into its solved form."""
-        facts = list(self._substitutions(formula))
-        pivots = [fact.formula.args[0] for fact in facts]
-        # An atom that is rewritten to itself keeps what is inside it.
-        atoms = sorted(atoms_in(formula).union(*(atoms_in(fact.formula) for fact in facts)), key=lambda atom: atom.key)
-        kept = [node("=", x, x) for x in atoms if x not in pivots and x.sort <= VECTOR and set(pivots) & set(parts(x))]
-        plans: tuple[Plan, ...] = (*[DIRECT] * len(facts), *[by("propagate")] * len(kept), DIRECT)
-        return facts, Step("rewrite", (*(fact.formula for fact in facts), *kept), plans)
 
-    def _substitutions(self, formula: Term) -> Iterator[Fact]:
-        for pivot, value in self._values(self.names.named(formula)).items():
-            yield self.equality(self.names.meant(pivot), self.names.meant(value))
+class Definition(Elimination):
+    """An equation that gives a number as a rational function of others, such as a step size."""
 
-    def solved_fact(self, fact: Fact) -> Fact:
-        if (formula := self.solved(fact.formula)) is fact.formula:
-            return fact
+    def __init__(self, equation: Fact, names: Names) -> None:
+        self.names, self._equation = names, equation
 
-        def justify() -> tuple[list[Fact], Plan]:
-            facts, plan = self.solving(fact.formula)
-            return [fact, *facts], plan
+    @staticmethod
+    def is_one(formula: Term, names: Names) -> bool:
+        if formula.op != "=" or has_vectors(formula):
+            return False
+        pivot, value = map(names.named, formula.args)
+        is_rational = all(
+            part.op in ("number", "variable", "add", "multiply") or (part.data == "power" and part.args[1].sort == INTEGER)
+            for part in parts(value)
+        )
+        return pivot.op == "variable" and pivot not in value.free and is_rational
 
-        return Fact(formula, justify)
+    def _values(self, named: Term) -> dict[Term, Term]:
+        pivot, value = map(self.names.named, self._equation.formula.args)
+        return {pivot: value} if pivot in named.free else {}
+
+    def _equalities(self, formula: Term) -> list[Fact]:
+        return [self._equation] if self._values(self.names.named(formula)) else []

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import TypeAlias
 
-from checks.deciding.prove.direct import direct
+from checks.deciding.prove.direct import by_algebra, direct
 from checks.deciding.prove.plans import DIRECT, Plan, Stuck, by, have, keeping, using
-from checks.deciding.shapes import gap, has, outer_parts
+from checks.deciding.shapes import gap, has, outer_parts, rational_value
+from checks.kernel.algebra import is_applied
 from checks.kernel.checking import Proof
-from checks.kernel.formulas import FALSE, TESTS, TRUE, conjuncts, equal, folded, negation
+from checks.kernel.formulas import FALSE, TESTS, TRUE, conjuncts, equal, folded, negation, unequal
 from checks.kernel.normal import Forms, forms_with
 from checks.kernel.rules import Sequent, cited
 from checks.kernel.terms import BINDERS, INTEGER, VECTOR, Term, total
@@ -56,9 +57,13 @@ def establishing(facts: Iterable[Fact], then: Plan) -> Plan:
     return plan
 
 
+def is_symbolic_power(part: Term) -> bool:
+    return is_applied(part, "power") and bool(part.args[1].free) and rational_value(part.args[1]) is None
+
+
 def is_atom(part: Term) -> bool:
     """Whether arithmetic sees nothing of it but its value."""
-    return part.op == "call" or part.op in BINDERS
+    return part.op == "call" or part.op in BINDERS or is_symbolic_power(part)
 
 
 @lru_cache(maxsize=2**14)
@@ -101,7 +106,7 @@ class Context:
         if negation(formula) in self.facts or not all(x.op in TESTS for x in _literals(formula)):
             return None
         selections = self._selections(formula)
-        tries = [(facts, direct) for facts in selections] + [(selections[-1], harder)] * bool(harder)
+        tries = [(facts, method) for method in (by_algebra, direct) for facts in selections] + [(selections[-1], harder)] * bool(harder)
         for facts, method in tries:
             if proof := method(Sequent(tuple(fact.formula for fact in facts), formula)):  # type: ignore[misc]
                 return Fact(formula, lambda: (facts, proof))  # noqa: B023
@@ -111,6 +116,11 @@ class Context:
         if (fact := self.shown(formula)) is None:
             raise Stuck
         return fact
+
+    def divisors(self, formula: Term) -> list[Fact]:
+        """That its divisors are not zero, without which z3 is told nothing of a comparison."""
+        divisors = (part.args[0] for part in outer_parts(formula) if _is_a_reciprocal(part))
+        return list(filter(None, (self.shown(unequal(each, 0)) for each in divisors)))
 
     def _selections(self, formula: Term) -> list[tuple[Fact, ...]]:
         """Those about its own variables and atoms alone, then about other variables too, then about any numbers."""
@@ -127,6 +137,10 @@ class Context:
         return list(dict.fromkeys([closest, near] if is_of_indices else [closest, near, numeric]))
 
 
+def _is_a_reciprocal(part: Term) -> bool:
+    return is_applied(part, "power") and part.args[1].op == "number" and part.args[1].data < 0
+
+
 def _literals(formula: Term) -> list[Term]:
     return [x for part in formula.args for x in _literals(part)] if formula.op in ("and", "or") else [formula]
 
@@ -136,7 +150,8 @@ def by_lemma(conclusion: Term, citation: tuple[object, ...], context: Context, *
 
     def justify() -> Justification:
         premise = folded(cited(citation).premise)
-        return (Context([*context.facts.values(), *more]).required(premise), *more), using(*citation, premise=DIRECT)
+        reason = Context([*context.facts.values(), *more]).required(premise)
+        return (reason, *more, *context.divisors(conclusion)), using(*citation, premise=DIRECT)
 
     return Fact(conclusion, justify)
 
@@ -162,7 +177,7 @@ def combined(comparison: Term, multiples: Sequence[tuple[Term, Fact]], shown: Ca
         conditions, identity = side_conditions(comparison, multiples)
         sides = list(map(shown, conditions))
         citation = ("combination", comparison, *((factor, fact.formula) for factor, fact in multiples))
-        by_algebra = only(sides, Proof("arithmetic", (_opaque(identity), (), False)))
-        return [*sides, *(fact for _, fact in multiples)], have(identity, by_algebra, using(*citation, premise=DIRECT))
+        expanded = only(sides, Proof("arithmetic", (_opaque(identity), (), False)))
+        return [*sides, *(fact for _, fact in multiples)], have(identity, expanded, using(*citation, premise=DIRECT))
 
     return Fact(folded(comparison), justify)

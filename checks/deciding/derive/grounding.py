@@ -7,6 +7,7 @@ from typing import NamedTuple
 from checks.deciding.derive.equations import Equations, components
 from checks.deciding.derive.facts import Context, Fact, by_lemma, is_quantified
 from checks.deciding.derive.matching import Rule, Values, applications, arguments, head
+from checks.deciding.derive.powers import power_relations
 from checks.deciding.derive.totals import relations
 from checks.deciding.prove.plans import DIRECT, Plan, Step, by
 from checks.deciding.shapes import outer_parts, variables_in
@@ -130,7 +131,7 @@ class Grounding:
             while self._unsolved:
                 self.equations.add(self._unsolved.pop(0))
             present = [application for each in self._present.values() for application in each]
-            for fact in (*relations(present, self.context), *self._congruences(present)):
+            for fact in (*relations(present, self.context), *power_relations(present, self.context), *self._congruences(present)):
                 self._add(fact, self._farthest(fact.formula))
 
     def _farthest(self, formula: Term) -> int:

@@ -50,6 +50,14 @@ def direct(sequent: Sequent, seconds: float = SECONDS) -> Proof | None:
     return _among(sequent, relevant, _by_z3(Sequent(relevant, sequent.goal), seconds, STRONGEST))
 
 
+@lru_cache(maxsize=8192)
+def by_algebra(sequent: Sequent, seconds: float = SECONDS) -> Proof | None:
+    """By z3 with no facts at all: each function's value is just an unknown."""
+    problem = attempt(SECONDS_TO_PREPARE, lambda: arithmetic_problem(sequent, frozenset(), ()), unless=(OutOfReach,))
+    is_proved = problem and _solved(problem, seconds, integers=False)[0] is False
+    return Proof("arithmetic", (frozenset(), (), False)) if is_proved else None
+
+
 def follows(sequent: Sequent, formula: Term, seconds: float = SECONDS) -> bool:
     asked = sequent.to_show(formula)
     return looks_true(asked) and direct(asked, seconds) is not None
