@@ -17,7 +17,7 @@ from checks.kernel.meaning import granted
 from checks.kernel.models import Formula, Model
 from checks.kernel.terms import Rejected, Term, applied_to, node, variable
 from theorems import Apply, Cited, Every, ForAll, Have, Induction, Obtain, Some, Theorem
-from theorems.classical.convexity import CONSEQUENCES
+from theorems.classical import CONSEQUENCES
 from theorems.proof.steps import Step
 from theorems.symbolic.logic import AppliedPredicate, EveryInteger
 

@@ -20,6 +20,7 @@ from checks.kernel.rules import Sequent
 from checks.kernel.terms import VECTOR, ZERO, Term, instance, replaced, total
 
 MOST_COMPARISONS = 4
+DEEPEST_AT_A_POINT = 2
 
 Completed: TypeAlias = Callable[[Sequent, Plan, int], Proof | None]
 
@@ -123,18 +124,19 @@ class Integration:
                 continue
             plan: Plan = lambda asked: _or_stuck(self._plainly(asked, OPEN, 0))  # noqa: E731
             for each in filter(None, evaluations):
-                why = _nonnegative(each, integrands, partial(self._at_a_point, depth=depth))
+                why = _nonnegative(each, integrands, partial(self._at_a_point, depth=min(depth, DEEPEST_AT_A_POINT)))
                 plan = have(at_most(0, each.value), why, plan)
             yield plan
 
     def _by_equal_integrands(self, sequent: Sequent, integrands: Integrands, depth: int) -> Plans:
         in_the_goal = [each for each in integrals_in(sequent.goal) if measure_of(each) is integrands.measure]
-        others = sorted(integrands.known, key=lambda each: (each not in in_the_goal, each is integrands.measure))
+        others = sorted(integrands.known, key=lambda each: each not in in_the_goal)
+        others = [each for each in others if each is not integrands.measure or each in in_the_goal]
         for integral in in_the_goal:
             for other in (each for each in others if each is not integral and each.sort == integral.sort):
                 if {equal(integral, other), equal(other, integral)}.isdisjoint(sequent.hypotheses):
                     citation = ("same_body", integral, integrands.x, instance(other, integrands.x))
-                    why = using(*citation, premise=partial(self._at_a_point, depth=depth))
+                    why = using(*citation, premise=partial(self._at_a_point, depth=min(depth, 1)))
                     yield have(tends(integral, other), given([integrands.as_known(other)], why), OPEN)
 
 

@@ -23,7 +23,7 @@ from checks.kernel.rules import Sequent
 from checks.kernel.terms import Term
 from checks.results.verification import Status, Verdict
 from theorems import Apply, Cited, Claim, Exists, ForAll, Have, Induction, Obtain, Theorem
-from theorems.classical.convexity import CONSEQUENCES
+from theorems.classical import CONSEQUENCES
 from theorems.symbolic.logic import Statement
 from theorems.symbolic.measures import Dimension
 from theorems.symbolic.vectors import VectorCall, VectorValued

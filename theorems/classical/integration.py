@@ -1,0 +1,66 @@
+"""Integrals against a measure. A function is arbitrary, so each premise also has to make it measurable."""
+
+from sympy import Abs, And, Eq, Function, Implies, Not, Symbol, gamma, oo, pi, sqrt
+
+from theorems.proof.derivation import Cited
+from theorems.symbolic.fourier import converges, radial_integral
+from theorems.symbolic.logic import Every
+from theorems.symbolic.measures import euclidean, integrable, integral, measures, volume
+from theorems.symbolic.vectors import inner, norm, vector_functions, vectors
+
+_FOLLAND = "Folland, Real Analysis"
+_BOCHNER = "Hytönen, van Neerven, Veraar and Weis, Analysis in Banach Spaces, volume I"
+
+mu = measures("mu")
+w = vectors("w")
+f, g, profile = Function("f"), Function("g"), Function("profile")
+X, Y = vector_functions("X Y")
+d = Symbol("d", integer=True, positive=True)
+r = Symbol("r", positive=True)
+
+NORM_OF_INTEGRAL = Cited(
+    "The norm of an integral is at most the integral of the norm",
+    Implies(integrable(X(w), w, mu), norm(integral(X(w), w, mu)) <= integral(norm(X(w)), w, mu)),
+    source=_BOCHNER,
+)
+
+DOMINATED_PRODUCT = Cited(
+    "An inner product of integrable vectors is integrable if an integrable function dominates it",
+    Implies(
+        And(
+            integrable(X(w), w, mu),
+            integrable(Y(w), w, mu),
+            integrable(g(w), w, mu),
+            Every(w, Abs(inner(X(w), Y(w))) <= g(w)),
+        ),
+        integrable(inner(X(w), Y(w)), w, mu),
+    ),
+    source=_BOCHNER,
+)
+
+# A function that is nonnegative is the root of its square, and so is measurable with it.
+CAUCHY_SCHWARZ = Cited(
+    "The Cauchy–Schwarz inequality for integrals",
+    Implies(
+        And(Every(w, And(f(w) >= 0, g(w) >= 0)), integrable(f(w) ** 2, w, mu), integrable(g(w) ** 2, w, mu)),
+        integral(f(w) * g(w), w, mu) <= sqrt(integral(f(w) ** 2, w, mu)) * sqrt(integral(g(w) ** 2, w, mu)),
+    ),
+    source=_FOLLAND,
+)
+
+SPHERE_AREA = 2 * pi ** (d / 2) / gamma(d / 2)
+_RADIAL = radial_integral(profile(r), r, d)
+_IS_A_PROFILE = And(euclidean(d), Every(r, profile(r) >= 0))
+
+# The improper integral of a nonnegative function is Lebesgue's, whether it is finite or not.
+POLAR_COORDINATES = Cited(
+    "Integration in polar coordinates",
+    Implies(And(_IS_A_PROFILE, converges(_RADIAL)), Eq(integral(profile(norm(w)), w, volume), SPHERE_AREA * _RADIAL)),
+    source=_FOLLAND,
+)
+
+POLAR_DIVERGENCE = Cited(
+    "A radial function is not integrable if its integral in polar coordinates diverges",
+    Implies(And(_IS_A_PROFILE, Eq(_RADIAL, oo, evaluate=False)), Not(integrable(profile(norm(w)), w, volume))),
+    source=_FOLLAND,
+)
