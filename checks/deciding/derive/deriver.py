@@ -7,8 +7,9 @@ from functools import partial
 from checks.deciding.budget import attempt
 from checks.deciding.derive import structure
 from checks.deciding.derive.certificates import certificate
-from checks.deciding.derive.facts import Fact, atoms_in, establishing, has_vectors, is_quantified
-from checks.deciding.derive.grounding import REACHES, Grounding, Reach
+from checks.deciding.derive.facts import Fact, atoms_in, establishing, has_geometry, has_vectors, is_quantified
+from checks.deciding.derive.grounding import FAR, NEAR, Grounding, Reach
+from checks.deciding.derive.needs import needed
 from checks.deciding.prove.direct import direct
 from checks.deciding.prove.plans import DIRECT, EASY, OPEN, Plan, Plans, Stuck, cases, have, keeping, using
 from checks.deciding.prove.prover import Prover
@@ -49,7 +50,7 @@ class Deriver(Prover):
 
     def _plans_for(self, sequent: Sequent, depth: int) -> Iterator[tuple[int, Plan]]:
         """Each with the depth that it uses up."""
-        for reach in REACHES if depth else REACHES[:2]:
+        for reach in (*NEAR, *FAR) if depth else NEAR:
             if (
                 plan := attempt(SECONDS_FOR_A_REACH, partial(self._within, sequent, reach), unless=(Stuck, OutOfReach))
             ) is not None:
@@ -60,16 +61,7 @@ class Deriver(Prover):
             if (plan := next(addition(sequent), None)) is not None:
                 yield 0, plan
                 return
-        for facts in dict.fromkeys(
-            tuple(each) for each in list(self._groundings[sequent][1].values())[:2] if each is not None
-        ):
-            with suppress(Stuck):
-                if proof := self._plain.completed(
-                    Sequent(tuple(fact.formula for fact in facts), sequent.goal),
-                    self._plain.workings.of_the_hypotheses,
-                    depth,
-                ):
-                    yield 0, establishing(facts, proof)
+        yield from ((0, plan) for plan in _safely(self._as_a_plain_lemma(sequent, depth)))
         if structure.is_existential(sequent.goal):
             yield from ((0, structure.with_witness(values)) for values in structure.witnesses(sequent))
         yield from ((0, plan) for plan in _safely(self.workings.of_the_goal(sequent)))
@@ -93,13 +85,24 @@ class Deriver(Prover):
             return establishing([fact], DIRECT)
         if plan := certificate(grounding, partial(self._plain.completed, plan=OPEN, depth=1)):
             return plan
-        facts = _relevant(grounding)
-        if len(facts) > MOST_FACTS_FOR_Z3:
+        tried[reach] = _relevant(grounding)
+        # With inner products z3 is slow, and seldom does better than the programme.
+        facts = [fact for fact in _relevant(grounding) if not has_geometry(fact.formula)]
+        if has_geometry(sequent.goal) or len(facts) > MOST_FACTS_FOR_Z3:
             return None
-        tried[reach] = facts
         if not direct(Sequent(tuple(fact.formula for fact in facts), sequent.goal)):
             return None
         return establishing(_fewest(facts, sequent.goal), DIRECT)
+
+    def _as_a_plain_lemma(self, sequent: Sequent, depth: int) -> Plans:
+        """Hand the nearest instances to the prover of plain statements."""
+        for found in dict.fromkeys(tuple(each) for each in list(self._groundings[sequent][1].values())[: len(NEAR)] if each is not None):
+            facts = [fact for fact in found if depth or not has_geometry(fact.formula)]
+            if len(facts) <= MOST_FACTS_FOR_Z3 and (depth or not has_geometry(sequent.goal)):
+                plain = Sequent(tuple(fact.formula for fact in facts), sequent.goal)
+                if proof := self._plain.completed(plain, self._plain.workings.of_the_hypotheses, depth):
+                    used = needed(plain, proof)
+                    yield establishing((fact for fact in facts if fact.formula in used), proof)
 
     def _with_an_example(self, sequent: Sequent) -> Plans:
         """Bring out an instance which says that something exists, so that it gets a name."""
@@ -154,13 +157,12 @@ def _safely(plans: Plans) -> Plans:
 
 
 def _relevant(grounding: Grounding) -> list[Fact]:
-    """Without those that say nothing, or only that a gradient exists."""
+    """Without those that say only that a gradient exists."""
     is_about_existence = grounding.goal.op not in TESTS
     return [
         fact
         for fact in grounding.facts
         if (is_about_existence or fact.formula.op != "tends" or fact.formula.data.kind != "gradient")
-        and not (fact.formula.op in ("<=", "=") and polynomial_of(gap(fact.formula)) == {})
     ]
 
 

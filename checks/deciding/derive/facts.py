@@ -76,6 +76,12 @@ def has_vectors(term: Term) -> bool:
     return has(term, lambda part: part.sort == VECTOR)
 
 
+@lru_cache(maxsize=2**14)
+def has_geometry(term: Term) -> bool:
+    """Whether it holds a vector outside its atoms."""
+    return term.sort == VECTOR or (not is_atom(term) and any(map(has_geometry, term.args)))
+
+
 def is_quantified(formula: Term) -> bool:
     return any(part.op == "every" for part in outer_parts(formula))
 

@@ -10,7 +10,7 @@ from checks.deciding.derive.matching import Rule, Values, applications, argument
 from checks.deciding.derive.powers import power_relations
 from checks.deciding.derive.totals import relations
 from checks.deciding.prove.plans import DIRECT, Plan, Step, by
-from checks.deciding.shapes import outer_parts, variables_in
+from checks.deciding.shapes import gap, outer_parts, polynomial_of, variables_in
 from checks.deciding.solving import simplified
 from checks.kernel.algebra import is_applied
 from checks.kernel.formulas import FALSE, TESTS, TRUE, all_of, any_of, compared, folded, negation
@@ -23,13 +23,18 @@ MOST_INSTANCES = 400
 
 
 class Reach(NamedTuple):
-    """How many steps an index or a point may lie from those that occur, and whether to try the goal's vectors too."""
+    """How many steps an index or a point may lie from those that occur, and whether to try the goal's vectors too.
+
+    Facts about pairs of vectors have many instances, which would bury an author's own steps, so at first they wait.
+    """
 
     steps: int
     is_wide: bool = False
+    has_pairs: bool = True
 
 
-REACHES = (Reach(0), Reach(1), Reach(1, is_wide=True), Reach(2, is_wide=True))
+NEAR = (Reach(0, has_pairs=False), Reach(0), Reach(1))
+FAR = (Reach(1, is_wide=True), Reach(2, is_wide=True))
 
 
 def untidy_indices(formula: Term) -> dict[Term, Term]:
@@ -81,14 +86,15 @@ class Grounding:
             if self.goal in self.context.facts or FALSE in self.context.facts:
                 return
             for rule in list(self._rules):
-                self._instantiate(rule, reach)
+                if reach.has_pairs or rule.vectors < 2:
+                    self._instantiate(rule, reach)
             if len(self.context.facts) == size:
                 return
         self._settle()
 
     def _add(self, fact: Fact, distance: int) -> None:
         formula = fact.formula
-        if formula is TRUE or formula in self.context.facts:
+        if formula is TRUE or formula in self.context.facts or _is_an_identity(formula):
             return
         if untidy := untidy_indices(formula):
             self._add(fact.gives(folded(replaced(formula, untidy)), tidying(untidy, DIRECT)), distance)
@@ -199,7 +205,8 @@ class Grounding:
             if (distance := points.get(self.equations.key(argument))) is not None:
                 known.append(distance)
             else:
-                is_new |= argument.sort != VECTOR or not _is_simple(argument)
+                # Only a fact about all vectors could make ever longer expressions of them.
+                is_new |= argument.sort != VECTOR or (rule.vectors > 0 and not _is_simple(argument))
         of_points = sum(self._farthest(value) for value in set(values.values()) if value.sort == VECTOR)
         return max(*known, of_points), is_new
 
@@ -236,6 +243,10 @@ class Grounding:
             for chosen in product(*(pools[x.sort] for x in rule.variables)) if len(factors) <= 3 else ():
                 if len(set(vectors := [x for x in chosen if x.sort == VECTOR])) == len(vectors):
                     yield dict(zip(rule.variables, chosen, strict=True))
+
+
+def _is_an_identity(formula: Term) -> bool:
+    return formula.op in ("<=", "=") and polynomial_of(gap(formula)) == {}
 
 
 def _is_of_indices(formula: Term) -> bool:

@@ -47,6 +47,7 @@ class Rule:
         while self.body.op == "every":
             self.variables.append(variable(f"\N{NULL}any {len(self.variables)}", self.body.data.sort))
             self.body = instance(self.body, self.variables[-1])
+        self.vectors = sum(x.sort == VECTOR for x in self.variables)
         moving = [part for part in applications(self.body) if not part.free.isdisjoint(self.variables)]
         of_unknowns = [part for part in moving if part.op == "call" or part.op in BINDERS]
         covered = {x for part in of_unknowns for x in part.free}

@@ -5,6 +5,7 @@ It is solved in floats, at a few values of the parameters, and only proposes.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import clarabel
 import numpy as np
@@ -12,11 +13,44 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
+NEGLIGIBLE = 1e-12
 TOLERANCE = 3e-7
+# A tight bound has no interior solution, so with many facts the solver stops well short of it.
+ROUGH_TOLERANCE = 1e-4
 LARGEST_MULTIPLE = 1e3
 LEAST_STRICT_MULTIPLE = 1e-3
 PRICE_OF_AN_ERROR = 1e4
+REWEIGHTINGS = 4
+
+
+class _Reduced(NamedTuple):
+    """The rows that must cancel, the triangle of the matrix that is left, its size, and the facts that may take part."""
+
+    equations: Floats
+    triangle: Floats
+    size: int
+    is_usable: Flags
+
+
+def _reduced(equations: Floats, triangle: Floats, size: int) -> _Reduced:
+    """Facial reduction: where nothing can raise a diagonal entry from zero, its whole row must cancel."""
+    columns, rows = np.tril_indices(size)
+    is_usable, is_kept = np.ones(triangle.shape[1], dtype=bool), np.ones(size, dtype=bool)
+    count = -1
+    while count != (count := int(is_usable.sum() + is_kept.sum())):
+        is_inside = is_kept[rows] & is_kept[columns]
+        cancelled = np.vstack([equations, triangle[~is_inside]]) * is_usable
+        has_positive, has_negative = (cancelled > NEGLIGIBLE).any(axis=1), (cancelled < -NEGLIGIBLE).any(axis=1)
+        one_sided = cancelled[(has_positive != has_negative) & (np.abs(cancelled[:, -1]) <= NEGLIGIBLE)]
+        is_usable &= ~(np.abs(one_sided) > NEGLIGIBLE).any(axis=0)
+        diagonal = triangle[rows == columns] * is_usable
+        is_kept &= (diagonal[:, :-1] < -NEGLIGIBLE).any(axis=1) | (np.abs(diagonal[:, -1]) > NEGLIGIBLE)
+    cancelled = cancelled[has_positive | has_negative][:, is_usable]
+    # Clarabel wants the entries off the diagonal scaled so.
+    scaled = triangle * np.where(rows == columns, 1, np.sqrt(2))[:, None]
+    return _Reduced(cancelled, scaled[is_inside][:, is_usable], int(is_kept.sum()), is_usable[:-1])
 
 
 @dataclass(frozen=True)
@@ -33,70 +67,69 @@ class Programme:
     strict: Sequence[int]
 
     def solution(
-        self, support: Sequence[int], cancelled: Sequence[Floats] = (), prices: Floats | None = None
+        self,
+        support: Sequence[int],
+        cancelled: Sequence[Floats] = (),
+        *,
+        prices: Floats | None = None,
+        tolerance: float = TOLERANCE,
     ) -> Floats | None:
-        """Multiples of these facts alone that also cancel some more rows. With `prices`, cheap ones, and less exact."""
+        """Multiples of these facts alone that also cancel some more rows. With `prices`, cheap ones."""
         table = self.columns[:, [*support, -1]]
-        scales = np.maximum(np.abs(table).max(axis=0), 1e-12)
+        scales = np.maximum(np.abs(table).max(axis=0, initial=0), NEGLIGIBLE)
         equations = np.vstack([table[: self.linear], *cancelled]) / scales
-        equations = equations[np.abs(equations).max(axis=1) > 1e-12]
-        squares, size = self._occupied(table[self.linear :] / scales)
-        count = len(support)
-        is_strict = np.isin(support, self.strict).astype(float)
-        blocks: list[tuple[Floats, float | Floats, Floats]] = [
-            (equations[:, :-1], 0, equations[:, -1]),
-            (-np.eye(count), 0, np.zeros(count)),
-            (np.eye(count), 0, np.full(count, LARGEST_MULTIPLE)),
-            (np.zeros((1, count)), -1, np.zeros(1)),
-            (-is_strict[None], 0, np.array([-LEAST_STRICT_MULTIPLE if len(self.strict) else 1.0])),
-            (squares[:, :-1], -_is_diagonal(size), squares[:, -1]),
-        ]
-        matrix = np.vstack([np.column_stack([left, np.broadcast_to(error, len(left))]) for left, error, _ in blocks])
-        cones = [clarabel.ZeroConeT(len(equations)), clarabel.NonnegativeConeT(2 * count + 2)]
-        cones += [clarabel.PSDTriangleConeT(size)] * bool(size)
-        costs = np.append(np.zeros(count), 1.0) if prices is None else np.append(prices, PRICE_OF_AN_ERROR)
-        settings = clarabel.DefaultSettings()
-        settings.verbose, settings.max_threads = False, 1
-        bounds = np.concatenate([right for _, _, right in blocks])
-        quadratic = sparse.csc_matrix((count + 1, count + 1))
-        found = clarabel.DefaultSolver(quadratic, costs, sparse.csc_matrix(matrix), bounds, cones, settings).solve()
-        values = np.array(found.x)
-        is_solved = str(found.status) in ("Solved", "AlmostSolved") and (prices is not None or values[-1] < TOLERANCE)
-        return values[:-1] * scales[-1] / scales[:-1] if is_solved else None
-
-    def _occupied(self, triangle: Floats) -> tuple[Floats, int]:
-        """Without the rows and columns of the matrix that nothing is in, and scaled as Clarabel wants it."""
-        columns, rows = np.tril_indices(self.size)
-        is_filled = np.abs(triangle).max(axis=1, initial=0) > 1e-12
-        kept = np.union1d(rows[is_filled], columns[is_filled])
-        is_kept = np.isin(rows, kept) & np.isin(columns, kept)
-        return (triangle * np.where(rows == columns, 1, np.sqrt(2))[:, None])[is_kept], len(kept)
+        problem = _reduced(equations, table[self.linear :] / scales, self.size)
+        is_strict = np.isin(support, self.strict)[problem.is_usable] if len(self.strict) else None
+        found = _solved(problem, is_strict, None if prices is None else prices[problem.is_usable])
+        if found is None or found[-1] > tolerance:
+            return None
+        multiples = np.zeros(len(support))
+        multiples[problem.is_usable] = found[:-1]
+        return np.asarray(multiples * scales[-1] / scales[:-1])
 
     def sparse_support(self, prices: Floats) -> list[int] | None:
         """A few facts that will do, by reweighting their prices."""
         support = list(range(len(prices)))
-        if self.solution(support) is None:
+        if self.solution(support, tolerance=ROUGH_TOLERANCE) is None:
             return None
-        sizes = np.abs(self.columns).max(axis=0)
-        weights = prices
-        for _ in range(3):
-            if (multiples := self.solution(support, prices=weights)) is None:
+        sizes, weights = np.abs(self.columns).max(axis=0), prices
+        for _ in range(REWEIGHTINGS):
+            if (multiples := self.solution(support, prices=weights, tolerance=np.inf)) is None:
                 break
-            shares = multiples * sizes[support] / max(sizes[-1], 1e-12)
-            smaller = (
-                [j for j, share in zip(support, shares, strict=True) if share > least] for least in (1e-2, 1e-4, 1e-6)
-            )
+            shares = multiples * sizes[support] / max(sizes[-1], NEGLIGIBLE)
+            smaller = (np.array(support, dtype=int)[shares > least].tolist() for least in (1e-2, 1e-4, 1e-6, 1e-9))
             chosen = next((each for each in smaller if self.solution(each) is not None), support)
-            weights = prices[chosen] / (shares[np.isin(support, chosen)] + 0.05)
             if chosen == support:
                 break
-            support = chosen
-        return support
+            weights, support = prices[chosen] / (shares[np.isin(support, chosen)] + 0.05), chosen
+        return support if self.solution(support) is not None else None
 
 
-def _is_diagonal(size: int) -> Floats:
+def _solved(problem: _Reduced, is_strict: Flags | None, prices: Floats | None) -> Floats | None:
+    """The multiples, and last the error: what must be added to the diagonal."""
+    equations, triangle, size, is_usable = problem
+    count = int(is_usable.sum())
     columns, rows = np.tril_indices(size)
-    return np.asarray(rows == columns, dtype=float)
+    strictness = np.zeros((1, count)) if is_strict is None else is_strict[None].astype(float)
+    # In each block, the right side less the multiples' and the error's part lies in a cone.
+    blocks: list[tuple[Floats, float | Floats, Floats]] = [
+        (equations[:, :-1], 0, equations[:, -1]),
+        (-np.eye(count), 0, np.zeros(count)),
+        (np.eye(count), 0, np.full(count, LARGEST_MULTIPLE)),
+        (np.zeros((1, count)), -1, np.zeros(1)),
+        (-strictness, 0, np.array([1.0 if is_strict is None else -LEAST_STRICT_MULTIPLE])),
+        (triangle[:, :-1], -(rows == columns).astype(float), triangle[:, -1]),
+    ]
+    matrix = np.vstack([np.column_stack([left, np.broadcast_to(error, len(left))]) for left, error, _ in blocks])
+    bounds = np.concatenate([right for _, _, right in blocks])
+    cones = [clarabel.ZeroConeT(len(equations)), clarabel.NonnegativeConeT(2 * count + 2)]
+    cones += [clarabel.PSDTriangleConeT(size)] * bool(size)
+    costs = np.append(np.zeros(count), 1.0) if prices is None else np.append(prices, PRICE_OF_AN_ERROR)
+    settings = clarabel.DefaultSettings()
+    settings.verbose, settings.max_threads = False, 1
+    quadratic = sparse.csc_matrix((count + 1, count + 1))
+    found = clarabel.DefaultSolver(quadratic, costs, sparse.csc_matrix(matrix), bounds, cones, settings).solve()
+    return np.array(found.x) if str(found.status) in ("Solved", "AlmostSolved") else None
 
 
 def support_for(programmes: Sequence[Programme], prices: Floats) -> list[int] | None:
@@ -104,7 +137,8 @@ def support_for(programmes: Sequence[Programme], prices: Floats) -> list[int] | 
     support: list[int] = []
     for programme in programmes:
         if programme.solution(support) is None:
-            if (more := programme.sparse_support(np.where(np.isin(range(len(prices)), support), 1e-2, prices))) is None:
+            is_chosen = np.isin(range(len(prices)), support)
+            if (more := programme.sparse_support(np.where(is_chosen, 1e-2, prices))) is None:
                 return None
             support = sorted({*support, *more})
     for fact in sorted(support, key=lambda j: -prices[j]):
