@@ -1,27 +1,29 @@
 """The search for a proof from facts about all values: instances first, then the methods that lead to more of them."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 
 from checks.deciding.budget import attempt
 from checks.deciding.derive import structure
+from checks.deciding.derive.additions import Additions
 from checks.deciding.derive.certificates import certificate
 from checks.deciding.derive.facts import Fact, atoms_in, establishing, has_geometry, has_vectors, is_quantified
 from checks.deciding.derive.grounding import FAR, NEAR, Grounding, Reach
+from checks.deciding.derive.integration import Integration
 from checks.deciding.derive.needs import needed
 from checks.deciding.prove.direct import direct
-from checks.deciding.prove.plans import DIRECT, EASY, OPEN, Plan, Plans, Stuck, cases, have, keeping, using
+from checks.deciding.prove.plans import DIRECT, OPEN, Plan, Plans, Stuck, cases
 from checks.deciding.prove.prover import Prover
-from checks.deciding.prove.tactics import termwise
 from checks.deciding.prove.tactics.cases import alternatives, branches
-from checks.deciding.shapes import gap, has_unknowns, polynomial_of, totals_in
+from checks.deciding.prove.tactics.termwise import termwise
+from checks.deciding.shapes import has_unknowns
 from checks.kernel.checking import Proof
-from checks.kernel.formulas import FALSE, TESTS, at_most, below, conjuncts, folded, negation
+from checks.kernel.formulas import FALSE, TESTS, negation
 from checks.kernel.rules import Sequent
-from checks.kernel.terms import REAL, OutOfReach, Term, fresh
+from checks.kernel.terms import OutOfReach, Term
 
 SECONDS_FOR_A_REACH = 6
+SECONDS_TO_SPARE_A_FACT = 0.1
 MOST_FACTS_FOR_Z3 = 40
 MOST_SPLITS = 4
 
@@ -29,10 +31,14 @@ MOST_SPLITS = 4
 class Deriver(Prover):
     """It hands what is left, once no fact about all values is needed, to a plain prover."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, integrates: bool = True) -> None:
         super().__init__()
+        self._integration = Integration(self.completed, Deriver(integrates=False).completed) if integrates else None
+        self._additions = Additions(self.completed)
         self._plain = Prover()
-        self._groundings: dict[Sequent, tuple[Grounding, dict[Reach, list[Fact] | None]]] = {}
+        self._groundings: dict[Sequent, Grounding] = {}
+        self._reached: dict[Sequent, dict[Reach, tuple[Fact, ...]]] = {}
+        """The instances within each reach that has been tried."""
 
     def _direct(self, sequent: Sequent) -> Proof | None:
         """What logic alone settles, or else z3. A hypothesis that it does not need would count as used."""
@@ -51,127 +57,95 @@ class Deriver(Prover):
     def _plans_for(self, sequent: Sequent, depth: int) -> Iterator[tuple[int, Plan]]:
         """Each with the depth that it uses up."""
         for reach in (*NEAR, *FAR) if depth else NEAR:
-            if (
-                plan := attempt(SECONDS_FOR_A_REACH, partial(self._within, sequent, reach), unless=(Stuck, OutOfReach))
-            ) is not None:
-                yield 0, plan
-        if sequent not in self._groundings:
+            plan = attempt(SECONDS_FOR_A_REACH, partial(self._within, sequent, reach), unless=(Stuck, OutOfReach))
+            yield from [(0, plan)] if plan is not None else ()
+        if (grounding := self._groundings.get(sequent)) is None:
             return
-        for addition in (self._with_an_example, self._with_a_conclusion, self._with_signs):
-            if (plan := next(addition(sequent), None)) is not None:
-                yield 0, plan
-                return
-        yield from ((0, plan) for plan in _safely(self._as_a_plain_lemma(sequent, depth)))
+        if self._integration:
+            yield from _safely(0, self._integration.plans(sequent, grounding, depth))
+        if addition := next(_safely(0, self._additions.plans(sequent, grounding, depth)), None):
+            yield addition
+            return
+        yield from _safely(0, self._as_a_plain_lemma(sequent, depth))
         if structure.is_existential(sequent.goal):
-            yield from ((0, structure.with_witness(values)) for values in structure.witnesses(sequent))
-        yield from ((0, plan) for plan in _safely(self.workings.of_the_goal(sequent)))
-        for tactic in (termwise.termwise, self._splits, branches, alternatives) if depth else ():
-            yield from ((1, plan) for plan in _safely(tactic(sequent)))
+            yield from _safely(0, map(structure.with_witness, structure.witnesses(sequent)))
+        yield from _safely(0, self.workings.of_the_goal(sequent))
+        for tactic in (termwise, partial(_splits, grounding), branches, alternatives) if depth else ():
+            yield from _safely(1, tactic(sequent))
 
     def _within(self, sequent: Sequent, reach: Reach) -> Plan | None:
-        """A plan from the instances within a reach, if it has not been tried."""
+        """A plan from the instances within a reach, if they have not been tried."""
         if sequent not in self._groundings:
-            self._groundings[sequent] = Grounding(sequent), {}
-        grounding, tried = self._groundings[sequent]
-        if reach in tried:
+            self._groundings[sequent], self._reached[sequent] = Grounding(sequent), {}
+        grounding, reached, goal = self._groundings[sequent], self._reached[sequent], sequent.goal
+        if reach in reached:
             return None
-        tried[reach], before = None, grounding.facts if tried else None
+        tried, reached[reach] = set(reached.values()), ()
         grounding.extend(reach)
-        if fact := grounding.context.facts.get(FALSE) or grounding.context.facts.get(sequent.goal):
+        if fact := grounding.context.facts.get(FALSE) or grounding.context.facts.get(goal):
             return establishing([fact], DIRECT)
-        if grounding.facts == before:
+        facts = reached[reach] = _relevant(grounding)
+        if facts in tried:
             return None
-        if not has_vectors(sequent.goal) and (fact := grounding.context.shown(sequent.goal)):
+        if not has_vectors(goal) and (fact := grounding.context.shown(goal)):
             return establishing([fact], DIRECT)
         if plan := certificate(grounding, partial(self._plain.completed, plan=OPEN, depth=1)):
             return plan
-        tried[reach] = _relevant(grounding)
         # With inner products z3 is slow, and seldom does better than the programme.
-        facts = [fact for fact in _relevant(grounding) if not has_geometry(fact.formula)]
-        if has_geometry(sequent.goal) or len(facts) > MOST_FACTS_FOR_Z3:
+        plain = [fact for fact in facts if not has_geometry(fact.formula)]
+        if has_geometry(goal) or len(plain) > MOST_FACTS_FOR_Z3 or not direct(_from(plain, goal)):
             return None
-        if not direct(Sequent(tuple(fact.formula for fact in facts), sequent.goal)):
-            return None
-        return establishing(_fewest(facts, sequent.goal), DIRECT)
+        return establishing(_fewest(plain, goal), DIRECT)
 
     def _as_a_plain_lemma(self, sequent: Sequent, depth: int) -> Plans:
         """Hand the nearest instances to the prover of plain statements."""
-        for found in dict.fromkeys(tuple(each) for each in list(self._groundings[sequent][1].values())[: len(NEAR)] if each is not None):
-            facts = [fact for fact in found if depth or not has_geometry(fact.formula)]
-            if len(facts) <= MOST_FACTS_FOR_Z3 and (depth or not has_geometry(sequent.goal)):
-                plain = Sequent(tuple(fact.formula for fact in facts), sequent.goal)
-                if proof := self._plain.completed(plain, self._plain.workings.of_the_hypotheses, depth):
-                    used = needed(plain, proof)
-                    yield establishing((fact for fact in facts if fact.formula in used), proof)
-
-    def _with_an_example(self, sequent: Sequent) -> Plans:
-        """Bring out an instance which says that something exists, so that it gets a name."""
-        grounding, _ = self._groundings[sequent]
-        for formula, fact in grounding.context.facts.items():
-            if structure.is_existential(formula) and formula not in sequent.hypotheses:
-                with suppress(Stuck):
-                    yield have(formula, establishing([fact], DIRECT), OPEN)
-
-    def _with_a_conclusion(self, sequent: Sequent) -> Plans:
-        """Derive a premise about all values, so that what it implies is known."""
-        grounding, _ = self._groundings[sequent]
-        for clause in list(grounding.open_clauses):
-            premise = negation(clause.args[0])
-            if is_quantified(premise) and clause in sequent.hypotheses:
-                others = keeping(lambda each: each is not clause, OPEN)  # noqa: B023
-                kept = Sequent(tuple(each for each in sequent.hypotheses if not _has_a_general_premise(each)), premise)
-                if proof := self._searched(kept, 0, OPEN):
-                    rest = folded(clause, frozenset(conjuncts(premise)))
-                    yield have(premise, keeping(kept.hypotheses.__contains__, proof), have(rest, DIRECT, others))
-
-    def _with_signs(self, sequent: Sequent) -> Plans:
-        """A sum or a product of what is positive is positive, and a sum of what is nonnegative is nonnegative."""
-        grounding, _ = self._groundings[sequent]
-        for operation in totals_in(sequent.goal, *(fact.formula for fact in grounding.facts)):
-            signs = (below(0, operation), at_most(0, operation)) if operation.sort <= REAL else ()
-            if not signs or not has_unknowns(operation) or any(sign in sequent.hypotheses for sign in signs):
-                continue
-            index = fresh(operation.data.sort, *sequent.formulas)
-            plans = (using("positivity", operation, index), termwise.nonnegative(operation, index, EASY))
-            is_within_one = any(index.data[0] > x.data[0] >= "·" for x in sequent.goal.free if x not in operation.free)
-            for sign, plan in zip(signs, plans[: 1 + (operation.op != "product")], strict=False):
-                if not is_within_one and (proof := self.completed(sequent.to_show(sign), plan)):
-                    yield have(sign, proof, OPEN)
-                    return
-
-    def _splits(self, sequent: Sequent) -> Plans:
-        """Tell apart the cases in which a fact's condition holds and fails."""
-        grounding, _ = self._groundings[sequent]
-        conditions = (clause.args[0] for clause in grounding.open_clauses if not is_quantified(clause.args[0]))
-        undecided = [each for each in dict.fromkeys(conditions) if not {each, negation(each)} & set(sequent.hypotheses)]
-        yield from map(cases, undecided[:MOST_SPLITS])
+        if has_geometry(sequent.goal) and not depth:
+            return
+        for reached in dict.fromkeys(self._reached[sequent].get(reach, ()) for reach in NEAR):
+            facts = [fact for fact in reached if depth or not has_geometry(fact.formula)]
+            lemma, plain = _from(facts, sequent.goal), self._plain
+            if len(facts) <= MOST_FACTS_FOR_Z3 and (
+                proof := plain.completed(lemma, plain.workings.of_the_hypotheses, depth)
+            ):
+                used = needed(lemma, proof)
+                yield establishing((fact for fact in facts if fact.formula in used), proof)
 
 
-def _has_a_general_premise(formula: Term) -> bool:
-    return formula.op == "or" and any(map(is_quantified, formula.args[:-1]))
+def _splits(grounding: Grounding, sequent: Sequent) -> Plans:
+    """Tell apart the cases in which a fact's condition holds and fails."""
+    conditions = (fact.formula.args[0] for fact in _relevant(grounding) if fact.formula in grounding.open_clauses)
+    plain = (each for each in dict.fromkeys(conditions) if not is_quantified(each))
+    undecided = [each for each in plain if {each, negation(each)}.isdisjoint(sequent.hypotheses)]
+    yield from map(cases, undecided[:MOST_SPLITS])
 
 
-def _safely(plans: Plans) -> Plans:
+def _safely(cost: int, plans: Plans) -> Iterator[tuple[int, Plan]]:
     while (plan := attempt(SECONDS_FOR_A_REACH, partial(next, plans, None), unless=(Stuck, OutOfReach))) is not None:
-        yield plan
+        yield cost, plan
 
 
-def _relevant(grounding: Grounding) -> list[Fact]:
-    """Without those that say only that a gradient exists."""
-    is_about_existence = grounding.goal.op not in TESTS
-    return [
-        fact
-        for fact in grounding.facts
-        if (is_about_existence or fact.formula.op != "tends" or fact.formula.data.kind != "gradient")
-    ]
+def _from(facts: list[Fact], goal: Term) -> Sequent:
+    return Sequent(tuple(fact.formula for fact in facts), goal)
+
+
+def _relevant(grounding: Grounding) -> tuple[Fact, ...]:
+    """Without those that say only that a gradient exists, unless the goal is of that kind."""
+
+    def is_about_a_gradient(formula: Term) -> bool:
+        plain = formula.args[0] if formula.op == "not" else formula
+        return plain.op == "tends" and plain.data.kind == "gradient"
+
+    def is_idle(formula: Term) -> bool:
+        return is_about_a_gradient(formula.args[0] if formula.op == "or" and formula.args else formula)
+
+    return tuple(fact for fact in grounding.facts if grounding.goal.op not in TESTS or not is_idle(fact.formula))
 
 
 def _fewest(facts: list[Fact], goal: Term) -> list[Fact]:
     """Leave out each fact that z3 does as well without."""
     for fact in reversed(facts):
         others = [other for other in facts if other is not fact]
-        if (atoms_in(fact.formula) or len(fact.formula.free) > 1) and direct(
-            Sequent(tuple(each.formula for each in others), goal), 0.1
-        ):
+        is_slight = not atoms_in(fact.formula) and len(fact.formula.free) <= 1
+        if not is_slight and direct(_from(others, goal), SECONDS_TO_SPARE_A_FACT):
             facts = others
     return facts

@@ -1,7 +1,7 @@
 """Taking the facts about all values at the terms that occur, and at their neighbours."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice, product
+from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from checks.deciding.derive.equations import Equations, components
@@ -15,9 +15,10 @@ from checks.deciding.solving import simplified
 from checks.kernel.algebra import is_applied
 from checks.kernel.formulas import FALSE, TESTS, TRUE, all_of, any_of, compared, folded, negation
 from checks.kernel.rules import Sequent, cited
-from checks.kernel.terms import BINDERS, INTEGER, REAL, VECTOR, Term, instance, parts, replaced
+from checks.kernel.terms import BINDERS, INTEGER, ONE, REAL, VECTOR, ZERO, Term, instance, parts, replaced
 
 MOST_ROUNDS = 8
+MOST_POINTS_MIXED = 7
 MOST_INSTANCES = 400
 """Of one fact."""
 
@@ -94,7 +95,7 @@ class Grounding:
 
     def _add(self, fact: Fact, distance: int) -> None:
         formula = fact.formula
-        if formula is TRUE or formula in self.context.facts or _is_an_identity(formula):
+        if formula is TRUE or formula in self.context.facts or _is_an_identity(self.equations.names.named(formula)):
             return
         if untidy := untidy_indices(formula):
             self._add(fact.gives(folded(replaced(formula, untidy)), tidying(untidy, DIRECT)), distance)
@@ -137,7 +138,11 @@ class Grounding:
             while self._unsolved:
                 self.equations.add(self._unsolved.pop(0))
             present = [application for each in self._present.values() for application in each]
-            for fact in (*relations(present, self.context), *power_relations(present, self.context), *self._congruences(present)):
+            for fact in (
+                *relations(present, self.context),
+                *power_relations(present, self.context),
+                *self._congruences(present),
+            ):
                 self._add(fact, self._farthest(fact.formula))
 
     def _farthest(self, formula: Term) -> int:
@@ -184,7 +189,7 @@ class Grounding:
     def _instantiate(self, rule: Rule, reach: Reach) -> None:
         points = {self.equations.key(x): distance for x, distance in reversed(self._distances.items())}
         assignments = ((values, reach.steps) for values in self._assignments(rule, reach))
-        decompositions = ((values, -1) for values in self._decompositions(rule))
+        decompositions = ((values, -1) for values in (*self._decompositions(rule), *self._mixtures(rule)))
         for values, newest in islice((*assignments, *decompositions), MOST_INSTANCES):
             if (rule, *values.values()) in self._taken:
                 continue
@@ -243,6 +248,30 @@ class Grounding:
             for chosen in product(*(pools[x.sort] for x in rule.variables)) if len(factors) <= 3 else ():
                 if len(set(vectors := [x for x in chosen if x.sort == VECTOR])) == len(vectors):
                     yield dict(zip(rule.variables, chosen, strict=True))
+
+    def _mixtures(self, rule: Rule) -> Iterator[Values]:
+        """For a fact about a point such as (1 − t)x + ty: two points that occur, and the t that gives a third."""
+        if sorted(x.sort for x in rule.variables) != [REAL, VECTOR, VECTOR]:
+            return
+        share, first, second = sorted(rule.variables, key=lambda x: x.sort)
+        key, meant = self.equations.key, self.equations.names.meant
+        for pattern in (each for each in rule.patterns if each.op == "call" and {share, first, second} <= each.free):
+            present = (x for each in self._present.get(head(pattern), ()) for x in each.args if x.sort == VECTOR)
+            points = list({key(x): x for x in present}.values())[:MOST_POINTS_MIXED]
+            for mixed in (x for x in pattern.args if x.sort == VECTOR and share in x.free):
+                for one, other in combinations(points, 2):
+                    start, stop = (key(replaced(mixed, {first: one, second: other, share: t})) for t in (ZERO, ONE))
+                    for point in (x for x in points if x is not one and x is not other):
+                        if (ratio := _ratio(key(point) - start, stop - start)) is not None:
+                            values = {first: one, second: other, share: meant(ratio)}
+                            yield {x: values[x] for x in rule.variables}
+
+
+def _ratio(vector: Term, unit: Term) -> Term | None:
+    """The multiple that one linear combination is of another."""
+    tops, bottoms = components(vector), components(unit)
+    ratios = {simplified(tops[x] / bottoms[x]) for x in tops} if tops.keys() == bottoms.keys() else set()
+    return ratios.pop() if len(ratios) == 1 else None
 
 
 def _is_an_identity(formula: Term) -> bool:
