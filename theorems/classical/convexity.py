@@ -37,56 +37,56 @@ TANGENT_BOUND = _cited(
     "A convex function lies above its tangents",
     [convex(f)],
     Every([x, y], EXCESS >= 0, when=[differentiable_at(f, x)]),
-    f"{_BECK}, Theorem 3.33",
+    _BECK,
 )
 
 STRONG_TANGENT_BOUND = _cited(
     "A strongly convex function lies a parabola above its tangents",
     [strongly_convex(f, mu)],
     Every([x, y], EXCESS >= mu / 2 * norm(y - x) ** 2, when=[differentiable_at(f, x)]),
-    f"{_BECK}, Theorem 5.24",
+    _BECK,
 )
 
 STRONG_SUBGRADIENT_BOUND = _cited(
     "A strongly convex function lies a parabola above the line of a subgradient",
     [strongly_convex(f, mu), subgradient(f, x, g)],
     Every(y, f(y) >= f(x) + inner(g, y - x) + mu / 2 * norm(y - x) ** 2),
-    f"{_BECK}, Theorem 5.24",
+    _BECK,
 )
 
 QUADRATIC_GROWTH = _cited(
     "A strongly convex function grows quadratically from its minimiser",
     [strongly_convex(f, mu), minimises(x, f)],
     Every(y, f(y) >= f(x) + mu / 2 * norm(y - x) ** 2),
-    f"{_BECK}, Theorem 5.25",
+    _BECK,
 )
 
 QUADRATIC_BOUND = _cited(
     "A smooth function lies within a parabola of its tangents",
     [smooth(f, L)],
     Every([x, y], Abs(EXCESS) <= L / 2 * norm(y - x) ** 2),
-    f"{_NESTEROV}, Lemma 1.2.3",
+    _NESTEROV,
 )
 
 COCOERCIVITY = _cited(
     "The gradient of a smooth convex function is co-coercive",
     [convex(f), smooth(f, L)],
     Every([x, y], 2 * L * EXCESS >= norm(CHANGE) ** 2),
-    f"{_NESTEROV}, Theorem 2.1.5",
+    _NESTEROV,
 )
 
 STRONG_COCOERCIVITY = _cited(
     "Co-coercivity for a smooth, strongly convex function",
     [strongly_convex(f, mu), smooth(f, L)],
     Every([x, y], 2 * (L - mu) * (EXCESS - mu / 2 * norm(y - x) ** 2) >= norm(CHANGE - mu * (y - x)) ** 2),
-    "Taylor, Hendrickx and Glineur, Mathematical Programming 161 (2017), Theorem 4",
+    "Taylor, Hendrickx and Glineur, Mathematical Programming 161 (2017)",
 )
 
 FERMATS_RULE = _cited(
     "The gradient vanishes at a minimiser",
     [minimises(x, f)],
     Implies(differentiable_at(f, x), Eq(gradient(f, x), 0)),
-    f"{_NESTEROV}, Theorem 1.2.1",
+    _NESTEROV,
 )
 
 CONSEQUENCES = (
