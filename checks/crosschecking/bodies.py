@@ -55,7 +55,8 @@ class Body:
         pending, reach = [factor for factor in factors if factor.free & bound], Fraction(1)
         while pending:
             node = pending.pop()
-            if node.free & bound or node.kind in ("compare", "and", "or", "not") or node.has("vector"):
+            is_no_number = node.kind in ("compare", "and", "or", "not") or node.has("vector", "coordinates")
+            if node.free & bound or is_no_number:
                 pending += node.args
                 continue
             try:

@@ -31,7 +31,7 @@ _PLAIN = {
     sp.Equivalent: "equivalent",
 }
 _RANGES = {sp.Sum: "sum", sp.Product: "product", sp.Integral: "integral"}
-BINDERS = ("sum", "product", "integral", "limit", "subs")
+BINDERS = ("sum", "product", "integral", "limit", "subs", "every", "some", "gradient", "volume")
 
 
 @dataclass(eq=False, slots=True)
