@@ -76,6 +76,12 @@ def has_vectors(term: Term) -> bool:
     return has(term, lambda part: part.sort == VECTOR)
 
 
+@lru_cache(maxsize=2**14)
+def has_geometry(term: Term) -> bool:
+    """Whether it holds a vector outside its atoms."""
+    return term.sort == VECTOR or (not is_atom(term) and any(map(has_geometry, term.args)))
+
+
 def is_quantified(formula: Term) -> bool:
     return any(part.op == "every" for part in outer_parts(formula))
 
@@ -106,7 +112,9 @@ class Context:
         if negation(formula) in self.facts or not all(x.op in TESTS for x in _literals(formula)):
             return None
         selections = self._selections(formula)
-        tries = [(facts, method) for method in (by_algebra, direct) for facts in selections] + [(selections[-1], harder)] * bool(harder)
+        tries = [(facts, method) for method in (by_algebra, direct) for facts in selections] + [
+            (selections[-1], harder)
+        ] * bool(harder)
         for facts, method in tries:
             if proof := method(Sequent(tuple(fact.formula for fact in facts), formula)):  # type: ignore[misc]
                 return Fact(formula, lambda: (facts, proof))  # noqa: B023
