@@ -114,7 +114,7 @@ def _have(theory: Theory, step: Have) -> Verdict:
     try:
         known, instances = explicit_facts(step, argument, theory) if step.by else (theory.known(), ())
     except Slip as slip:
-        return refutation(theory, argument.goal.statement, effort=1) or undecided(str(slip))
+        return refutation(theory, argument.goal.statement, effort=1, bound=argument.goal.variables) or undecided(str(slip))
     return _decided(theory, known, [replace(argument, instances=instances)])
 
 
@@ -131,7 +131,7 @@ def _decided(theory: Theory, known: Sequence[Known], arguments: Sequence[Argumen
             goal, proof = _together({asserted(each.goal.statement): attempts[each].proof for each in arguments})
             return _derived(theory, known, goal, proof)
         for argument in failed:
-            if verdict := refutation(theory, argument.goal.statement, effort=effort):
+            if verdict := refutation(theory, argument.goal.statement, effort=effort, bound=argument.goal.variables):
                 return verdict
     return undecided(attempts[failed[0]].obstacle)
 

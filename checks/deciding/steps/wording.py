@@ -1,65 +1,148 @@
 """Witnesses and warnings in a user's own names."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 import sympy as sp
 
 from checks.deciding.expressions import Expressions
 from checks.deciding.prove.direct import follows
+from checks.deciding.prove.plans import Stuck
+from checks.deciding.refute.models.coordinates import Coordinates, subscript
+from checks.deciding.refute.models.unrolling import Unrolling, term_at
 from checks.deciding.refute.sampling import truth_at
-from checks.deciding.shapes import outer_parts
+from checks.deciding.shapes import has_unknowns, outer_parts
 from checks.deciding.solving import simplified
 from checks.deciding.term_text import letters
 from checks.deciding.translate import Translation, name_of
 from checks.kernel.checking import Statement
-from checks.kernel.formulas import FALSE, TRUE, all_of, folded
+from checks.kernel.formulas import FALSE, TESTS, TRUE, all_of, conjuncts, folded
 from checks.kernel.meaning import defined
-from checks.kernel.models import Formula, Model
+from checks.kernel.models import Formula, Measure, Model, Recursion
 from checks.kernel.rules import Sequent
+from checks.kernel.table import absolute
 from checks.kernel.terms import FORMULA, INFINITE, INTEGER, UNDEFINED, VECTOR, Term, node, parts, replaced, variable
 
 
+FIRST_TERMS = 3
+LONGEST_TERM = 40
+
+
 def _text(value: Term, dimension: int) -> str:
-    if value.sort == VECTOR:
-        axes = (node("axis", data=at + 1) for at in range(dimension))
-        return f"[{', '.join(_text(simplified(node('inner', value, axis)), 0) for axis in axes)}]"
+    """A vector is the list of its coordinates, and x₁ is the first coordinate of x."""
     if value.op == "number":
         return str(value.data)
-    return str(Expressions(evaluate=True).of(value))
+    if not any(part.sort == VECTOR for part in parts(value)):
+        return _plain_text(value)
+    coordinates = Coordinates(dimension)
+    names = {
+        each: variable(f"{name_of(x)}{subscript(position)}")
+        for x in value.free
+        if x.sort == VECTOR
+        for position, each in enumerate(coordinates.of(x))
+    }
+    numbers = [replaced(each, names) for each in coordinates.of(value)]
+    texts = [_plain_text(each if each.free or has_unknowns(each) else simplified(each)) for each in numbers]
+    return f"[{', '.join(texts)}]" if value.sort == VECTOR else texts[0]
+
+
+def _plain_text(value: Term) -> str:
+    if value.op == "if":
+        condition, then, otherwise = map(_plain_text, value.args)
+        return f"{f'({then})' if value.args[1].op == 'if' else then} if {condition}, else {otherwise}"
+    if value.op in ("and", "or"):
+        return f" {value.op} ".join(
+            f"({_plain_text(each)})" if each.op in ("and", "or") else _plain_text(each) for each in value.args
+        ) or str(value is TRUE).lower()
+    if value.op in TESTS:
+        return f" {value.op} ".join(map(_plain_text, value.args))
+    if value.op == "number":
+        return str(value.data)
+    # SymPy would rewrite a choice within a formula at length, so it gets a symbol for each.
+    choices = {part: variable(f"({_plain_text(part)})") for part in outer_parts(value) if part.op == "if"}
+    return str(Expressions(evaluate=True).of(replaced(value, choices)))
+
+
+def _renamed(parameters: Sequence[Term], taken: set[str], *, is_array: bool = False) -> dict[Term, Term]:
+    """Apart from the statement's symbols."""
+    renamed: dict[Term, Term] = {}
+    for parameter in parameters:
+        used = taken | set(map(name_of, renamed.values()))
+        letter = next(each for each in letters(INTEGER if is_array else parameter.sort) if each not in used)
+        renamed[parameter] = variable(letter, parameter.sort)
+    return renamed
+
+
+def _listed_places(condition: Term, parameters: Sequence[Term]) -> list[Term] | None:
+    """The one value that a condition allows each parameter."""
+    equations = [part for part in conjuncts(folded(condition)) if part.op == "=" and not part.args[1].free]
+    is_a_place = len(equations) == len(conjuncts(condition)) and [each.args[0] for each in equations] == [*parameters]
+    return [each.args[1] for each in equations] if is_a_place else None
 
 
 def _entries(name: str, formula: Formula, dimension: int, taken: set[str], *, is_array: bool) -> dict[str, str]:
-    """The values that are listed, and then the rest. A parameter is named apart from the statement's symbols."""
+    """The values that are listed, and then the rest."""
 
     def at(places: Iterable[str]) -> str:
         return f"{name}[{', '.join(places)}]" if is_array else f"{name}({', '.join(places)})"
 
     parameters, body = formula
     entries = {}
-    while body.op == "if":
-        places = (equation.args[1] for equation in outer_parts(body.args[0]) if equation.op == "=")
+    while body.op == "if" and (places := _listed_places(body.args[0], parameters)):
         entries[at(_text(place, dimension) for place in places)] = _text(body.args[1], dimension)
         body = body.args[2]
-    renamed: dict[Term, Term] = {}
-    for parameter in parameters:
-        used = taken | set(map(name_of, renamed.values()))
-        letter = next(each for each in letters(INTEGER if is_array else parameter.sort) if each not in used)
-        renamed[parameter] = variable(letter, parameter.sort)
-    rest = f"{name} elsewhere" if entries else at(map(name_of, renamed.values()))
+    renamed = _renamed(parameters, taken, is_array=is_array)
+    is_rest = entries and not body.free
+    rest = f"{name} elsewhere" if is_rest else at(map(name_of, renamed.values())) + " elsewhere" * bool(entries)
     return entries | {rest: _text(replaced(body, renamed), dimension)}
 
 
+def _sequence(recursion: Recursion, unrolling: Unrolling, taken: set[str]) -> dict[str, str]:
+    """Its first terms, and its rule."""
+    name, onward = name_of(recursion.sequence), recursion.start + len(recursion.first_values)
+    entries = {}
+    with suppress(Stuck):
+        for index in range(recursion.start, max(onward, recursion.start + FIRST_TERMS)):
+            text = _text(unrolling.value(term_at(recursion.sequence, index)), 1)
+            if index >= onward and len(text) > LONGEST_TERM:
+                break
+            entries[f"{name}({index})"] = text
+    (k,) = _renamed([recursion.counter], taken).values()
+    rule = _text(replaced(recursion.later, {recursion.counter: k}), 1)
+    return entries | {f"{name}({name_of(k)}) for {name_of(k)} >= {onward}": rule}
+
+
+def _measure(name: str, measure: Measure, dimension: int, taken: set[str]) -> dict[str, str]:
+    renamed = _renamed(measure.parameters, taken)
+    masses = []
+    for weight, point in measure.masses:
+        size = _text(simplified(replaced(absolute(weight), renamed)), dimension)
+        mass = f"dirac({_text(replaced(point, renamed), dimension)})"
+        masses += [] if size == "0" else [mass if size == "1" else f"({size})*{mass}" if " " in size else f"{size}*{mass}"]
+    arguments = f"({', '.join(map(name_of, renamed.values()))})" * bool(renamed)
+    return {name.partition("\N{NULL}")[0] + arguments: " + ".join(masses) or "0"}
+
+
 def in_words(model: Model, translation: Translation) -> dict[str, str]:
-    """Each symbol's name with its exact value, and the values of each function or array."""
+    """Each symbol's name with its exact value, and the values of each function, array, sequence and measure."""
     everything = [*model.values.values(), *(body for _, body in model.functions.values())]
-    dimension = max((part.data for part in parts(*everything) if part.op == "axis"), default=1)
-    shown = {name_of(x): _text(value, dimension) for x, value in model.values.items()}
+    dimension = model.dimension or max((part.data for part in parts(*everything) if part.op == "axis"), default=1)
+    shown: dict[str, str] = {}
+    for x, value in model.values.items():
+        shown[f"the bound {name_of(x)}" if name_of(x) in shown else name_of(x)] = _text(value, dimension)
     taken = {*shown, *map(name_of, model.functions)}
     arrays = {
         function for (declared, _), function in translation.functions.items() if isinstance(declared, sp.IndexedBase)
     }
+    sequences = {name_of(each.sequence) for each in model.recursions}
     for function, formula in model.functions.items():
-        shown |= _entries(name_of(function), formula, dimension, taken, is_array=function in arrays)
+        if name_of(function) not in sequences:
+            shown |= _entries(name_of(function), formula, dimension, taken, is_array=function in arrays)
+    unrolling = Unrolling(model)
+    for recursion in model.recursions:
+        shown |= _sequence(recursion, unrolling, taken)
+    for name, measure in model.measures.items():
+        shown |= _measure(name, measure, dimension, taken)
     return shown
 
 
