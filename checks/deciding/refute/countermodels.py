@@ -26,7 +26,8 @@ class _Budget(NamedTuple):
     seconds: float
 
 
-_BUDGETS = (_Budget(2, 60, 0.3), _Budget(70, 240, 9))
+_FOR_A_MODEL = (_Budget(6, 30, 2), _Budget(70, 100, 9))
+_FOR_A_COUNTER_MODEL = (_Budget(2, 60, 0.3), _Budget(70, 240, 9))
 SECONDS_FOR_A_FAMILY = 1.5
 SECONDS_TO_CONFIRM = 4
 SECONDS_FOR_INSTANCES = 2
@@ -44,7 +45,7 @@ def counter_model(
     recursion meets it for ever. The `places` are the variables of the conclusion alone, such as its index.
     Effort 0 is a glance, and 1 a long search.
     """
-    budget = _BUDGETS[effort]
+    budget = (_FOR_A_MODEL if statement.conclusion is FALSE else _FOR_A_COUNTER_MODEL)[effort]
     search = partial(_searched, statement, hint, invariants, places, budget)
     found = attempt(budget.seconds, search, unless=_FAILURES)
     if found or not effort or any(has(each, lambda part: part.op == "every") for each in statement.given):
@@ -66,14 +67,13 @@ def _searched(
 ) -> Witness | None:
     question = Question(statement, hint, places)
     walks: dict[Choices, Walk | None] = {}
-    steps = budget.steps // 8 if question.seeks_any_model else budget.steps
 
     def suspect_in(choices: Choices) -> Suspect | None:
         if choices not in walks:
             walks[choices] = None
             walks[choices] = Walk(Family(question, choices))
         walk = walks[choices]
-        return None if walk is None else next(walk.suspects(steps), None)
+        return None if walk is None else next(walk.suspects(budget.steps), None)
 
     for choices in islice(question.families(), budget.families):
         for _ in range(MOST_SUSPECTS_AT_A_TIME):

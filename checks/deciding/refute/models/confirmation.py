@@ -130,7 +130,8 @@ class _Confirmation:
 
     def _without_an_operator(self, sequent: Sequent) -> Plan | None:
         """Work out a gradient, or write out a sum that has definite ends."""
-        for part in parts(sequent.goal):
+        options = sequent.goal.args if sequent.goal.op == "or" else (sequent.goal,)
+        for part in parts(*(each for each in options if not is_quantified(each))):
             if part.loose or (operation := operator_of(part)) is None:
                 continue
             if operation.op == "gradient":

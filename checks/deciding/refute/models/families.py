@@ -40,9 +40,10 @@ LATEST_START = 30
 
 
 class Parameter(NamedTuple):
-    """Its value in a degenerate model, and in a typical one."""
+    """Its value in a degenerate model, in one with typical functions but all points at the origin, and in a typical one."""
 
     degenerate: float
+    at_rest: float
     typical: float
 
 
@@ -60,7 +61,7 @@ class Family(Coordinates):
         self._first: dict[tuple[Unknown, int], Term] = {}
         for x in question.constants:
             if x not in question.hint.values:
-                self.parameters |= dict.fromkeys(self.components(x), Parameter(x.sort != VECTOR, 1))
+                self.parameters |= dict.fromkeys(self.components(x), Parameter(0, 0, 1) if x.sort == VECTOR else Parameter(1, 1, 1))
         for function in question.functions:
             self.formula(function)
         self.recursions = self._recursions()
@@ -69,9 +70,10 @@ class Family(Coordinates):
         for measure, parameters in question.measures.items():
             self.masses(measure, self.flat(parameters))
 
-    def _new(self, typical: float, *, sort: Sort = REAL, is_weight: bool = False) -> Term:
+    def _new(self, typical: float, *, sort: Sort = REAL, is_weight: bool = False, is_point: bool = False) -> Term:
         parameter = variable(f"\N{NULL}parameter {len(self.parameters):04}", sort)
-        self.parameters[parameter] = Parameter(typical * is_weight, round(typical) if sort == INTEGER else typical)
+        typical = round(typical) if sort == INTEGER else typical
+        self.parameters[parameter] = Parameter(typical * is_weight, typical * (not is_point), typical)
         return parameter
 
     def constant(self, x: Term) -> Numbers | None:
@@ -86,7 +88,7 @@ class Family(Coordinates):
 
     def _first_value(self, sequence: Unknown, index: int) -> Term:
         if (sequence, index) not in self._first:
-            self._first[sequence, index] = self._new(1, sort=sequence.sort)
+            self._first[sequence, index] = self._new(1, sort=sequence.sort, is_point=True)
         return self._first[sequence, index]
 
     def masses(self, measure: str, arguments: Numbers) -> Masses:

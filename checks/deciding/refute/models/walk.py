@@ -148,8 +148,11 @@ class Walk:
 
     def _start(self) -> Point | None:
         parameters = {x: each for x, each in self._family.parameters.items() if x not in self._pins}
-        is_degenerate = self._starts == (0 if self._family.question.seeks_any_model else 2)
-        point = {x: float(each.degenerate if is_degenerate else each.typical) for x, each in parameters.items()}
+        starts = [{x: float(each[kind]) for x, each in parameters.items()} for kind in range(3)]
+        if self._family.question.seeks_any_model and not self._starts:
+            point = min(starts, key=lambda start: self._violations(start)[0])
+        else:
+            point = starts[1 if self._starts % 5 == 2 else 2]
         for _ in range(self._random.randrange(4) if self._starts > 2 and self._free else 0):
             point = self._moved(point, self._free)
         self._starts += 1
