@@ -42,6 +42,7 @@ _SPECIAL_ARGUMENTS = {
 }
 
 
+@lru_cache(maxsize=2**14)
 def simplified(term: Term) -> Term:
     """The normal form, with no bars round a number. It need not equal the term where that is undefined."""
     forms = forms_with()

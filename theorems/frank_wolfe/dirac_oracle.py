@@ -6,11 +6,30 @@ from itertools import product
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
-from sympy import Eq, Function, IndexedBase, KroneckerDelta, Min, Ne, Or, Sum, symbols
+from sympy import Eq, Expr, Function, Implies, Min, Ne, Or, Sum, symbols
 
-from theorems import Benchmark, Cited, Claim, ForAll, ForEach, ForRandom, Induction
+from theorems import (
+    Benchmark,
+    Claim,
+    Every,
+    ForAll,
+    ForEach,
+    ForRandom,
+    Have,
+    Some,
+    Theorem,
+    dirac,
+    integrable,
+    integral,
+    measures,
+    minimises,
+    probability,
+    vector_functions,
+    vectors,
+)
+from theorems.classical.probability import FIRST_MOMENT_METHOD
 from theorems.frank_wolfe.algorithm import frank_wolfe
-from theorems.frank_wolfe.exact_runs import SIMPLEX, LeastSquares, integer_problems, k
+from theorems.frank_wolfe.exact_runs import SIMPLEX, STEP_SIZE, LeastSquares, integer_problems, k
 from theorems.network.activations import Floats
 from theorems.network.arguments import finite
 from theorems.proof.rounding import computed, exact, rationals
@@ -19,11 +38,52 @@ from theorems.proof.steps import Instance
 
 __all__ = ["dirac_oracle"]
 
-m, p, a, b, atom_count = symbols("m p a b atoms", real=True)
-j, before, after = symbols("j n_before n_after", integer=True, nonnegative=True)
-g, nu, total_cost, total_mass, support = symbols("g nu C W n", cls=Function)
-cost = IndexedBase("g")
+j = symbols("j", integer=True)
+g, test = symbols("g h", cls=Function)
+w, z = vectors("omega omega_star")
+chosen = vector_functions("z")
+mu, nu = measures("mu nu")
 
+
+def _cost(measure: Expr) -> Expr:
+    return integral(g(w), w, measure)
+
+
+def _tested(measure: Expr) -> Expr:
+    """As h is arbitrary, two measures are equal where these are."""
+    return integral(test(w), w, measure)
+
+
+IS_A_COST = [probability(nu), integrable(g(w), w, nu)]
+NO_DIRAC_DOES_BETTER = Every(z, _cost(nu) <= _cost(dirac(z)))
+MIXING = Every(k, Eq(_tested(mu(k + 1)), _tested((1 - STEP_SIZE) * mu(k) + STEP_SIZE * dirac(chosen(k)))))
+ON_K_ATOMS = Every(
+    k, Eq(_tested(mu(k)), _tested(2 / (k * (k + 1)) * Sum((j + 1) * dirac(chosen(j)), (j, 0, k - 1)))), when=[k >= 1]
+)
+
+THEOREM = Theorem(
+    assume=[*IS_A_COST, MIXING],
+    show=[
+        Every(z, _cost(dirac(z)) <= _cost(nu), when=[minimises(z, g)]),
+        Implies(NO_DIRAC_DOES_BETTER, Some(z, Eq(_cost(dirac(z)), _cost(nu)))),
+        ON_K_ATOMS,
+    ],
+)
+
+STEPS = [
+    FIRST_MOMENT_METHOD.at({"P": nu, "f": g}),
+    Have("Each step mixes in one Dirac mass, and the first forgets the start", ON_K_ATOMS, induction=k),
+]
+
+FALSE_THEOREMS = [
+    Theorem(IS_A_COST[1:], THEOREM.show[0], title="A Dirac mass is as good as a measure of any mass"),
+    Theorem([MIXING], Every(k, Eq(_tested(mu(k + 1)), _tested(dirac(chosen(k))))), title="Only the last atom stays"),
+]
+
+
+# The float code, examples, and their checks.
+
+p, a, b, atom_count = symbols("p a b atoms", real=True)
 # The masses p and 1 − p, on two atoms of costs a and b.
 MIXED_COST, LEAST_COST = p * a + (1 - p) * b, Min(a, b)
 IS_DIRAC = Or(Eq(p, 0), Eq(p, 1))
@@ -63,39 +123,17 @@ claim = Claim(
     id="dirac-oracle",
     title="Each Frank–Wolfe step adds at most one neuron",
     source=peyre("16.3.5"),
-    statement=r"""If a bounded function $g$ attains its minimum at $\omega^*$, then $\delta_{\omega^*}$ minimises
-        $\int g\,d\nu$ over the probability measures $\nu$. So Frank–Wolfe can start from a Dirac mass and keep
-        $\mu_k$ on at most $k+1$ atoms.""",
-    argument=r"""No mean of values is below the least of them, and a Dirac mass picks that value out. Each step mixes
+    statement=r"""If $g$ attains its minimum at $\omega^*$, then $\delta_{\omega^*}$ minimises $\int g\,d\nu$ over the
+        probability measures $\nu$; and whenever that minimum over measures is attained, a Dirac mass attains it. So
+        Frank–Wolfe can mix in one Dirac mass $\delta_{z_k}$ at each step, and then $\mu_k$ has at most $k$ atoms for
+        $k \ge 1$, whatever the start: $$\mu_k = \frac{2}{k(k+1)} \sum_{j<k} (j+1)\,\delta_{z_j}.$$""",
+    argument=r"""Some value of $g$ is at most its mean, and a Dirac mass picks that value out. Each step mixes
         in one Dirac mass. Where the minimum is attained twice, mixtures of the two atoms are minimisers as well.""",
     not_checked=["That the minimum is attained: over all neurons it may not be, and inexact-oracle applies instead"],
-    steps=[
-        Induction(
-            "On any k atoms whose costs are m or more, the total cost is at least m times the mass",
-            total_cost(k) >= m * total_mass(k),
-            on=k,
-            start=0,
-            given=[
-                *(Eq(total(0), 0) for total in (total_cost, total_mass)),
-                Eq(total_cost(k + 1), total_cost(k) + g(k) * nu(k)),
-                Eq(total_mass(k + 1), total_mass(k) + nu(k)),
-                g(k) >= m,
-                nu(k) >= 0,
-            ],
-        ),
-        Cited("The monotonicity of the integral: the same for general measures"),
-        ForAll(
-            "A Dirac mass costs what its atom does",
-            Eq(Sum(KroneckerDelta(j, before) * cost[j], (j, 0, before + after)), cost[before]),
-        ),
+    theorem=THEOREM,
+    steps=STEPS,
+    checks=[
         ForAll("Of two unequal atoms, only a Dirac mass is a minimiser", IS_DIRAC, given=[*IS_MINIMISER, Ne(a, b)]),
-        Induction(
-            "One atom at the start and one a step make at most k + 1",
-            support(k) <= k + 1,
-            on=k,
-            start=0,
-            given=[Eq(support(0), 1), support(k + 1) <= support(k) + 1],
-        ),
         ForEach("The first step drops the start, and k atoms can occur", Eq(atom_count, k), _simplex_supports),
         ForEach("The float oracle gives the first of the best Dirac masses", Eq(computed, exact), _answers),
         ForRandom(
@@ -106,6 +144,7 @@ claim = Claim(
         ),
     ],
     false_variants=[
+        *FALSE_THEOREMS,
         ForAll("Every minimiser is a Dirac mass", IS_DIRAC, given=IS_MINIMISER),
         ForAll("Signed measures of mass 1 do no better", MIXED_COST >= LEAST_COST),
     ],

@@ -5,9 +5,27 @@ from collections.abc import Iterator
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
-from sympy import Abs, Eq, Expr, IndexedBase, Integer, Sum, symbols
+from sympy import Abs, Eq, Expr, Function, Integer, Ne, symbols
 
-from theorems import Benchmark, Cited, Claim, ForAll, ForEach, ForRandom, inner, norm, vectors
+from theorems import (
+    Benchmark,
+    Claim,
+    Every,
+    ForEach,
+    ForRandom,
+    Have,
+    Theorem,
+    dirac,
+    indicator,
+    inner,
+    integrable,
+    integral,
+    measures,
+    norm,
+    probability,
+    vector_functions,
+    vectors,
+)
 from theorems.frank_wolfe.algorithm import least_squares_arguments
 from theorems.frank_wolfe.exact_runs import SOLVED, LeastSquares
 from theorems.network.activations import Floats
@@ -19,14 +37,90 @@ from theorems.proof.steps import Instance
 
 __all__ = ["first_variation", "objective"]
 
-M, a, b = symbols("M a b", nonnegative=True)
-epsilon, distance = symbols("epsilon distance", real=True)
-i, j, K, N = symbols("i j K N", integer=True, positive=True)
-mean, change, g, neuron, plus, minus = vectors("Phi_mu Phi_eta g phi Phi_+ Phi_-")
-eta, phi, rho, residual = symbols("eta phi rho r", cls=IndexedBase)
+M = symbols("M", nonnegative=True)
+epsilon = symbols("epsilon", real=True)
+test = Function("h")
+phi = vector_functions("phi")
+g, w, z, opposite = vectors("g omega z z'")
+mu, nu, alpha, beta = measures("mu nu alpha beta")
 
 LIPSCHITZ = M**2
 DIAMETER = Integer(2)
+# Every signed measure is such a difference, and its total variation is the least sum of the two masses.
+ETA = alpha - beta
+MASS_OF_ETA = integral(1, w, alpha) + integral(1, w, beta)
+
+
+def Phi(measure: Expr) -> Expr:
+    return integral(phi(w), w, measure)
+
+
+def energy(point: Expr) -> Expr:
+    """E, as a function of Φ(μ) in L²(ρ)."""
+    return norm(point - g) ** 2 / 2
+
+
+def variation(measure: Expr, neuron: Expr) -> Expr:
+    return inner(phi(neuron), Phi(measure) - g)
+
+
+def _change(start: Expr, stop: Expr) -> Expr:
+    return Abs(variation(stop, z) - variation(start, z))
+
+
+ARE_NEURONS = [Every(w, norm(phi(w)) <= M), *(integrable(phi(w), w, measure) for measure in (mu, alpha, beta))]
+ARE_FINITE = [integrable(1, w, measure) for measure in (alpha, beta)]
+ARE_OPPOSITE = [Eq(phi(opposite), -phi(z)), Eq(norm(phi(z)), M)]
+IS_A_TEST = [Every(w, Abs(test(w)) <= 1), *(integrable(test(w), w, measure) for measure in (mu, nu))]
+ARE_PROBABILITIES = [probability(mu), probability(nu)]
+
+EXPANSION = energy(Phi(mu)) + epsilon * integral(variation(mu, z), z, ETA) + epsilon**2 * norm(Phi(ETA)) ** 2 / 2
+
+THEOREM = Theorem(
+    assume=[*ARE_NEURONS, *ARE_FINITE, *ARE_PROBABILITIES, *IS_A_TEST],
+    show=[
+        Every(epsilon, Eq(energy(Phi(mu + epsilon * ETA)), EXPANSION)),
+        Every(z, _change(mu, mu + ETA) <= LIPSCHITZ * MASS_OF_ETA),
+        Every([z, opposite], Eq(_change(dirac(opposite), dirac(z)), LIPSCHITZ * DIAMETER), when=ARE_OPPOSITE),
+        Abs(integral(test(w), w, nu - mu)) <= DIAMETER,
+        Every(
+            [z, opposite],
+            Eq(integral(2 * indicator(Eq(w, z)) - 1, w, dirac(z) - dirac(opposite)), DIAMETER),
+            when=[Ne(z, opposite)],
+        ),
+    ],
+)
+
+CORRELATION = inner(phi(z), phi(w))
+
+STEPS = [
+    Have("By Cauchy–Schwarz, two neurons have an inner product of at most M²", Every([z, w], Abs(CORRELATION) <= M**2)),
+    *(
+        Have(
+            f"Integrate that against {name}",
+            Every(z, Abs(inner(phi(z), Phi(measure))) <= M**2 * integral(1, w, measure)),
+        )
+        for name, measure in [("α", alpha), ("β", beta)]
+    ),
+    *(
+        Have(f"The mean of h under {name} is at most 1 in size", Abs(integral(test(w), w, measure)) <= 1)
+        for name, measure in [("μ", mu), ("ν", nu)]
+    ),
+]
+
+FALSE_THEOREMS = [
+    Theorem(
+        [*ARE_NEURONS, *ARE_FINITE],
+        Every(z, _change(mu, mu + ETA) <= LIPSCHITZ / 2 * MASS_OF_ETA),
+        title="The first variation is M²/2-Lipschitz",
+    ),
+    Theorem([*ARE_PROBABILITIES, *IS_A_TEST], Abs(integral(test(w), w, nu - mu)) <= 1, title="The diameter is 1"),
+]
+
+
+# The float code, examples, and their checks.
+
+distance = symbols("distance", real=True)
 
 
 def objective(atoms: ArrayLike, target: ArrayLike, weights: ArrayLike) -> Floats:
@@ -42,20 +136,6 @@ def first_variation(atoms: ArrayLike, target: ArrayLike, weights: ArrayLike) -> 
 def _residuals(atoms: ArrayLike, target: ArrayLike, weights: ArrayLike) -> Floats:
     atoms, target = least_squares_arguments(atoms, target)
     return finite("the weights", weights) @ atoms - target
-
-
-def energy(point: Expr) -> Expr:
-    """E, as a function of Φ(μ) in L²(ρ)."""
-    return norm(point - g) ** 2 / 2
-
-
-def _variation(point: Expr) -> Expr:
-    """∇E(μ)(ω), where Φ(μ) is the point and φ is the neuron ω."""
-    return inner(neuron, point - g)
-
-
-# From the Dirac mass at −φ to that at φ, which is a move of length 2.
-LARGEST_CHANGE = _variation(neuron) - _variation(-neuron)
 
 
 def _two_diracs() -> Iterator[Instance]:
@@ -93,49 +173,18 @@ claim = Claim(
     id="first-variation",
     title="The objective's first variation is M²-Lipschitz",
     source=peyre("16.3.5"),
-    uses=["mean-field"],
     statement=r"""Let every neuron have $\|\varphi_\omega\| \le M$ in $L^2(\rho)$. The first variation of
         $E(\mu) = \frac{1}{2}\|\Phi(\mu) - g\|^2$ is
         $$\nabla E(\mu)(\omega) = \int \varphi_\omega\,(\Phi(\mu) - g)\,d\rho.$$
-        It is $M^2$-Lipschitz from total variation to the supremum norm, and no smaller constant will do.
-        The probability measures have diameter $D = 2$ in total variation.""",
-    argument=r"""$\Phi$ is linear, so $E(\mu + \epsilon\eta)$ is a quadratic in $\epsilon$, and exchanging two integrals
-        writes its linear term as an integral against $\eta$. Split $\nu - \mu$ into multiples of two probability
-        measures, whose mean neurons have norm at most $M$; Cauchy–Schwarz gives the constant. Dirac masses at two
-        opposite neurons attain both the constant and the diameter.""",
-    steps=[
-        ForAll(
-            "E is a quadratic along any direction η",
-            Eq(
-                energy(mean + epsilon * change),
-                energy(mean) + epsilon * _variation(mean).subs(neuron, change) + norm(epsilon * change) ** 2 / 2,
-            ),
-        ),
-        ForAll(
-            "For K neurons and N points, its linear term integrates ⟨φ, Φ(μ) − g⟩ against η",
-            Eq(
-                Sum(rho[i] * residual[i] * Sum(eta[j] * phi[j, i], (j, 1, K)), (i, 1, N)),
-                Sum(eta[j] * Sum(rho[i] * phi[j, i] * residual[i], (i, 1, N)), (j, 1, K)),
-            ),
-        ),
-        Cited("Fubini's theorem: the same exchange for general measures"),
-        Cited("The Hahn–Jordan decomposition of a signed measure"),
-        Cited("Minkowski's integral inequality: the norm of a mean is at most the mean of the norms"),
-        ForAll(
-            "If ν − μ has parts of mass a and b, the first variation moves by at most M²(a + b)",
-            Abs(_variation(mean + a * plus - b * minus) - _variation(mean)) <= LIPSCHITZ * (a + b),
-            given=[norm(vector) <= M for vector in (neuron, plus, minus)],
-        ),
-        ForAll(
-            "Dirac masses at φ and −φ attain that constant",
-            Eq(LARGEST_CHANGE, LIPSCHITZ * DIAMETER),
-            given=[Eq(norm(neuron), M)],
-        ),
-        ForAll(
-            "If ν has the mass a on the set where it exceeds μ, and μ has b, they are at most 2 apart",
-            Abs(a - b) + Abs((1 - a) - (1 - b)) <= DIAMETER,
-            given=[a <= 1, b <= 1],
-        ),
+        It is $M^2$-Lipschitz from total variation to the supremum norm, and no smaller constant will do for every
+        dictionary: two opposite neurons of norm $M$ attain it. The probability measures have diameter $D = 2$ in total variation.""",
+    argument=r"""$\Phi$ is linear, so $E(\mu + \epsilon\eta)$ is a quadratic in $\epsilon$, and its linear term is an
+        integral against $\eta$. Write $\eta = \alpha - \beta$, whose total variation is the least sum of the masses of
+        such parts; Cauchy–Schwarz gives the constant. The distance between two measures is also the largest
+        difference of the integrals of an $h$ with $|h| \le 1$. Dirac masses attain the constant and the diameter.""",
+    theorem=THEOREM,
+    steps=STEPS,
+    checks=[
         ForEach("Two Dirac masses attain the diameter", Eq(distance, DIAMETER), _two_diracs),
         ForEach("In rationals, the formula is the derivative", Eq(computed, exact), _differences),
         ForRandom(
@@ -145,14 +194,7 @@ claim = Claim(
             measure=_float_values,
         ),
     ],
-    false_variants=[
-        ForAll(
-            "The first variation is M²/2-Lipschitz",
-            LARGEST_CHANGE <= LIPSCHITZ / 2 * DIAMETER,
-            given=[Eq(norm(neuron), M)],
-        ),
-        ForEach("The diameter is 1", distance <= 1, _two_diracs),
-    ],
+    false_variants=[*FALSE_THEOREMS, ForEach("Two Dirac masses are at most 1 apart", distance <= 1, _two_diracs)],
     benchmark=Benchmark(
         "16 measures on 1,024 atoms, at 512 points",
         first_variation,

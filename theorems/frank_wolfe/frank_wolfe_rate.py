@@ -4,10 +4,27 @@ from collections.abc import Iterator
 
 import numpy as np
 from hypothesis import strategies as st
-from sympy import Abs, And, Eq, Expr, Function, Rational, S, Sum, lambdify, symbols
+from sympy import And, Eq, Expr, Rational, S, Sum, lambdify, symbols
 from sympy.logic.boolalg import Boolean
 
-from theorems import Benchmark, Claim, Figure, ForAll, ForEach, ForRandom, Induction, Series, inner, vectors
+from theorems import (
+    Apply,
+    Benchmark,
+    Claim,
+    Every,
+    Figure,
+    ForAll,
+    ForEach,
+    ForRandom,
+    Have,
+    Series,
+    Theorem,
+    convex,
+    gradient,
+    inner,
+    vector_functions,
+    vectors,
+)
 from theorems.frank_wolfe.algorithm import frank_wolfe
 from theorems.frank_wolfe.exact_runs import (
     BOWL,
@@ -22,21 +39,21 @@ from theorems.frank_wolfe.exact_runs import (
     k,
 )
 from theorems.frank_wolfe.first_variation import objective
-from theorems.frank_wolfe.quadratic_upper_bound import L, quadratic_model, r
+from theorems.frank_wolfe.quadratic_upper_bound import C, E, L
 from theorems.proof.rounding import UNIT_ROUNDOFF, WITHIN_ALLOWANCE, allowance, computed, exact
 from theorems.proof.sources import peyre
-from theorems.proof.steps import Instance
+from theorems.proof.steps import Instance, Step
+from theorems.symbolic.convexity import convex_set, diameter_at_most, smooth_on
 
 __all__ = ["frank_wolfe"]
 
-i, j = symbols("i j", integer=True)
-tau, now, after, least, slope = symbols("tau E_k E_{k+1} E_min slope", real=True)
-gradient, mu, nu, minimiser = vectors("g mu nu mu_min")
-h = Function("h")
+mu, nu = vector_functions("mu nu")
+best, u = vectors("mu_star u")
 
-RATE = 2 * L * D**2 / (k + 2)
-# The weight, after k steps, of the atom chosen at the i-th.
-SHARE = i / Sum(j, (j, 1, k))
+
+def h(step: Expr) -> Expr:
+    """The gap to a point of the set. As that is any point, what bounds this gap bounds the one to the infimum."""
+    return E(mu(step)) - E(best)
 
 
 def next_gap(last_gap: Expr, step_size: Expr, oracle_error: Expr) -> Expr:
@@ -44,22 +61,61 @@ def next_gap(last_gap: Expr, step_size: Expr, oracle_error: Expr) -> Expr:
     return (1 - step_size) * last_gap + step_size * oracle_error + L * step_size**2 * D**2 / 2
 
 
-def one_step(title: str, oracle_error: Expr) -> ForAll:
-    """The descent lemma in any normed space: r stands for ‖ν − μ‖, and of ⟨g, ·⟩ only its linearity matters."""
-    upper_bound = after <= quadratic_model(now, inner(gradient, (1 - tau) * mu + tau * nu - mu), tau * r)
-    convexity = least >= now + inner(gradient, minimiser - mu)
-    oracle = inner(gradient, nu) <= inner(gradient, minimiser) + oracle_error
-    return ForAll(
-        title,
-        after - least <= next_gap(now - least, tau, oracle_error),
-        given=[upper_bound, convexity, oracle, r <= D, tau >= 0],
-    )
+def method(oracle_error: Expr = S.Zero, step_size: Expr = STEP_SIZE) -> list[Boolean]:
+    """The problem, and the iteration with an oracle that errs by at most so much."""
+    slope = gradient(E, mu(k))
+    return [
+        convex(E),
+        convex_set(C),
+        diameter_at_most(C, D),
+        smooth_on(E, L, C),
+        C(best),
+        C(mu(0)),
+        Every(k, C(nu(k))),
+        Every([k, u], inner(slope, nu(k)) <= inner(slope, u) + oracle_error, when=[C(u)]),
+        Every(k, Eq(mu(k + 1), (1 - step_size) * mu(k) + step_size * nu(k))),
+    ]
 
 
-def recurrence(oracle_error: Expr) -> list[Boolean]:
-    """What the descent lemma says of the gaps, at step 0 and at step k."""
-    at_step_k = h(k + 1) <= next_gap(h(k), STEP_SIZE, oracle_error)
-    return [at_step_k.subs(k, 0), at_step_k]
+def recurrence(oracle_error: Expr = S.Zero) -> Boolean:
+    return Every(k, h(k + 1) <= next_gap(h(k), STEP_SIZE, oracle_error))
+
+
+def from_step_one(bound: Expr) -> Boolean:
+    return Every(k, h(k) <= bound, when=[k >= 1])
+
+
+def argument(oracle_error: Expr, rate: Expr) -> list[Step]:
+    return [
+        Have("The iterates stay in the set", Every(k, C(mu(k))), induction=k),
+        Apply("E lies below its quadratic model", "quadratic-upper-bound"),
+        Have(
+            "By convexity, the slope towards the oracle's point accounts for the whole gap",
+            Every(k, inner(gradient(E, mu(k)), nu(k) - mu(k)) <= oracle_error - h(k)),
+        ),
+        Have("One step obeys the recurrence", recurrence(oracle_error)),
+        Have("The recurrence gives the rate", from_step_one(rate), induction=k),
+    ]
+
+
+RATE = 2 * L * D**2 / (k + 2)
+
+THEOREM = Theorem(assume=method(), show=[recurrence(), from_step_one(RATE)])
+
+FALSE_THEOREMS = [
+    Theorem(method(), h(0) <= RATE.subs(k, 0), title="The bound holds at the start"),
+    Theorem(method(), from_step_one(RATE / (k + 2)), title="The gap is at most 2LD²/(k+2)²"),
+    Theorem(method(step_size=S.Half), from_step_one(RATE), title="The bound holds with the constant step ½"),
+    Theorem(method()[1:], from_step_one(RATE), title="E need not be convex"),
+]
+
+
+# The float code, examples, and their checks.
+
+i, j = symbols("i j", integer=True)
+slope = symbols("slope", real=True)
+# The weight, after k steps, of the atom chosen at the i-th.
+SHARE = i / Sum(j, (j, 1, k))
 
 
 def _slopes_at_minimisers() -> Iterator[Instance]:
@@ -111,7 +167,6 @@ claim = Claim(
     id="frank-wolfe-rate",
     title="Frank–Wolfe closes the gap like 1/k",
     source=peyre("16.3.5"),
-    uses=["quadratic-upper-bound"],
     statement=r"""Let $E$ be convex, with an $L$-Lipschitz gradient on a convex set of diameter $D$. Let $\nu_k$
         minimise $\langle \nabla E(\mu_k), \cdot \rangle$ there, and $\mu_{k+1} = (1-\tau_k)\mu_k + \tau_k\nu_k$ with
         $\tau_k = 2/(k+2)$. Then the gap $h_k = E(\mu_k) - \inf E$ obeys
@@ -120,17 +175,13 @@ claim = Claim(
     argument=r"""The quadratic upper bound controls one step. The oracle's point has a slope no greater than any other
         point's, and by convexity the slope towards a point is at most the change in $E$; that gives the recurrence.
         The first step has size 1 and forgets the start, which begins an induction.""",
-    steps=[
-        ForAll(
-            "Each step mixes with weights in [0, 1], and so stays in the convex set",
-            Eq(Abs(STEP_SIZE) + Abs(1 - STEP_SIZE), 1),
-        ),
-        one_step("One step obeys the recurrence", S.Zero),
+    theorem=THEOREM,
+    steps=argument(S.Zero, RATE),
+    checks=[
         ForAll(
             "The bound obeys the recurrence, with little to spare",
             Eq(RATE.subs(k, k + 1) - next_gap(RATE, STEP_SIZE, S.Zero), RATE / ((k + 2) * (k + 3))),
         ),
-        Induction("The recurrence gives the rate", h(k) <= RATE, on=k, start=1, given=recurrence(S.Zero)),
         ForEach("The examples' minimisers are right", Eq(slope, 0), _slopes_at_minimisers),
         ForEach("Runs in rationals meet the bound", gap <= RATE, _runs),
         ForEach(
@@ -156,9 +207,10 @@ claim = Claim(
         ),
     ],
     false_variants=[
-        ForEach("The bound holds at the start", gap <= RATE, _start),
-        ForEach("The gap is at most 2LD²/(k+2)²", gap <= RATE / (k + 2), _simplex),
-        ForEach("The bound holds with the constant step ½", gap <= RATE, _halving),
+        *FALSE_THEOREMS,
+        ForEach("A run in rationals meets the bound at the start", gap <= RATE, _start),
+        ForEach("A run on the simplex meets 2LD²/(k+2)²", gap <= RATE / (k + 2), _simplex),
+        ForEach("A run with the constant step ½ meets the bound", gap <= RATE, _halving),
     ],
     figures=[
         Figure(

@@ -6,18 +6,38 @@ from itertools import pairwise
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
-from sympy import And, Eq, Min, sqrt, symbols
+from sympy import And, Eq, Expr, Lambda, Min, Sum, sqrt, symbols
+from sympy.logic.boolalg import Boolean
 
-from theorems import Agrees, Benchmark, Claim, Figure, ForAll, ForEach, ForRandom, Series, norm, vectors
+from theorems import (
+    Agrees,
+    Apply,
+    Benchmark,
+    Claim,
+    Every,
+    Figure,
+    ForAll,
+    ForEach,
+    ForRandom,
+    Have,
+    Series,
+    Theorem,
+    inner,
+    integrable,
+    measures,
+    norm,
+    probability,
+    vector_functions,
+    vectors,
+)
 from theorems.approximation.saturation import threshold
 from theorems.barron.barron_theorem import barron_network
 from theorems.barron.mean_field import Neurons, centred_values, empirical_neurons, mean_field
 from theorems.barron.targets import gaussian
+from theorems.classical.integration import NORM_OF_INTEGRAL
 from theorems.frank_wolfe.algorithm import frank_wolfe
-from theorems.frank_wolfe.exact_runs import SOLVED, D, LeastSquares, k
-from theorems.frank_wolfe.first_variation import DIAMETER, LIPSCHITZ, M, energy, g
-from theorems.frank_wolfe.frank_wolfe_rate import RATE
-from theorems.frank_wolfe.quadratic_upper_bound import L
+from theorems.frank_wolfe.exact_runs import SOLVED, STEP_SIZE, LeastSquares, k
+from theorems.frank_wolfe.first_variation import Phi, energy, g, phi, w
 from theorems.network import ShallowNetwork
 from theorems.network.activations import Floats
 from theorems.network.arguments import counting, finite, nonnegative
@@ -29,9 +49,80 @@ from theorems.proof.steps import Instance
 
 __all__ = ["greedy_bound", "greedy_network"]
 
+M = symbols("M", positive=True)
+j = symbols("j", integer=True, nonnegative=True)
+network, chosen = vector_functions("Phi z")
+start, u = vectors("z_start u")
+nu = measures("nu")
+
+# ν is any mixture of neurons, so this comes as close as one likes to the distance from g to their hull.
+DISTANCE = norm(Phi(nu) - g)
+
+
+def _is_no_better(step: Expr, point: Expr) -> Boolean:
+    """Than the chosen neuron, for the first variation at that step."""
+    return inner(network(step) - g, phi(chosen(step))) <= inner(network(step) - g, point)
+
+
+def _squared_error_within(excess: Expr, distance: Expr = DISTANCE) -> Boolean:
+    return Every(k, norm(network(k) - g) ** 2 <= distance**2 + excess, when=[k >= 1])
+
+
+METHOD = [
+    Every(w, norm(phi(w)) <= M),
+    probability(nu),
+    integrable(phi(w), w, nu),
+    Eq(network(0), phi(start)),
+    Every([k, w], _is_no_better(k, phi(w))),
+    Every(k, Eq(network(k + 1), (1 - STEP_SIZE) * network(k) + STEP_SIZE * phi(chosen(k)))),
+]
+HAS_K_NEURONS = Every(
+    k, Eq(network(k), 2 / (k * (k + 1)) * Sum((j + 1) * phi(chosen(j)), (j, 0, k - 1))), when=[k >= 1]
+)
+
+THEOREM = Theorem(
+    assume=METHOD,
+    show=[
+        HAS_K_NEURONS,
+        _squared_error_within(16 * M**2 / (k + 2)),
+        Every(k, norm(network(k) - g) <= DISTANCE + 4 * M / sqrt(k), when=[k >= 1]),
+    ],
+)
+
+# A convex set that holds every mixture of neurons, and over which the chosen neurons are still the best.
+HULL = Lambda(u, And(norm(u) <= M, Every(j, _is_no_better(j, u))))
+
+STEPS = [
+    Have("Each step mixes in one neuron, and the first forgets the start", HAS_K_NEURONS, induction=k),
+    NORM_OF_INTEGRAL.at({"X": phi, "mu": nu}),
+    Have("A mixture of neurons has a norm of at most M", norm(Phi(nu)) <= M),
+    Have("No mixture beats the best neuron", Every(k, _is_no_better(k, Phi(nu)))),
+    Apply(
+        "The Frank–Wolfe rate in L²(ρ), with L = 1 and D = 2M",
+        "frank-wolfe-rate",
+        where={
+            "E": Lambda(u, energy(u)),
+            "C": HULL,
+            "L": 1,
+            "D": 2 * M,
+            "mu": network,
+            "nu": Lambda(k, phi(chosen(k))),
+            "mu_star": Phi(nu),
+        },
+    ),
+    Have("That bounds the squared error", THEOREM.show[1]),
+]
+
+FALSE_THEOREMS = [
+    Theorem(METHOD, _squared_error_within(16 * M**2 / (k + 2), distance=0 * M), title="The distance can be left out"),
+    Theorem(METHOD, Every(k, energy(network(k + 1)) <= energy(network(k))), title="The objective falls at every step"),
+]
+
+
+# The float code, examples, and their checks.
+
 error, distance, constant_error, zero_error = symbols("error dist error_constant error_zero", nonnegative=True)
 before, after, neuron_count, atom_count = symbols("E_k E_{k+1} neurons atoms", real=True)
-iterate, nearest = vectors("Phi_k Phi_min")
 
 SQUARED_BOUND = distance**2 + 16 * M**2 / (k + 2)
 
@@ -142,27 +233,22 @@ claim = Claim(
     id="greedy-network",
     title="Frank–Wolfe builds a network at Barron's rate",
     source=peyre("16.3.5"),
-    uses=["frank-wolfe-rate", "first-variation", "dirac-oracle", "inexact-oracle", "barron-dictionary"],
-    statement=r"""After $k \ge 1$ Frank–Wolfe steps over a dictionary of centred neurons, whose convex hull is at the
-        distance $\mathrm{dist}$ from $g$, the network has at most $k$ neurons and
-        $$\|\Phi(\mu_k) - g\|^2 \le \mathrm{dist}^2 + \frac{16M^2}{k+2}.$$
-        Over all neurons the distance is 0, which gives Barron's exponent with a constant four times as large.""",
-    argument=r"""The objective is half the squared error, so its infimum is half the squared distance to the hull.
-        Put $L = M^2$ and $D = 2$ in the Frank–Wolfe rate. The hull of all neurons has $g$ in its closure; where no
-        neuron attains the oracle's minimum, an inexact oracle costs as little as one likes.""",
+    statement=r"""Take a dictionary of neurons of norm at most $M$ in $L^2(\rho)$, whose convex hull is at the distance
+        $\mathrm{dist}$ from $g$. After $k \ge 1$ Frank–Wolfe steps the network $\Phi_k$ has at most $k$ neurons, and
+        $$\|\Phi_k - g\|^2 \le \mathrm{dist}^2 + \frac{16M^2}{k+2}.$$
+        So the error is at most $\mathrm{dist} + 4M/\sqrt{k}$. Where the distance is 0, as it is over all centred
+        neurons, that is Barron's exponent with a constant four times as large.""",
+    argument=r"""The objective is half the squared error. In $L^2(\rho)$ its gradient is 1-Lipschitz, and the hull has
+        a diameter of at most $2M$, so the Frank–Wolfe rate applies against any mixture $\Phi(\nu)$ of neurons. The
+        claim barron-dictionary puts $g$ in the closure of the hull of all neurons; where no neuron attains the
+        oracle's minimum, an inexact oracle costs as little as one likes.""",
     not_checked=[
         "Chizat and Bach's results on the global convergence of gradient descent on the neurons' own parameters",
         "That the oracle over all neurons is computationally hard in high dimension",
     ],
-    steps=[
-        ForAll(
-            "The rate with L = M² and D = 2 is exactly this bound",
-            Eq(norm(iterate - g) ** 2, SQUARED_BOUND),
-            given=[
-                Eq(energy(iterate) - energy(nearest), RATE.subs({L: LIPSCHITZ, D: DIAMETER})),
-                Eq(norm(nearest - g), distance),
-            ],
-        ),
+    theorem=THEOREM,
+    steps=STEPS,
+    checks=[
         ForAll(
             "At distance 0, it lies between 2M/√k and 4M/√k",
             And(2 * M / sqrt(k) <= error, error <= 4 * M / sqrt(k)),
@@ -192,8 +278,9 @@ claim = Claim(
         ),
     ],
     false_variants=[
-        ForEach("The objective falls at every step", after <= before, _overshoot),
-        ForEach("The distance to the hull can be left out", error**2 <= SQUARED_BOUND.subs(distance, 0), _exact_errors),
+        *FALSE_THEOREMS,
+        ForEach("In a run from 1 towards ½, the objective falls at every step", after <= before, _overshoot),
+        ForEach("Runs meet the bound without the distance", error**2 <= SQUARED_BOUND.subs(distance, 0), _exact_errors),
     ],
     figures=[
         Figure(

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from numpy.typing import ArrayLike
 from sympy import Eq, Rational, S, Symbol
 
-from theorems import Benchmark, Claim, ForAll, ForEach, ForRandom, Induction
+from theorems import Benchmark, Claim, ForAll, ForEach, ForRandom, Theorem
 from theorems.frank_wolfe.algorithm import step_numbers
-from theorems.frank_wolfe.exact_runs import HALF_BOWL, SOLVED, STEP_SIZE, D, gap, k
-from theorems.frank_wolfe.frank_wolfe_rate import RATE, h, next_gap, one_step, recurrence
+from theorems.frank_wolfe.exact_runs import HALF_BOWL, SOLVED, D, gap, k
+from theorems.frank_wolfe.frank_wolfe_rate import RATE, argument, from_step_one, method
 from theorems.frank_wolfe.quadratic_upper_bound import L
 from theorems.network.activations import Floats
 from theorems.network.arguments import finite
@@ -21,11 +21,20 @@ from theorems.proof.steps import Instance
 
 __all__ = ["inexact_frank_wolfe"]
 
-delta, epsilon = Symbol("delta", nonnegative=True), Symbol("epsilon", real=True)
+delta = Symbol("delta", nonnegative=True)
 
 ORACLE_ERROR = delta / (k + 2)
 INEXACT_RATE = 2 * (L * D**2 + delta) / (k + 2)
-WIDENED = {L: L + delta / D**2}
+
+THEOREM = Theorem(assume=method(ORACLE_ERROR), show=from_step_one(INEXACT_RATE))
+
+FALSE_THEOREMS = [
+    Theorem(method(delta), from_step_one(INEXACT_RATE), title="A constant error δ gives the same bound"),
+    Theorem(method(ORACLE_ERROR), from_step_one(RATE), title="The error costs nothing"),
+]
+
+
+# The float code, examples, and their checks.
 
 
 def inexact_frank_wolfe(oracle: Callable[[Floats, int], ArrayLike], start: ArrayLike, steps: int) -> Floats:
@@ -74,22 +83,15 @@ claim = Claim(
     id="inexact-oracle",
     title="An oracle that errs by δ/(k+2) keeps the rate",
     source=peyre("16.3.5"),
-    uses=["frank-wolfe-rate"],
-    statement=r"""If $\nu_k$ minimises $\langle \nabla E(\mu_k), \cdot \rangle$ only to within $\delta/(k+2)$, then
+    statement=r"""If, in the Frank–Wolfe method, $\nu_k$ minimises $\langle \nabla E(\mu_k), \cdot \rangle$ only to
+        within $\delta/(k+2)$, then
         $$h_k \le \frac{2\,(LD^2 + \delta)}{k+2}$$ for $k \ge 1$.""",
     argument=r"""An error in the oracle enters the recurrence multiplied by the step size. An error of $\delta/(k+2)$
         therefore adds $\delta\tau_k^2/2$, as if $LD^2$ had grown by $\delta$, and the same induction applies.""",
-    steps=[
-        one_step("An oracle wrong by ε adds τε to the recurrence", epsilon),
-        ForAll(
-            "An error of δ/(k+2) acts as if LD² were LD² + δ",
-            Eq(next_gap(gap, STEP_SIZE, ORACLE_ERROR), next_gap(gap, STEP_SIZE, S.Zero).subs(WIDENED), evaluate=False),
-        ),
-        Induction("The recurrence gives the rate", h(k) <= INEXACT_RATE, on=k, given=recurrence(ORACLE_ERROR)),
-        ForAll(
-            "That is the exact oracle's rate, with the same change",
-            Eq(INEXACT_RATE, RATE.subs(WIDENED)),
-        ),
+    theorem=THEOREM,
+    steps=argument(ORACLE_ERROR, INEXACT_RATE),
+    checks=[
+        ForAll("It is the exact oracle's rate, with LD² + δ for LD²", Eq(INEXACT_RATE, RATE.subs(L, L + delta / D**2))),
         ForEach("Runs in rationals with the worst oracle meet the bound", gap <= INEXACT_RATE, _worst_runs),
         ForEach("An oracle with a constant error can stand still", Eq(gap, S.Half), _stuck_run),
         ForRandom(
@@ -100,8 +102,9 @@ claim = Claim(
         ),
     ],
     false_variants=[
-        ForEach("A constant error δ gives the same bound", gap <= INEXACT_RATE, _stuck_run),
-        ForEach("The error costs nothing", gap <= RATE, _worst_runs),
+        *FALSE_THEOREMS,
+        ForEach("A run with a constant error δ meets the bound", gap <= INEXACT_RATE, _stuck_run),
+        ForEach("The worst runs meet the exact oracle's bound", gap <= RATE, _worst_runs),
     ],
     benchmark=Benchmark(
         "1,000 steps towards a point of the cube in dimension 1,000",

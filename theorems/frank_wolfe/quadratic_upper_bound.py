@@ -5,23 +5,79 @@ from typing import Literal
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
-from sympy import Abs, Derivative, Eq, Expr, Integral, Matrix, Rational, Symbol, symbols
+from sympy import Abs, Derivative, Eq, Expr, Function, Lambda, Matrix, Rational, Symbol, symbols
+from sympy.logic.boolalg import Boolean
 
-from theorems import Benchmark, Cited, Claim, ForAll, ForRandom, inner, norm, vectors
+from theorems import (
+    Benchmark,
+    Claim,
+    Every,
+    ForAll,
+    ForRandom,
+    Have,
+    Theorem,
+    gradient,
+    inner,
+    norm,
+    predicates,
+    vectors,
+)
+from theorems.classical.segments import MEAN_VALUE_INEQUALITY, along
 from theorems.network.activations import Floats
 from theorems.network.arguments import finite, nonnegative
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
 from theorems.proof.sources import peyre
 from theorems.proof.steps import Instance
+from theorems.symbolic.convexity import convex_set, smooth_on
 
 __all__ = ["quadratic_upper_bound"]
 
-L, r = symbols("L r", nonnegative=True)
-t, x, y, slope = symbols("t x y slope", real=True)
-value = Symbol("E", real=True)
-mu, nu, gradient, later_gradient = vectors("mu nu g_0 g_t")
+L = Symbol("L", nonnegative=True)
+t = Symbol("t", real=True)
+E, C = Function("E"), predicates("C")
+mu, nu, u = vectors("mu nu u")
 
+
+def quadratic_model(value: Expr, slope: Expr, distance: Expr, lipschitz: Expr = L) -> Expr:
+    """The bound on E(ν), from E(μ), the slope ⟨∇E(μ), ν − μ⟩ and the distance ‖ν − μ‖."""
+    return value + slope + lipschitz * distance**2 / 2
+
+
+def _model_of(function: Function, lipschitz: Expr = L) -> Expr:
+    return quadratic_model(function(mu), inner(gradient(function, mu), nu - mu), norm(nu - mu), lipschitz)
+
+
+def _in_the_set(statement: Boolean) -> Boolean:
+    return Every([mu, nu], statement, when=[C(mu), C(nu)])
+
+
+BOWL = Lambda(u, L * norm(u) ** 2 / 2)
+SLOPE_BOUND = inner(gradient(E, mu), nu - mu) + L * t * norm(nu - mu) ** 2
+
+THEOREM = Theorem(
+    assume=[convex_set(C), smooth_on(E, L, C)],
+    show=[_in_the_set(E(nu) <= _model_of(E)), Every([mu, nu], Eq(BOWL(nu), _model_of(BOWL)))],
+)
+
+STEPS = [
+    Have(
+        "Along the segment, the slope grows by at most Lt‖ν − μ‖²",
+        _in_the_set(along(inner(gradient(E, (1 - t) * mu + t * nu), nu - mu) <= SLOPE_BOUND, t)),
+    ),
+    MEAN_VALUE_INEQUALITY.at(
+        {"f": E, "x": mu, "y": nu, "bound": Lambda(t, SLOPE_BOUND)}, every=[mu, nu], when=[C(mu), C(nu)]
+    ),
+]
+
+FALSE_THEOREMS = [
+    Theorem(THEOREM.assume, _in_the_set(E(nu) <= _model_of(E, L / 2)), title="L/4 will do for L/2"),
+]
+
+
+# The float code, examples, and their checks.
+
+x, y = symbols("x y", real=True)
 BUMP = 1 / (1 + x**2)
 
 
@@ -36,19 +92,6 @@ def quadratic_upper_bound(
     tangent = finite("the value", value) + np.vecdot(finite("the gradient", gradient), move)
     length = np.linalg.norm(move, ord=order, axis=-1)
     return np.asarray(tangent + nonnegative("the Lipschitz constant", lipschitz) * length**2 / 2)
-
-
-def quadratic_model(value: Expr, slope: Expr, distance: Expr, lipschitz: Expr = L) -> Expr:
-    """The bound on E(ν), from E(μ), the slope ⟨∇E(μ), ν − μ⟩ and the distance ‖ν − μ‖."""
-    return value + slope + lipschitz * distance**2 / 2
-
-
-def _bowl(point: Expr) -> Expr:
-    return L * norm(point) ** 2 / 2
-
-
-def _above_bowl(lipschitz: Expr) -> Expr:
-    return quadratic_model(_bowl(mu), inner(L * mu, nu - mu), norm(nu - mu), lipschitz)
 
 
 def _above_bump(lipschitz: int) -> Expr:
@@ -80,22 +123,12 @@ claim = Claim(
     source=peyre("16.3.5"),
     statement=r"""If $\nabla E$ is $L$-Lipschitz on a convex set, then for $\mu$ and $\nu$ in that set
         $$E(\nu) \le E(\mu) + \langle \nabla E(\mu), \nu-\mu \rangle + \frac{L}{2}\,\|\nu-\mu\|^2.$$
-        $E$ need not be convex, and the constant is sharp.""",
+        $E$ need not be convex, and the constant is sharp: $\frac{L}{2}\|\mu\|^2$ gives equality.""",
     argument=r"""A fraction $t$ of the way from $\mu$ to $\nu$, the gradient has moved by at most $Lt\|\nu-\mu\|$, so
-        the slope along the segment has grown by at most $Lt\|\nu-\mu\|^2$. Integrate that from 0 to 1. In a space with
-        no inner product, the definition of the dual norm takes the place of Cauchy–Schwarz.""",
-    steps=[
-        ForAll(
-            "Along the segment, the slope grows by at most Lt‖ν − μ‖²",
-            inner(later_gradient, nu - mu) <= inner(gradient, nu - mu) + L * t * norm(nu - mu) ** 2,
-            given=[norm(later_gradient - gradient) <= L * norm(t * (nu - mu)), t >= 0],
-        ),
-        Cited("The fundamental theorem of calculus, along the segment from μ to ν"),
-        ForAll(
-            "The integral of that slope is the bound",
-            Eq(value + Integral(slope + L * t * r**2, (t, 0, 1)), quadratic_model(value, slope, r)),
-        ),
-        ForAll("(L/2)‖μ‖², whose gradient is Lμ, attains it", Eq(_bowl(nu), _above_bowl(L))),
+        the slope along the segment has grown by at most $Lt\|\nu-\mu\|^2$. Integrate that from 0 to 1.""",
+    theorem=THEOREM,
+    steps=STEPS,
+    checks=[
         ForAll("1/(1 + x²), which is not convex, has a 2-Lipschitz slope", Abs(Derivative(BUMP, x, 2)) <= 2),
         ForAll("It obeys the bound with L = 2", BUMP.subs(x, y) <= _above_bump(2)),
         ForRandom(
@@ -107,7 +140,7 @@ claim = Claim(
         ),
     ],
     false_variants=[
-        ForAll("L/4 will do for L/2", _bowl(nu) <= _above_bowl(L / 2)),
+        *FALSE_THEOREMS,
         ForAll("Without convexity, the tangent is still a lower bound", BUMP.subs(x, y) >= _above_bump(0)),
     ],
     benchmark=Benchmark(

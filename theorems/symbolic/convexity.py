@@ -1,12 +1,13 @@
-"""The properties of a real function of one vector that first-order optimisation assumes."""
+"""The properties of sets, and of real functions of one vector, that first-order optimisation assumes."""
 
 from sympy import And, Eq, Function, Lambda, symbols
 
-from theorems.symbolic.logic import Every, definition
+from theorems.symbolic.logic import Every, definition, predicates
 from theorems.symbolic.vectors import gradient, inner, norm, vectors
 
 f = Function("f")
-t, L, mu = symbols("t L mu", real=True)
+C = predicates("C")
+t, L, mu, D = symbols("t L mu D", real=True)
 x, y, z, g = vectors("x y z g")
 
 convex = definition(
@@ -39,3 +40,24 @@ subgradient = definition(
 )
 
 minimises = definition("minimises", [x, f(x)], Every(z, f(x) <= f(z)), "{0} minimises {1}")
+
+convex_set = definition(
+    "convex_set",
+    [C(x)],
+    Every([x, y, t], C((1 - t) * x + t * y), when=[C(x), C(y), t >= 0, t <= 1]),
+    "the set {0} is convex",
+)
+
+diameter_at_most = definition(
+    "diameter_at_most",
+    [C(x), D],
+    Every([x, y], norm(x - y) <= D, when=[C(x), C(y)]),
+    "the set {0} has a diameter of at most {1}",
+)
+
+smooth_on = definition(
+    "smooth_on",
+    [f(x), L, C(x)],
+    Every([x, y], norm(gradient(f, x) - gradient(f, y)) <= L * norm(x - y), when=[C(x), C(y)]),
+    "{0} has a {1}-Lipschitz gradient on the set {2}",
+)

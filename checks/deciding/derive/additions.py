@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from typing import TypeAlias
 
@@ -58,7 +59,11 @@ def _premises(sequent: Sequent, grounding: Grounding, depth: int) -> Iterator[tu
 
     premises = (negation(clause.args[0]) for clause in grounding.open_clauses)
     for premise in islice(filter(is_worth_a_search, dict.fromkeys(premises)), MOST_PREMISES):
-        yield premise, keeping(lambda each, denial=negation(premise): denial not in each.args, OPEN)  # type: ignore[misc]
+        yield premise, keeping(partial(_does_not_wait_for, premise), OPEN)
+
+
+def _does_not_wait_for(premise: Term, hypothesis: Term) -> bool:
+    return hypothesis.op != "or" or negation(premise) not in hypothesis.args
 
 
 def _signs(sequent: Sequent, grounding: Grounding, depth: int) -> Iterator[tuple[Term, Plan]]:

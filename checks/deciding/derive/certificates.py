@@ -143,9 +143,8 @@ class _Search:
                     raise Stuck
                 denial = Fact(negation(condition))
                 within = context.assuming(denial.formula)
-                plans.append(
-                    (condition, self._in_cases(goal, [*facts, denial], within, conclude, splits + len(plans) + 1))
-                )
+                there = [*facts, denial, *norms.orthogonalities(facts, denial, goal, context)]
+                plans.append((condition, self._in_cases(goal, there, within, conclude, splits + len(plans) + 1)))
                 context, facts = context.assuming(condition), [*facts, Fact(condition)]
 
         def shown(condition: Term) -> Fact:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import lru_cache
 
 from checks.deciding.derive.facts import Context, Fact, atoms_in, combined, establishing, has_vectors, is_atom
 from checks.deciding.prove.plans import DIRECT, Plan, Step, by, have
@@ -52,6 +53,7 @@ class Names:
         return rebuilt(term, lambda part, _: self.meanings.get(part))
 
 
+@lru_cache(maxsize=2**14)
 def components(vector: Term) -> dict[Term, Term]:
     """The factor of each vector atom in a linear combination."""
     factors: dict[Term, Polynomial] = {}
@@ -134,6 +136,10 @@ class Equations(Elimination):
         self.names, self._context = Names(), context
         self._rows: dict[Term, _Row] = {}
         self._keys: dict[Term, Term] = {}
+
+    @property
+    def count(self) -> int:
+        return len(self._rows)
 
     def add(self, equation: Fact) -> None:
         row = self._reduced(_Row(self.names.named(gap(equation.formula)), {equation: ONE}))

@@ -109,7 +109,7 @@ class Context:
         for part in formula.args if formula.op == "or" else ():
             if fact := self.facts.get(part):
                 return fact.gives(formula, by("alternative", part))
-        if negation(formula) in self.facts or not all(x.op in TESTS for x in _literals(formula)):
+        if negation(formula) in self.facts or not _is_of_comparisons(formula):
             return None
         selections = self._selections(formula)
         tries = [(facts, method) for method in (by_algebra, direct) for facts in selections] + [
@@ -132,25 +132,27 @@ class Context:
 
     def _selections(self, formula: Term) -> list[tuple[Fact, ...]]:
         """Those about its own variables and atoms alone, then about other variables too, then about any numbers."""
-        atoms, vectors = atoms_in(formula), {x for x in formula.free if x.sort == VECTOR}
+        atoms = atoms_in(formula)
 
         def is_near(fact: Term) -> bool:
-            return atoms_in(fact) <= atoms and all(x in vectors for x in fact.free if x.sort == VECTOR)
+            return atoms_in(fact) <= atoms and not any(x.sort == VECTOR for x in fact.free - formula.free)
 
-        plain = [fact for each, fact in self.facts.items() if all(x.op in TESTS for x in _literals(each))]
+        plain = [fact for each, fact in self.facts.items() if _is_of_comparisons(each)]
         near = tuple(fact for fact in plain if is_near(fact.formula))
         closest = tuple(fact for fact in near if fact.formula.free <= formula.free)
-        numeric = tuple(fact for fact in plain if fact in near or not has_vectors(fact.formula))
-        is_of_indices = not atoms and all(x.sort == INTEGER for x in formula.free)
-        return list(dict.fromkeys([closest, near] if is_of_indices else [closest, near, numeric]))
+        if not atoms and all(x.sort == INTEGER for x in formula.free):
+            return list(dict.fromkeys([closest, near]))
+        numeric = tuple(fact for fact in plain if not has_vectors(fact.formula) or is_near(fact.formula))
+        return list(dict.fromkeys([closest, near, numeric]))
 
 
 def _is_a_reciprocal(part: Term) -> bool:
     return is_applied(part, "power") and part.args[1].op == "number" and part.args[1].data < 0
 
 
-def _literals(formula: Term) -> list[Term]:
-    return [x for part in formula.args for x in _literals(part)] if formula.op in ("and", "or") else [formula]
+@lru_cache(maxsize=2**14)
+def _is_of_comparisons(formula: Term) -> bool:
+    return all(map(_is_of_comparisons, formula.args)) if formula.op in ("and", "or") else formula.op in TESTS
 
 
 def by_lemma(conclusion: Term, citation: tuple[object, ...], context: Context, *more: Fact) -> Fact:

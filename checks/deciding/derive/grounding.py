@@ -1,11 +1,13 @@
 """Taking the facts about all values at the terms that occur, and at their neighbours."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from checks.deciding.derive.equations import Equations, components
 from checks.deciding.derive.facts import Context, Fact, by_lemma, is_quantified
+from checks.deciding.derive.gradients import quadratic_gradients
 from checks.deciding.derive.matching import Rule, Values, applications, arguments, head
 from checks.deciding.derive.powers import power_relations
 from checks.deciding.derive.totals import relations
@@ -37,7 +39,11 @@ class Reach(NamedTuple):
 NEAR = (Reach(0, has_pairs=False), Reach(0), Reach(1))
 FAR = (Reach(1, is_wide=True), Reach(2, is_wide=True))
 
+_SOURCES = (relations, power_relations, quadratic_gradients)
+"""Each gives what the kernel knows of some of the terms that occur."""
 
+
+@lru_cache(maxsize=2**14)
 def untidy_indices(formula: Term) -> dict[Term, Term]:
     """Such as k + 1 − 1, each with its normal form."""
     indices = (x for part in applications(formula) for x in arguments(part) if x.sort == INTEGER)
@@ -67,6 +73,8 @@ class Grounding:
         self._distances: dict[Term, int] = {}
         self._distance_of: dict[Fact, int] = {}
         self._taken: set[tuple[object, ...]] = set()
+        self._last_states: dict[Rule, tuple[object, ...]] = {}
+        """What each rule had to go on when it was last instantiated."""
         self._compounds: list[Term] = []
         self._unsolved: list[Fact] = []
         self._note(sequent.goal, 0)
@@ -87,7 +95,9 @@ class Grounding:
             if self.goal in self.context.facts or FALSE in self.context.facts:
                 return
             for rule in list(self._rules):
-                if reach.has_pairs or rule.vectors < 2:
+                state = reach, len(self._compounds), self.equations.count, *(len(self._present.get(head(each), ())) for each in rule.patterns)
+                if (reach.has_pairs or rule.vectors < 2) and self._last_states.get(rule) != state:
+                    self._last_states[rule] = state
                     self._instantiate(rule, reach)
             if len(self.context.facts) == size:
                 return
@@ -138,11 +148,8 @@ class Grounding:
             while self._unsolved:
                 self.equations.add(self._unsolved.pop(0))
             present = [application for each in self._present.values() for application in each]
-            for fact in (
-                *relations(present, self.context),
-                *power_relations(present, self.context),
-                *self._congruences(present),
-            ):
+            drawn = [fact for source in _SOURCES for fact in source(present, self.context)]
+            for fact in (*drawn, *self._congruences(present)):
                 self._add(fact, self._farthest(fact.formula))
 
     def _farthest(self, formula: Term) -> int:
@@ -205,8 +212,8 @@ class Grounding:
     def _distance(self, rule: Rule, values: Values, points: dict[Term, int]) -> tuple[int, bool]:
         """How far the instance's indices and points lie from those that occur, and whether one of them is new."""
         known, is_new = [self._distance_of[rule.fact]], False
-        for argument in (replaced(each, values) for each in rule.arguments):
-            argument = replaced(argument, untidy_indices(argument))
+        for pattern in rule.arguments:
+            argument = _tidily(pattern, tuple((x, value) for x, value in values.items() if x in pattern.free))
             if (distance := points.get(self.equations.key(argument))) is not None:
                 known.append(distance)
             else:
@@ -260,13 +267,20 @@ class Grounding:
             points = list({key(x): x for x in present}.values())[:MOST_POINTS_MIXED]
             for mixed in (x for x in pattern.args if x.sort == VECTOR and share in x.free):
                 for one, other in combinations(points, 2):
-                    start, stop = (key(replaced(mixed, {first: one, second: other, share: t})) for t in (ZERO, ONE))
+                    start, stop = (key(_tidily(mixed, ((first, one), (second, other), (share, t)))) for t in (ZERO, ONE))
                     for point in (x for x in points if x is not one and x is not other):
                         if (ratio := _ratio(key(point) - start, stop - start)) is not None:
                             values = {first: one, second: other, share: meant(ratio)}
                             yield {x: values[x] for x in rule.variables}
 
 
+@lru_cache(maxsize=2**14)
+def _tidily(pattern: Term, values: tuple[tuple[Term, Term], ...]) -> Term:
+    term = replaced(pattern, dict(values))
+    return replaced(term, untidy_indices(term))
+
+
+@lru_cache(maxsize=2**14)
 def _ratio(vector: Term, unit: Term) -> Term | None:
     """The multiple that one linear combination is of another."""
     tops, bottoms = components(vector), components(unit)

@@ -6,13 +6,13 @@ from itertools import combinations
 from checks.deciding.derive.equations import Names, components
 from checks.deciding.derive.facts import Context, Fact, by_lemma, combined
 from checks.deciding.prove.plans import DIRECT, Plan, using
-from checks.deciding.shapes import gap, polynomial_of
+from checks.deciding.shapes import gap, outer_parts, polynomial_of
 from checks.deciding.solving import coefficients, simplified
 from checks.kernel.algebra import is_applied
 from checks.kernel.formulas import at_most, compared, equal
 from checks.kernel.lemmas import squared
 from checks.kernel.polynomials import term_of
-from checks.kernel.terms import ZERO, Term, node, number, rebuilt, total
+from checks.kernel.terms import ZERO, Term, node, number, rebuilt, replaced, total
 
 MOST_NORMS = 8
 
@@ -85,6 +85,18 @@ def from_squares(goal: Term, bound: Term, squares: Fact, context: Context) -> Fa
     sides = [nonnegative(side, context) for side in bound.args]
     stated = squares.gives(bound, using("squares", bound, premise=DIRECT), *sides)
     return stated if bound is goal else combined(goal, [(number(1), stated)], context.required)
+
+
+def orthogonalities(facts: Sequence[Fact], equation: Fact, goal: Term, context: Context) -> Iterator[Fact]:
+    """Where a parameter vanishes, a bound on ‖u‖² may say that u does, and no sum of squares would use that."""
+    zeros = {side: ZERO for side in equation.formula.args if ZERO in equation.formula.args}
+    directions = dict.fromkeys(side for part in outer_parts(goal) if part.op == "inner" for side in part.args)
+    for fact in facts if equation.formula.op == "=" else ():
+        match fact.formula:
+            case Term(op="<=", args=(Term(op="inner", args=(u, same)), bound)) if u is same:
+                for direction in directions if polynomial_of(replaced(bound, zeros)) == {} else ():
+                    is_orthogonal = equal(node("inner", u, direction), 0)
+                    yield fact.gives(is_orthogonal, DIRECT, equation, *context.divisors(fact.formula))
 
 
 def geometry(norms: Sequence[Term], bounds: Sequence[Fact], context: Context, names: Names) -> Iterator[Fact]:

@@ -26,7 +26,7 @@ REWEIGHTINGS = 4
 
 
 class _Reduced(NamedTuple):
-    """The rows that must cancel, the triangle of the matrix that is left, its size, and the facts that may take part."""
+    """The rows that must cancel, the triangle of the matrix that is left, its size, and the facts that can be used."""
 
     equations: Floats
     triangle: Floats
