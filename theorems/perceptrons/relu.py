@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
-from sympy import Abs, Derivative, Eq, Expr, Limit, Rational, sqrt, symbols
+from sympy import Abs, Derivative, Eq, Lambda, Limit, Rational, sqrt, symbols
 
-from theorems import Benchmark, Claim, ForAll, ForRandom, inner, norm, vectors
+from theorems import Benchmark, Claim, Every, ForAll, ForRandom, Have, Theorem, inner, norm, vectors
 from theorems.network.activations import ACTIVATIONS, Z
 from theorems.network.blocks import BLOCK_ENTRIES
 from theorems.network.shallow import ShallowNetwork
@@ -16,26 +16,48 @@ from theorems.proof.drawing import generators
 from theorems.proof.rounding import computed, exact, rounding_error
 from theorems.proof.sources import peyre
 from theorems.proof.steps import Instance
+from theorems.symbolic.activations import nondecreasing, sigmoid
 
 __all__ = ["on_unit_sphere"]
 
 RELU = ACTIVATIONS["relu"]
-MOST_INPUTS = 3
 
-c, r, s, u, b = symbols("c r s u b", real=True)
+c, r, u, b = symbols("c r u b", real=True)
 v, x = vectors("v x")
+sigma = Lambda(Z, RELU.formula)
+RAMP = Lambda(r, sigma(r) - sigma(r - 1))
 
+HOMOGENEITY = Eq(sigma(c * r), c * sigma(r))
+SAME_NEURON = Eq(u * sigma(inner(v, x) + b), u * norm(v) * sigma(inner(v / norm(v), x) + b / norm(v)))
+LEFT_SLOPE, RIGHT_SLOPE = (Limit((sigma(r) - sigma(0)) / r, r, 0, side) for side in "-+")
 
-def _relu(argument: Expr) -> Expr:
-    return RELU.formula.subs(Z, argument)
+THEOREM = Theorem(
+    assume=[],
+    show=[
+        Every([c, r], HOMOGENEITY, when=[c >= 0]),
+        Every([b, u, v, x], SAME_NEURON, when=[norm(v) > 0]),
+        Every(v, Eq(norm(v / norm(v)), 1), when=[norm(v) > 0]),
+        Every(r, Eq(Derivative(sigma(r), r), 0), when=[r < 0]),
+        Every(r, Eq(Derivative(sigma(r), r), 1), when=[r > 0]),
+        Eq(LEFT_SLOPE, 0) & Eq(RIGHT_SLOPE, 1),
+        sigmoid(RAMP),
+    ],
+)
 
+STEPS = [
+    ForAll("A nonnegative factor passes through", HOMOGENEITY, given=[c >= 0]),
+    ForAll("So a neuron is unchanged when its inner weights are normalised", SAME_NEURON, given=[norm(v) > 0]),
+    Have("The ramp never falls", nondecreasing(RAMP)),
+]
 
-def _ramp(argument: Expr) -> Expr:
-    return _relu(argument) - _relu(argument - 1)
+FALSE_VARIANTS = [
+    ForAll("A negative factor passes through too", HOMOGENEITY),
+    ForAll("The one-sided slopes at 0 agree", Eq(LEFT_SLOPE, RIGHT_SLOPE)),
+]
 
+# The float code, and its checks.
 
-HOMOGENEITY = Eq(_relu(c * r), c * _relu(r))
-LEFT_SLOPE, RIGHT_SLOPE = (Limit((_relu(r) - _relu(0)) / r, r, 0, side) for side in "-+")
+MOST_INPUTS = 3
 
 
 def on_unit_sphere(network: ShallowNetwork) -> ShallowNetwork:
@@ -92,6 +114,27 @@ def _rescaled(rng: np.random.Generator) -> Instance:
     }
 
 
+CHECKS = [
+    ForAll("The ramp is 0 up to 0, and 1 from 1 on", Eq(RAMP(r), 0) & Eq(RAMP(c), 1), given=[r <= 0, c >= 1]),
+    ForRandom(
+        "The float code evaluates a shallow network",
+        Eq(computed, exact),
+        cases=generators(),
+        measure=_outputs,
+        count=5,
+    ),
+    ForRandom(
+        "The float code normalises it",
+        # Each hypot is within an ulp, which is two roundings. One division or product follows.
+        Abs(computed - exact) <= rounding_error(2 * MOST_INPUTS + 1) * Abs(exact),
+        cases=generators(),
+        measure=_rescaled,
+        count=10,
+    ),
+    *(step for name in ("relu", "leaky_relu", "elu", "softplus") for step in accuracy_steps(name)),
+    *(step for name in ("silu", "gelu", "gelu_tanh") for step in accuracy_steps(name, relative=False)),
+]
+
 claim = Claim(
     id="relu",
     title="ReLU is positively homogeneous, with one kink",
@@ -103,44 +146,13 @@ claim = Claim(
     ),
     argument=(
         r"Each part follows by cases on the sign. To normalise a neuron, divide its inner weights and its bias by "
-        r"$\|v\|$ and multiply its outer weight by the same. The last steps hold the code of ReLU, and of the "
+        r"$\|v\|$ and multiply its outer weight by the same. The checks hold the code of ReLU, and of the "
         r"activations that bend or smooth it, to their formulas."
     ),
-    steps=[
-        ForAll("A nonnegative factor passes through", HOMOGENEITY, given=[c >= 0]),
-        ForAll(
-            "So a neuron is unchanged when its inner weights are normalised",
-            Eq(u * _relu(inner(v, x) + b), u * norm(v) * _relu(inner(v / norm(v), x) + b / norm(v))),
-            given=[norm(v) > 0],
-        ),
-        ForAll("They then lie on the unit sphere", Eq(norm(v / norm(v)), 1), given=[norm(v) > 0]),
-        ForAll("The slope is 0 on the left", Eq(Derivative(_relu(r), r), 0), given=[r < 0]),
-        ForAll("The slope is 1 on the right", Eq(Derivative(_relu(r), r), 1), given=[r > 0]),
-        ForAll("At 0 the one-sided slopes are 0 and 1", Eq(LEFT_SLOPE, 0) & Eq(RIGHT_SLOPE, 1)),
-        ForAll("The ramp never falls", _ramp(r) <= _ramp(s), given=[r <= s]),
-        ForAll("It is 0 up to 0, and 1 from 1 on", Eq(_ramp(r), 0) & Eq(_ramp(s), 1), given=[r <= 0, s >= 1]),
-        ForRandom(
-            "The float code evaluates a shallow network",
-            Eq(computed, exact),
-            cases=generators(),
-            measure=_outputs,
-            count=5,
-        ),
-        ForRandom(
-            "The float code normalises it",
-            # Each hypot is within an ulp, which is two roundings. One division or product follows.
-            Abs(computed - exact) <= rounding_error(2 * MOST_INPUTS + 1) * Abs(exact),
-            cases=generators(),
-            measure=_rescaled,
-            count=10,
-        ),
-        *(step for name in ("relu", "leaky_relu", "elu", "softplus") for step in accuracy_steps(name)),
-        *(step for name in ("silu", "gelu", "gelu_tanh") for step in accuracy_steps(name, relative=False)),
-    ],
-    false_variants=[
-        ForAll("A negative factor passes through too", HOMOGENEITY),
-        ForAll("The one-sided slopes at 0 agree", Eq(LEFT_SLOPE, RIGHT_SLOPE)),
-    ],
+    theorem=THEOREM,
+    steps=STEPS,
+    false_variants=FALSE_VARIANTS,
+    checks=CHECKS,
     benchmark=Benchmark(
         "Normalising 100,000 neurons with 16 inputs",
         on_unit_sphere,

@@ -3,32 +3,59 @@
 from collections.abc import Iterator
 
 import numpy as np
-from sympy import Derivative, Eq, Expr, Limit, oo, pi
+from sympy import Derivative, Eq, Expr, Lambda, Limit, oo, pi
 
-from theorems import Benchmark, Cited, Claim, Figure, ForAll, Series
+from theorems import Benchmark, Claim, Every, Figure, ForAll, Have, Series, Theorem
 from theorems.network.activations import ACTIVATIONS, Z
 from theorems.perceptrons.accuracy import accuracy_steps
 from theorems.proof.sources import peyre
+from theorems.symbolic.activations import increasing, sigmoid
 
 __all__ = ["ACTIVATIONS"]
 
-LOGISTIC, ARCTAN, TANH = (ACTIVATIONS[name].formula for name in ("sigmoid", "arctan", "tanh"))
+LOGISTIC, ARCTAN, TANH = (Lambda(Z, ACTIVATIONS[name].formula) for name in ("sigmoid", "arctan", "tanh"))
 
 
-def _runs_from_zero_to_one(sigma: Expr) -> Expr:
-    return Eq(Limit(sigma, Z, -oo), 0) & Eq(Limit(sigma, Z, oo), 1)
+def _has_the_logistic_slope(sigma: Lambda) -> Expr:
+    return Eq(Derivative(sigma(Z), Z), sigma(Z) * (1 - sigma(Z)))
 
 
-def _logistic_slope(sigma: Expr) -> Expr:
-    return sigma * (1 - sigma)
+def _runs_from_zero_to_one(sigma: Lambda) -> Expr:
+    return Eq(Limit(sigma(Z), Z, -oo), 0) & Eq(Limit(sigma(Z), Z, oo), 1)
 
 
-def _is_sigmoid(name: str, sigma: Expr, slope: Expr) -> list[ForAll]:
-    return [
-        ForAll(f"The slope of {name}", Eq(Derivative(sigma, Z), slope)),
-        ForAll(f"The slope of {name} is positive", Derivative(sigma, Z) > 0),
-        ForAll(f"The limits of {name} are 0 and 1", _runs_from_zero_to_one(sigma)),
-    ]
+THEOREM = Theorem(
+    assume=[],
+    show=[
+        sigmoid(LOGISTIC),
+        sigmoid(ARCTAN),
+        increasing(LOGISTIC),
+        increasing(ARCTAN),
+        Every(Z, _has_the_logistic_slope(LOGISTIC)),
+        Every(Z, Eq(Derivative(ARCTAN(Z), Z), 1 / (pi * (1 + Z**2)))),
+    ],
+)
+
+STEPS = [
+    Have("The logistic function increases", increasing(LOGISTIC)),
+    Have("Its limits are 0 and 1", _runs_from_zero_to_one(LOGISTIC)),
+    Have("The scaled arctangent increases", increasing(ARCTAN)),
+    Have("Its limits are 0 and 1 too", _runs_from_zero_to_one(ARCTAN)),
+]
+
+FALSE_VARIANTS = [
+    ForAll("tanh is such a sigmoid", _runs_from_zero_to_one(TANH)),
+    ForAll("The arctangent's slope is σ(1 − σ) too", _has_the_logistic_slope(ARCTAN)),
+]
+
+# Examples, and checks of the float code.
+
+CHECKS = [
+    ForAll("Shifted and halved, tanh is a logistic function", Eq((1 + TANH(Z)) / 2, LOGISTIC(2 * Z))),
+    *accuracy_steps("sigmoid"),
+    *accuracy_steps("arctan"),
+    *accuracy_steps("tanh"),
+]
 
 
 def _graphs(_: np.random.Generator) -> Iterator[Series]:
@@ -46,22 +73,13 @@ claim = Claim(
         r"Their derivatives are $\sigma(z)(1 - \sigma(z))$ and $1/(\pi(1 + z^2))$."
     ),
     argument=(
-        r"Each has a positive slope everywhere, and the limits 0 and 1. "
+        r"Each increases, as exp and arctan do, and has the limits 0 and 1. "
         r"The hyperbolic tangent starts from $-1$, so it is a sigmoid only once it is shifted and halved."
     ),
-    steps=[
-        *_is_sigmoid("the logistic function", LOGISTIC, _logistic_slope(LOGISTIC)),
-        *_is_sigmoid("the scaled arctangent", ARCTAN, 1 / (pi * (1 + Z**2))),
-        Cited("The mean value theorem: a function with a positive slope increases"),
-        ForAll("Shifted and halved, tanh is a logistic function", Eq((1 + TANH) / 2, LOGISTIC.subs(Z, 2 * Z))),
-        *accuracy_steps("sigmoid"),
-        *accuracy_steps("arctan"),
-        *accuracy_steps("tanh"),
-    ],
-    false_variants=[
-        ForAll("tanh is such a sigmoid", _runs_from_zero_to_one(TANH)),
-        ForAll("The arctangent's slope is σ(1 − σ) too", Eq(Derivative(ARCTAN, Z), _logistic_slope(ARCTAN))),
-    ],
+    theorem=THEOREM,
+    steps=STEPS,
+    false_variants=FALSE_VARIANTS,
+    checks=CHECKS,
     figures=[Figure("Two sigmoids, and tanh", _graphs, x_label="z", y_label="σ(z)")],
     benchmark=Benchmark(
         "The logistic function at a million points", ACTIVATIONS["sigmoid"], lambda rng: (rng.normal(size=10**6),)
