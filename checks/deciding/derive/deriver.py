@@ -7,6 +7,7 @@ from functools import partial
 from checks.deciding.budget import attempt
 from checks.deciding.derive import structure
 from checks.deciding.derive.certificates import certificate
+from checks.deciding.derive.entrywise import Entrywise
 from checks.deciding.derive.facts import Fact, atoms_in, establishing, has_vectors, is_quantified
 from checks.deciding.derive.grounding import REACHES, Grounding, Reach
 from checks.deciding.prove.direct import direct
@@ -42,6 +43,9 @@ class Deriver(Prover):
             return proof
         if not has_unknowns(*sequent.formulas) and not any(map(is_quantified, sequent.hypotheses)):
             return self._plain.completed(sequent, OPEN, depth)
+        for in_parts in Entrywise(self.completed).plans(sequent):
+            if proof := self.completed(sequent, in_parts, depth):
+                return proof
         if (plan := structure.reduction(sequent)) is not None:
             return self.completed(sequent, plan, depth)
         proofs = (self.completed(sequent, plan, depth - cost) for cost, plan in self._plans_for(sequent, depth))
