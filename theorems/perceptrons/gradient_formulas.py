@@ -7,16 +7,14 @@ from typing import Any
 import numpy as np
 from flint import arb, ctx
 from numpy.typing import ArrayLike
-from sympy import Eq, Symbol, symarray
+from sympy import Eq, Function, Symbol, symarray
 
-from theorems import Benchmark, Cited, Claim, Figure, ForAll, ForEach, ForRandom, Series
+from theorems import Benchmark, Claim, Every, Figure, ForEach, ForRandom, Have, Series, Theorem
 from theorems.network.activations import Activation, Floats
 from theorems.network.perceptron import loss_gradient
 from theorems.perceptrons.accuracy import ACTIVATION_ROUNDINGS
 from theorems.perceptrons.integer_networks import flattened
 from theorems.perceptrons.matrices import (
-    ANY_ACTIVATION,
-    ANY_SLOPE,
     AnyMatrix,
     N,
     any_matrix,
@@ -26,13 +24,13 @@ from theorems.perceptrons.matrices import (
     half_square,
     n,
     outputs,
-    rate_at_zero,
-    t,
 )
+from theorems.perceptrons.rates import Moving, along, chain_rule, has_rate, moves, product_rule, squared_loss_rules
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
 from theorems.proof.sources import peyre
 from theorems.proof.steps import Instance
+from theorems.symbolic.calculus import has_derivative
 
 __all__ = ["two_layer_gradients"]
 
@@ -41,8 +39,7 @@ Scalar = Callable[[Any], Any]
 U, V = any_matrix("U", outputs, n), any_matrix("V", d, n)
 X, Y = any_matrix("X", d, N), any_matrix("Y", outputs, N)
 C, D = any_matrix("C", outputs, n), any_matrix("D", d, n)
-R, S = any_matrix("R", outputs, N), any_matrix("S", n, N)
-derivative, formula = Symbol("derivative"), Symbol("formula")
+S, sigma = any_matrix("S", n, N), Function("sigma")
 
 
 def loss(U: AnyMatrix, V: AnyMatrix, X: AnyMatrix, Y: AnyMatrix, sigma: Scalar) -> Any:
@@ -54,13 +51,39 @@ def _inner_gradient(U: AnyMatrix, X: AnyMatrix, R: AnyMatrix, S: AnyMatrix) -> A
     return X @ ((R.T @ U) * S.T)
 
 
+Z = entrywise(sigma, V.T @ X)
+R = U @ Z - Y
+
+# U moves along C and V along D. These are any matrices, so the rate of the loss gives both gradients.
+outer, inner = along(U, C), along(V, D)
+pre_activations = Moving(inner.matrix.T @ X, D.T @ X)
+hidden = Moving(entrywise(sigma, pre_activations.matrix), S * pre_activations.rate)
+residual = Moving(outer.matrix @ hidden.matrix - Y, C @ Z + U @ hidden.rate)
+E = loss(outer.matrix, inner.matrix, X, Y, sigma)
+
+SLOPES = Every(S.indices, has_derivative(sigma, (V.T @ X).typical, S.typical), when=S.ranges)
+RATE = frobenius(R @ Z.T, C) + frobenius(_inner_gradient(U, X, R, S), D)
+
+THEOREM = Theorem(assume=[SLOPES], show=has_rate(E, RATE))
+
+STEPS = [
+    chain_rule(hidden.matrix, sigma, pre_activations, S),
+    Have("The hidden layer moves at the rate S ⊙ (DᵀX)", moves(hidden)),
+    product_rule(outer, hidden, Moving(Y * -1, Y * 0)),
+    Have("The residual moves at the rate CZ + U[S ⊙ (DᵀX)]", moves(residual)),
+    *squared_loss_rules(residual),
+    Have("So E moves at the rate ⟨R, CZ + U[S ⊙ (DᵀX)]⟩", has_rate(E, frobenius(R, residual.rate))),
+]
+
+# The float code, its checks, and wrong formulas on a small example.
+
+derivative, formula = Symbol("derivative"), Symbol("formula")
+
+
 def _gradients(U: AnyMatrix, V: AnyMatrix, X: AnyMatrix, Y: AnyMatrix, sigma: Scalar, slope: Scalar) -> list[AnyMatrix]:
     Z, S = entrywise(sigma, V.T @ X), entrywise(slope, V.T @ X)
     R = U @ Z - Y
     return [R @ Z.T, _inner_gradient(U, X, R, S)]
-
-
-OUTER_GRADIENT, INNER_GRADIENT = _gradients(U, V, X, Y, ANY_ACTIVATION, ANY_SLOPE)
 
 
 def two_layer_gradients(
@@ -133,6 +156,24 @@ def _remainders(rng: np.random.Generator) -> Iterator[Series]:
         yield Series(label, steps, np.abs(change - steps * frobenius(candidate, D)))
 
 
+FALSE_VARIANTS = [
+    ForEach("S can be left out", Eq(derivative, formula), _with_slopes(np.ones_like)),
+    ForEach("S is σ′ taken at Z", Eq(derivative, formula), _with_slopes(lambda z: 2 * z**2)),
+    ForEach("S need not be transposed", Eq(derivative, formula), _with_slopes(lambda z: 2 * z.T)),
+]
+
+CHECKS = [
+    ForEach("The formula gives each partial derivative", Eq(derivative, formula), _with_slopes(lambda z: 2 * z)),
+    ForRandom(
+        "The float code follows the formulas",
+        WITHIN_ALLOWANCE,
+        cases=generators(),
+        measure=_logistic_network,
+        count=20,
+    ),
+    ForRandom("It does for tanh too", WITHIN_ALLOWANCE, cases=generators(), measure=_tanh_network, count=20),
+]
+
 claim = Claim(
     id="gradient-formulas",
     title="The gradient of a two-layer network in matrix form",
@@ -144,38 +185,14 @@ claim = Claim(
     ),
     argument=(
         r"A matrix is the gradient if its inner product with each direction is the derivative along that direction. "
-        r"Moving $V$ along $D$ moves the outputs along $U[S \odot (D^\top X)]$, by the chain rule. Exchanging the sums "
-        r"in its inner product with $R$ leaves $D$ alone on one side. Every size is a symbol, and $\sigma$ is unknown."
+        r"Moving $U$ along $C$ and $V$ along $D$ moves the outputs along $CZ + U[S \odot (D^\top X)]$, by the chain "
+        r"rule. Exchanging the sums in its inner product with $R$ leaves $C$ and $D$ alone on one side. "
+        r"Every size is a symbol, and $\sigma$ is unknown."
     ),
-    steps=[
-        Cited("The chain rule: a composition of differentiable maps is differentiable"),
-        ForAll(
-            "Along any direction C of U, the derivative of E is ⟨RZᵀ, C⟩",
-            Eq(rate_at_zero(loss(U + C * t, V, X, Y, ANY_ACTIVATION)), frobenius(OUTER_GRADIENT, C)),
-        ),
-        ForAll(
-            "For any R and S, ⟨R, U[S ⊙ (DᵀX)]⟩ = ⟨X[(RᵀU) ⊙ Sᵀ], D⟩",
-            Eq(frobenius(R, U @ (S * (D.T @ X))), frobenius(_inner_gradient(U, X, R, S), D)),
-        ),
-        ForAll(
-            "Along any direction D of V, the derivative of E is ⟨X[(RᵀU) ⊙ Sᵀ], D⟩",
-            Eq(rate_at_zero(loss(U, V + D * t, X, Y, ANY_ACTIVATION)), frobenius(INNER_GRADIENT, D)),
-        ),
-        ForEach("The formula gives each partial derivative", Eq(derivative, formula), _with_slopes(lambda z: 2 * z)),
-        ForRandom(
-            "The float code follows the formulas",
-            WITHIN_ALLOWANCE,
-            cases=generators(),
-            measure=_logistic_network,
-            count=20,
-        ),
-        ForRandom("It does for tanh too", WITHIN_ALLOWANCE, cases=generators(), measure=_tanh_network, count=20),
-    ],
-    false_variants=[
-        ForEach("S can be left out", Eq(derivative, formula), _with_slopes(np.ones_like)),
-        ForEach("S is σ′ taken at Z", Eq(derivative, formula), _with_slopes(lambda z: 2 * z**2)),
-        ForEach("S need not be transposed", Eq(derivative, formula), _with_slopes(lambda z: 2 * z.T)),
-    ],
+    theorem=THEOREM,
+    steps=STEPS,
+    false_variants=FALSE_VARIANTS,
+    checks=CHECKS,
     figures=[
         Figure(
             "Only the true gradient leaves a remainder of second order",

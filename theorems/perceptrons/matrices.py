@@ -1,18 +1,27 @@
 """Matrices of symbolic size in index notation. They have NumPy's operators, so one formula serves both."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
-from sympy import Derivative, Expr, Function, IndexedBase, Subs, Sum, Symbol, symbols
+from sympy import Derivative, Eq, Expr, Function, IndexedBase, Subs, Sum, Symbol, symbols
+from sympy.logic.boolalg import Boolean
+
+from theorems import Every
 
 AnyMatrix: TypeAlias = Any
 """An `IndexMatrix`, or a NumPy array of exact numbers."""
 
 d, n, outputs, N = symbols("d n d′ N", integer=True, positive=True)
-INDEX_UP_TO = dict(zip((d, n, outputs, N), symbols("j k a i", integer=True), strict=True))
+j, k, a, i, r, s = symbols("j k a i r s", integer=True)
 t = Symbol("t", real=True)
+
+depth = Symbol("S", integer=True, positive=True)
+width = Function("n", integer=True, positive=True)
+"""The number of units after s layers, so that the inputs number width(0)."""
+
+INDEX_UP_TO = {d: j, n: k, outputs: a, N: i, width(0): a, width(r): j, width(s): j, width(s + 1): k, width(depth): k}
 
 ANY_SLOPE = Function("σ′")
 ANY_ACTIVATION = Function("σ", fdiff=lambda applied, _: ANY_SLOPE(*applied.args))
@@ -33,6 +42,20 @@ class IndexMatrix:
     def T(self) -> "IndexMatrix":
         return IndexMatrix(lambda i, j: self.entry(j, i), self.columns, self.rows)
 
+    @property
+    def indices(self) -> tuple[Symbol, Symbol]:
+        return INDEX_UP_TO[self.rows], INDEX_UP_TO[self.columns]
+
+    @property
+    def ranges(self) -> list[Boolean]:
+        """That the `indices` are those of an entry."""
+        return [*in_range(self.rows), *in_range(self.columns)]
+
+    @property
+    def typical(self) -> Expr:
+        """The entry at the `indices`."""
+        return self.entry(*self.indices)
+
     def __add__(self, other: "IndexMatrix") -> "IndexMatrix":
         return self._with(lambda i, j: self.entry(i, j) + other.entry(i, j))
 
@@ -51,21 +74,34 @@ class IndexMatrix:
         )
 
     def sum(self) -> Expr:
-        i, j = INDEX_UP_TO[self.rows], INDEX_UP_TO[self.columns]
+        i, j = self.indices
         return Sum(self.entry(i, j), (i, 1, self.rows), (j, 1, self.columns))
 
     def _with(self, entry: Callable[[Expr, Expr], Expr]) -> "IndexMatrix":
         return IndexMatrix(entry, self.rows, self.columns)
 
 
-def any_matrix(name: str, rows: Expr, columns: Expr) -> IndexMatrix:
-    """A matrix of unknown real entries."""
-    return IndexMatrix(lambda i, j: IndexedBase(name, real=True)[i, j], rows, columns)
+def in_range(size: Expr) -> list[Boolean]:
+    """That the size's index letter runs from 1 up to it."""
+    return [INDEX_UP_TO[size] >= 1, INDEX_UP_TO[size] <= size]
 
 
-def any_biases(name: str, rows: Expr, columns: Expr) -> IndexMatrix:
+def any_matrix(name: str, rows: Expr, columns: Expr, *layer: Expr) -> IndexMatrix:
+    """A matrix of unknown real entries. With a layer, it is one of a family."""
+    return IndexMatrix(lambda i, j: IndexedBase(name, real=True)[*layer, i, j], rows, columns)
+
+
+def any_biases(name: str, rows: Expr, columns: Expr, *layer: Expr) -> IndexMatrix:
     """An unknown vector, repeated as a column for each sample."""
-    return IndexMatrix(lambda i, _: IndexedBase(name, real=True)[i], rows, columns)
+    return IndexMatrix(lambda i, _: IndexedBase(name, real=True)[*layer, i], rows, columns)
+
+
+def same_entries(
+    left: IndexMatrix, right: IndexMatrix, every: Sequence[Symbol] = (), when: Sequence[Boolean] = ()
+) -> Every:
+    """The two are equal, for every value of some further symbols at which all of `when` holds."""
+    equal = Eq(left.typical, right.entry(*left.indices))
+    return Every([*every, *left.indices], equal, when=[*when, *left.ranges])
 
 
 def entrywise(function: Callable[[Any], Any], matrix: AnyMatrix) -> AnyMatrix:
