@@ -1,19 +1,17 @@
 """Taking a goal about derivatives or finite sums apart, down to goals about one entry that need few facts."""
 
 from collections.abc import Callable
-from functools import lru_cache
 
-from checks.deciding.derive.backwards import by_rules, is_a_derivative
+from checks.deciding.derive.backwards import by_rules, definitions, functions_in, is_a_derivative, plainly
 from checks.deciding.derive.facts import is_quantified
 from checks.deciding.derive.structure import assuming_premises
-from checks.deciding.prove.direct import direct
-from checks.deciding.prove.plans import DIRECT, OPEN, Plan, Plans, by, for_any, keeping, using
+from checks.deciding.prove.plans import DIRECT, OPEN, Plan, Plans, by, for_any, have, keeping, using
 from checks.deciding.prove.prover import Prover
-from checks.deciding.shapes import has, operators_in
+from checks.deciding.shapes import has, has_unknowns, operators_in
 from checks.kernel.checking import Proof
-from checks.kernel.formulas import conjuncts, is_finite_range
+from checks.kernel.formulas import is_finite_range
 from checks.kernel.rules import Citation, Sequent
-from checks.kernel.terms import INTEGER, ZERO, Term, instance, opened, parts
+from checks.kernel.terms import ZERO, Term, instance, opened, parts
 
 
 class Entrywise:
@@ -26,7 +24,7 @@ class Entrywise:
         goal = sequent.goal
         if plans := by_rules(sequent, self._in_parts):
             yield from plans
-        elif goal.op == "and" and (has(goal, is_a_derivative) or any(map(_equates_sums, conjuncts(goal)))):
+        elif goal.op == "and" and any(map(_is_about_entries, goal.args)):
             yield self._in_parts
         elif _equates_sums(goal):
             yield self._term_by_term
@@ -41,13 +39,13 @@ class Entrywise:
             return for_any(lambda _: self._in_parts)
         if goal.op == "or" and goal.args:
             return assuming_premises(self._in_parts)
-        if proof := _plainly(sequent):
-            return proof
+        if plan := _by_formulas(sequent) or plainly(sequent) or _by_definitions(sequent):
+            return plan
         if _equates_sums(goal):
             return OPEN
         plain = (each for each in sequent.hypotheses if not is_quantified(each))
-        at_hand = _functions(goal).union(*map(_functions, plain))
-        return self._completed(sequent, keeping(lambda each: _functions(each) <= at_hand, OPEN)) or OPEN
+        at_hand = functions_in(goal).union(*map(functions_in, plain))
+        return self._completed(sequent, keeping(lambda each: functions_in(each) <= at_hand, OPEN)) or OPEN
 
     def _term_by_term(self, sequent: Sequent) -> Plan:
         first, second = sequent.goal.args
@@ -56,16 +54,24 @@ class Entrywise:
             citation: Citation = ("linearity", first, index, (ZERO, term))
         else:
             citation = ("same_body", first, index, instance(second, index))
-        return _plainly(sequent) or using(*citation, premise=self._in_parts, then=DIRECT)
+        return plainly(sequent) or using(*citation, premise=self._in_parts, then=DIRECT)
 
 
-def _plainly(sequent: Sequent) -> Plan | None:
-    """A proof from no fact about all values. It serves for ranges, identities, and the derivatives of formulas."""
-    plain = Sequent(tuple(each for each in sequent.hypotheses if not is_quantified(each)), sequent.goal)
-    proof = None if is_quantified(plain.goal) else direct(plain)
-    if proof is None and _differentiates_formulas(plain.goal):
-        proof = Prover().completed(plain, OPEN)
-    return keeping(plain.hypotheses.__contains__, proof) if proof else None
+def _by_formulas(sequent: Sequent) -> Plan | None:
+    """The kernel's own differentiation."""
+    plain = tuple(each for each in sequent.hypotheses if not is_quantified(each))
+    proof = Prover().completed(Sequent(plain, sequent.goal), OPEN) if _differentiates_formulas(sequent.goal) else None
+    return None if proof is None else keeping(plain.__contains__, proof)
+
+
+def _by_definitions(sequent: Sequent) -> Plan | None:
+    """One step of each recursion that defines a value in the goal."""
+    instances = dict(definitions(sequent))
+    if not instances or (plan := plainly(sequent.assuming(*instances))) is None:
+        return None
+    for formula, its_plan in instances.items():
+        plan = have(formula, its_plan, plan)
+    return plan
 
 
 def _equates_sums(formula: Term) -> bool:
@@ -76,10 +82,10 @@ def _equates_sums(formula: Term) -> bool:
     return second is ZERO or (second.op == "sum" and first.args[1:] == second.args[1:])
 
 
-@lru_cache(maxsize=2**12)
-def _functions(formula: Term) -> frozenset[object]:
-    """But for those whose values are integers, as the ranges of indices hold them."""
-    return frozenset(part.data for part in parts(formula) if part.op == "call" and part.sort != INTEGER)
+def _is_about_entries(formula: Term) -> bool:
+    """Whether it speaks of derivatives, equates sums, or says that sums of unknown lengths are defined."""
+    is_about_sizes = has_unknowns(formula) and not functions_in(formula)
+    return is_about_sizes or _equates_sums(formula) or has(formula, is_a_derivative)
 
 
 def _differentiates_formulas(goal: Term) -> bool:
