@@ -19,6 +19,8 @@ from checks.kernel.formulas import all_of, conjuncts, folded, negation
 from checks.kernel.rules import Sequent
 from checks.kernel.terms import INTEGER, VECTOR, ZERO, Term, instance, parts, replaced, variable
 
+_VALUES = ("call", "inner")
+
 Pairs = list[tuple[Term, Term]]
 
 
@@ -58,7 +60,7 @@ def by_rules(sequent: Sequent, then: Plan) -> list[Plan]:
 def definitions(sequent: Sequent) -> Iterator[tuple[Term, Plan]]:
     """Each instance of a recursion that gives a value in the goal, where its conditions plainly hold; and its proof."""
     routes = [route for each in sequent.hypotheses for route in _routes(each, _is_a_definition) if route.variables]
-    for call in (part for part in outer_parts(sequent.goal) if part.op == "call"):
+    for call in (part for part in outer_parts(sequent.goal) if part.op in _VALUES):
         for route in routes:
             end = route.formulas[-1]
             if match := _match(route, end.args[end.op != "="], call):
@@ -105,7 +107,7 @@ def _is_a_definition(formula: Term) -> bool:
     """Whether it gives an unknown function's value, or a constant lower bound on a size."""
     if formula.op in ("<", "<="):
         return formula.args[0].op == "number" and formula.args[1].op == "call" and formula.args[1].sort == INTEGER
-    return formula.op == "=" and formula.args[0].op == "call"
+    return formula.op == "=" and formula.args[0].op in _VALUES
 
 
 @lru_cache(maxsize=2**10)
@@ -140,7 +142,7 @@ def _match(route: _Route, whole: Term, wanted: Term) -> _Match | None:
             return True
         return head(pattern) == head(term) and all(map(agree, pattern.args, term.args))
 
-    if not agree(whole, wanted):
+    if head(whole) != head(wanted) or not agree(whole, wanted):
         return None
     for pattern, term in pairs:
         _guess(pattern, term, route.variables, values)

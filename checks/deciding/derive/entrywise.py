@@ -26,7 +26,7 @@ class Entrywise:
             yield from plans
         elif goal.op == "and" and any(map(_is_about_entries, goal.args)):
             yield self._in_parts
-        elif _equates_sums(goal):
+        elif _compares_sums(goal):
             yield self._term_by_term
 
     def _in_parts(self, sequent: Sequent) -> Plan:
@@ -41,7 +41,7 @@ class Entrywise:
             return assuming_premises(self._in_parts)
         if plan := _by_formulas(sequent) or plainly(sequent) or _by_definitions(sequent):
             return plan
-        if _equates_sums(goal):
+        if _compares_sums(goal):
             return OPEN
         plain = (each for each in sequent.hypotheses if not is_quantified(each))
         at_hand = functions_in(goal).union(*map(functions_in, plain))
@@ -53,7 +53,7 @@ class Entrywise:
         if second is ZERO:
             citation: Citation = ("linearity", first, index, (ZERO, term))
         else:
-            citation = ("same_body", first, index, instance(second, index))
+            citation = ("same_body" if sequent.goal.op == "=" else "comparison", first, index, instance(second, index))
         return plainly(sequent) or using(*citation, premise=self._in_parts, then=DIRECT)
 
 
@@ -74,18 +74,18 @@ def _by_definitions(sequent: Sequent) -> Plan | None:
     return plan
 
 
-def _equates_sums(formula: Term) -> bool:
-    """Whether it says that a finite sum equals another over its range, or zero."""
-    if formula.op != "=" or formula.args[0].op != "sum" or not is_finite_range(formula.args[0]):
+def _compares_sums(formula: Term) -> bool:
+    """Whether it says that a finite sum is zero, or equal to another over its range, or at most that."""
+    if formula.op not in ("=", "<=") or formula.args[0].op != "sum" or not is_finite_range(formula.args[0]):
         return False
     first, second = formula.args
-    return second is ZERO or (second.op == "sum" and first.args[1:] == second.args[1:])
+    return formula.op == "=" if second is ZERO else second.op == "sum" and first.args[1:] == second.args[1:]
 
 
 def _is_about_entries(formula: Term) -> bool:
-    """Whether it speaks of derivatives, equates sums, or says that sums of unknown lengths are defined."""
+    """Whether it speaks of derivatives, compares sums, or says that sums of unknown lengths are defined."""
     is_about_sizes = has_unknowns(formula) and not functions_in(formula)
-    return is_about_sizes or _equates_sums(formula) or has(formula, is_a_derivative)
+    return is_about_sizes or _compares_sums(formula) or has(formula, is_a_derivative)
 
 
 def _differentiates_formulas(goal: Term) -> bool:
