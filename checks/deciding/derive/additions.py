@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from checks.deciding.derive.facts import establishing, has_geometry, is_quantified
 from checks.deciding.derive.grounding import Grounding
+from checks.deciding.derive.integrands import is_about_laws
 from checks.deciding.derive.structure import is_existential
 from checks.deciding.prove.plans import DIRECT, EASY, OPEN, Plan, Plans, Stuck, have, keeping, using
 from checks.deciding.prove.tactics.termwise import nonnegative
@@ -54,7 +55,8 @@ def _premises(sequent: Sequent, grounding: Grounding, depth: int) -> Iterator[tu
 
     def is_worth_a_search(premise: Term) -> bool:
         is_new = premise is not sequent.goal and not set(conjuncts(premise)) <= set(sequent.hypotheses)
-        return is_new and (is_quantified(premise) or (depth > 0 and has_geometry(premise)))
+        is_hard = is_quantified(premise) or (depth > 0 and has_geometry(premise))
+        return is_new and is_hard and not is_about_laws(premise)
 
     premises = (negation(clause.args[0]) for clause in grounding.open_clauses)
     for premise in islice(filter(is_worth_a_search, dict.fromkeys(premises)), MOST_PREMISES):

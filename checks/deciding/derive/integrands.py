@@ -7,7 +7,7 @@ from checks.deciding.derive.facts import Fact, establishing
 from checks.deciding.derive.grounding import Grounding, Reach
 from checks.deciding.derive.structure import assuming_premises
 from checks.deciding.prove.plans import DIRECT, Plan, by, for_any, have, rewriting, using
-from checks.deciding.shapes import in_order, operators_in, polynomial_of
+from checks.deciding.shapes import has, in_order, operators_in, polynomial_of
 from checks.deciding.solving import simplified
 from checks.kernel.formulas import at_most, converges, equal, folded, inside, is_finite_range, tends, unequal, with_body
 from checks.kernel.polynomials import Monomial, Polynomial, term_of
@@ -73,6 +73,11 @@ def integrals_in(*formulas: Term) -> list[Term]:
 def measure_of(integral: Term) -> Term:
     """The integral of 1 against the same measure, which is its mass."""
     return node("measured", ONE, *integral.args[1:], data=integral.data)
+
+
+def is_about_laws(formula: Term) -> bool:
+    """Whether it speaks of the chances of all events of some kind, as independence does. No search derives that."""
+    return formula.op == "every" and has(formula, lambda part: part.op == "measured" and part.args[0].op == "if")
 
 
 def _size(term: Term) -> tuple[int, int]:
