@@ -84,6 +84,7 @@ class Model:
 
     def __post_init__(self) -> None:
         require(DIMENSION.data not in self.functions and VOLUME not in self.measures, "that has a meaning already")
+        require(all(self.measures), "a measure has a name, which the convergence of other operators lacks")
         for parameters, masses, name, _ in self.measures.values():
             require(_are_variables(parameters) and bool(masses) != bool(name), "it is no measure")
         require(all(x.op == "variable" and _fits(value, x.sort) for x, value in self.values.items()), "a value's sort")
