@@ -1,16 +1,22 @@
-"""The reference, extended to limits, series, integrals and derivatives of tame bodies.
+"""The reference, extended to limits, series, integrals, derivatives and gradients of tame bodies.
 
 It judges by samples: a body must be eventually monotone or evidently oscillate, and be singular only at a range's ends.
+Every measure has the mass 2⁻ⁿ at the nth point of a ray, so a polynomial is integrable and a fast exponential is not.
 """
 
 from functools import cache
 
 from checks.kernel.formulas import is_finite_range
-from tests.checks.kernel.reference import JUNK, Reference, agree, mp
+from checks.kernel.terms import VECTOR
+from tests.checks.kernel.reference import JUNK, Point, Reference, agree, mp
 
 FAR = (mp.mpf(10) ** 20 + 1, mp.mpf(10) ** 30, mp.mpf(10) ** 40)
 CLOSE = (mp.mpf(10) ** 11, mp.mpf(10) ** 12, mp.mpf(10) ** 13)
 NONE = mp.nan
+
+
+def _is_finite(value):
+    return isinstance(value, mp.matrix) or bool(mp.isfinite(value))
 
 
 def _limit(values):
@@ -47,7 +53,7 @@ class Analysis(Reference):
     def compared(self, term, bound):
         """Where an operator was worked out numerically, sides that agree to a few digits are equal."""
         sides = self.arguments(term, bound)
-        if _holds_an_operator(term) and all(mp.isfinite(side) for side in sides) and agree(*sides, 6):
+        if _holds_an_operator(term) and all(map(_is_finite, sides)) and agree(*sides, 6):
             return term.op in ("=", "<=")
         return super().compared(term, bound)
 
@@ -56,10 +62,11 @@ class Analysis(Reference):
 
     def outcome(self, kind, term, bound):
         """A number, an infinity, or NONE."""
-        key = (kind, term.args, term.data.side, bound[: term.loose])
+        key = (kind, term.args, term.data.side, term.data.measure, bound[: term.loose])
         if key not in self._known:
             ends = [self(end, bound) for end in term.args[1:]]
-            self._known[key] = getattr(self, f"of_{kind}")(self.body(term, bound), term.data.side, *ends)
+            detail = term.data.measure if kind == "measured" else term.data.side
+            self._known[key] = getattr(self, f"of_{kind}")(self.body(term, bound), detail, *ends)
         return self._known[key]
 
     @staticmethod
@@ -72,6 +79,20 @@ class Analysis(Reference):
         sides = (_towards(place, side, CLOSE) for side in (-1, 1))
         slope = _common([_limit([(body(x) - body(place)) / (x - place) for x in side]) for side in sides])
         return slope if mp.isfinite(slope) else NONE
+
+    def of_gradient(self, body, _, place):
+        def slope(direction):
+            return self.of_derivative(lambda t: body(Point(place + t * mp.matrix(direction))), 0, mp.zero)
+
+        slopes = [slope(axis) for axis in ([1, 0, 0], [0, 1, 0], [0, 0, 1])]
+        is_linear = all(map(mp.isfinite, slopes)) and agree(slope([1, -2, 3]), mp.fdot(slopes, [1, -2, 3]), 8)
+        return mp.matrix(slopes) if is_linear else NONE
+
+    @staticmethod
+    def of_measured(body, name, *parameters):
+        shift = sum(map(ord, name)) % 3 + sum(mp.norm(each) for each in parameters)
+        terms = [body(Point((n, 1 - n, shift))) * mp.ldexp(1, -n) for n in range(50)]
+        return sum(terms[1:], terms[0]) if mp.norm(terms[-1]) < 1e-8 else NONE
 
     def of_integral(self, body, _, low, high):
         if low >= high:
@@ -94,16 +115,16 @@ class Analysis(Reference):
 
     def _value(self, term, bound):
         outcome = self.outcome(term.op, term, bound)
-        return outcome if mp.isfinite(outcome) else JUNK
+        return outcome if _is_finite(outcome) else mp.ones(3, 1) * JUNK if term.sort == VECTOR else JUNK
 
-    _limit = _derivative = _integral = _value
+    _limit = _derivative = _integral = _gradient = _measured = _value
 
     def _sum(self, term, bound):
         return super()._sum(term, bound) if is_finite_range(term) else self._value(term, bound)
 
     def _tends(self, term, bound):
         outcome = self.outcome(term.data.kind, term, bound)
-        return outcome == term.data.sign * mp.inf if term.data.sign else bool(mp.isfinite(outcome))
+        return outcome == term.data.sign * mp.inf if term.data.sign else _is_finite(outcome)
 
     def _near(self, term, bound):
         places = _towards(self(term.args[1], bound), term.data.side, (mp.mpf(1000), mp.mpf(100_001)))
@@ -118,5 +139,6 @@ class Analysis(Reference):
 
 @cache
 def _holds_an_operator(term):
-    is_operator = term.op in ("limit", "derivative", "integral", "sum") and not is_finite_range(term)
+    is_operator = term.op in ("limit", "derivative", "integral", "sum", "gradient", "measured")
+    is_operator = is_operator and not is_finite_range(term)
     return is_operator or any(map(_holds_an_operator, term.args))

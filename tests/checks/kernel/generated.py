@@ -12,7 +12,7 @@ SCALE = 40 if os.environ.get("SHALLOWCHECK_LONG") else 1
 
 x, y = variable("x"), variable("y")
 n, m = variable("n", INTEGER), variable("m", INTEGER)
-u, v = variable("u", VECTOR), variable("v", VECTOR)
+u, v, w = (variable(name, VECTOR) for name in "uvw")
 
 RATIONALS = [
     fmpq(*pair) for pair in ((0, 1), (1, 1), (-1, 1), (2, 1), (-2, 1), (1, 2), (-1, 2), (3, 1), (-5, 4), (7, 3))
@@ -26,6 +26,23 @@ _ANY = [name for name in FUNCTIONS if name not in ("is_rational", "is_prime", "i
 
 def call(name, *arguments, sort=REAL):
     return node("call", *arguments, data=Unknown(name, sort, (0,) * len(arguments)))
+
+
+def inner(first, second):
+    return node("inner", first, second)
+
+
+def norm(vector):
+    return node("norm", vector)
+
+
+def gradient(body, place):
+    """Of the body as a function of w."""
+    return bind("gradient", w, body, place)
+
+
+def measured(body, *parameters, measure="mu"):
+    return bind("measured", w, body, *parameters, measure=measure)
 
 
 class Terms:

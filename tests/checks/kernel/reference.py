@@ -135,11 +135,26 @@ def _unknown(function, arguments):
     return value > 0 if function.sort == FORMULA else mp.floor(value) if function.sort == INTEGER else value
 
 
+class Point(mp.matrix):
+    """A vector that a bound variable can take, as it can be part of a key."""
+
+    def __init__(self, *coordinates, **options):
+        super().__init__(*(list(each) if isinstance(each, tuple) else each for each in coordinates), **options)
+
+    def __hash__(self):
+        return hash(tuple(self))
+
+
 class Reference:
     """Values and truths at a point, of terms with finite ranges. `strayed` says whether a domain was left."""
 
     integers = tuple(map(mp.mpf, range(-9, 14)))
     reals = tuple(mp.mpf(step) / 4 for step in range(-16, 17))
+
+    vectors = (
+        *(Point((share, 2 * share, 0)) for share in (0, 1 / 64, 7 / 8, 1, 9 / 8)),
+        *map(Point, ((1, 0, 0), (0, -1, 0), (-2, 1, 3), (9, -7, 8))),
+    )
 
     def __init__(self, point):
         self.point, self.strayed, self._known = point, False, {}
@@ -240,7 +255,7 @@ class Reference:
         return not self(term.args[0], bound)
 
     def _every(self, term, bound):
-        samples = self.integers if term.data.sort == INTEGER else self.reals
+        samples = {INTEGER: self.integers, VECTOR: self.vectors}.get(term.data.sort, self.reals)
         return all(self(term.args[0], (sample, *bound)) for sample in samples)
 
     def terms(self, term, bound):

@@ -8,16 +8,19 @@ from flint import fmpq
 from sympy import Abs, Derivative, Eq, Integral, Limit, Max, Rational, Sum, exp, log, oo, sin
 
 from checks.deciding.budget import attempt
+from checks.deciding.derive.deriver import Deriver
 from checks.deciding.prove.prover import Prover
 from checks.deciding.refute.witnesses import Witnesses
 from checks.deciding.steps.universal import question_of
-from checks.kernel.checking import Proof, premises_of, proves, refutes
+from checks.deciding.theory import Theory
+from checks.kernel.checking import Proof, derives, premises_of, proves, refutes
 from checks.kernel.formulas import FALSE, TRUE, negation
+from checks.kernel.meaning import asserted
 from checks.kernel.models import Model
-from checks.kernel.rules import RULES
+from checks.kernel.rules import RULES, Sequent
 from checks.kernel.terms import FORMULA, REAL, VECTOR, Rejected, Term, infinity
 from checks.verifying.as_typed import as_typed
-from theorems import inner, norm, vectors
+from theorems import Every, gradient, inner, norm, smooth, vectors
 
 x, y, t = sp.symbols("x y t", real=True)
 i, n = sp.symbols("i n", integer=True)
@@ -151,6 +154,37 @@ def test_a_counterexample_serves_only_for_what_it_refutes(name):
     assert not is_accepted(refutes, statement, Model(), witness.proof)
 
 
+w = vectors("w")
+STEP = u - gradient(f, u)
+# Each is the assumptions of a theorem, what follows from them, and a false twin.
+THEOREMS = {
+    "a descent": ([smooth(f, 1)], *(f(STEP) <= f(u) - share * norm(gradient(f, u)) ** 2 for share in (sp.S.Half, 1))),
+    "a triangle": ([norm(u) <= 1, norm(v) <= 2], norm(u + v) <= 3, norm(u + v) <= 2),
+    "a rule": ([Every(w, f(w) > 0, when=[norm(w) <= 1]), norm(u) <= 1], f(u) > 0, f(v) > 0),
+}
+
+
+@cache
+def derived(name):
+    assumptions, *goals = THEOREMS[name]
+    theory = Theory(assumptions, goals)
+    known = [each.formula for each in theory.known()]
+    true, false = (Sequent((), TRUE).to_show(asserted(goal.statement), *known) for goal in theory.goals)
+    proof = Deriver().proof(true, effort=1)
+    assert derives(true, proof).holds
+    return true, proof, false
+
+
+@pytest.mark.parametrize("name", THEOREMS)
+def test_no_spoilt_derivation_serves_for_a_false_goal(name):
+    true, proof, false = derived(name)
+    assert not is_accepted(derives, false, proof)
+    assert not is_accepted(derives, true._replace(hypotheses=()), proof)
+    assert not any(is_accepted(derives, true, other) for other in changed_anywhere(proof, restructured))
+    assert not any(is_accepted(derives, false, other) for other in changed_anywhere(proof, spoilt))
+
+
 def test_these_proofs_use_most_of_the_rules():
     used = {proof.rule for name in PAIRS for _, proof in applications(proved(name)[0].to_prove(), proved(name)[1])}
+    used |= {proof.rule for name in THEOREMS for _, proof in applications(*derived(name)[:2])}
     assert set(RULES) - used <= {"unfold", "normalise", "alternative", "evaluate"}

@@ -9,15 +9,30 @@ from checks.kernel.formulas import almost, at_most, below, choice, equal, unequa
 from checks.kernel.lemmas import LEMMAS
 from checks.kernel.rules import cited
 from checks.kernel.table import HALF, PI, ROWS, absolute, cos, exp, floor, log, sin, sqrt
-from checks.kernel.terms import INTEGER, ONE, ZERO, Rejected, Term, apply, bind, infinity, node, number, variable
+from checks.kernel.terms import (
+    INTEGER,
+    ONE,
+    OPERATORS,
+    ORIGIN,
+    ZERO,
+    Rejected,
+    Term,
+    apply,
+    bind,
+    infinity,
+    node,
+    number,
+    variable,
+)
 from tests.checks.kernel.analysis import Analysis
-from tests.checks.kernel.generated import SCALE, call, n, u, v, x, y
-from tests.checks.kernel.reference import Unjudged, mp
+from tests.checks.kernel.generated import SCALE, Terms, call, gradient, inner, measured, n, norm, u, v, w, x, y
+from tests.checks.kernel.reference import Reference, Unjudged, mp
 
 i = variable("i", INTEGER)
 UP, DOWN, TWO, THREE = infinity(1), infinity(-1), number(2), number(3)
 SIGNS = (1, -1)
 POINT = {x: mp.mpf(0.75), y: mp.mpf(1.5), n: mp.mpf(3), i: mp.mpf(5), u: mp.matrix([1, 2, 0]), v: mp.matrix([2, -1, 3])}
+POINT[w] = mp.matrix([-1, 1, 2])
 STEP, RAMP = choice(below(x, 1), 0, 1), choice(below(x, 0), 0, x**2)
 
 
@@ -52,19 +67,59 @@ SERIES = [summed(i**-2, 1, UP), summed(1 / i, 1, UP), summed(-ONE, 0, UP)]
 INTEGRALS = [integral(x, 0, 2), integral(x, 2, 0), integral(1 / x), integral(-1 / x), integral(exp(-x), 0, UP)]
 ALMOST = [almost(x, ZERO, TWO, body) for body in (unequal(x, 1), below(x, 1), below(x, 3))]
 KINKS = [derivative(body) for body in (RAMP, absolute(x), choice(below(x, 0), 1, x**2), choice(equal(x, 0), 1, x**2))]
+SQUARE, LINEAR = inner(w, w), inner(w, v)
+GROWING = exp(inner(w, node("axis", data=0)))
+"""It is not integrable."""
+COMPARED = [compare(*sides) for compare in (below, at_most, equal, unequal) for sides in ((x, y), (y, x), (2 * x, y))]
 
 INSTANCES = {
+    "combination": [
+        *((goal, (factor, known)) for goal, factor, known in each(COMPARED, [ONE, -ONE, ZERO], COMPARED)),
+        *each([below(x, n), at_most(x, n)], (ONE, at_most(x, y)), [(ONE, below(y, n)), (TWO, below(x, y))]),
+        (equal(2 * x * u, y * u), (u, equal(2 * x, y))),
+        (equal(y * u, 2 * x * u), (-ONE, equal(2 * x * u, y * u))),
+    ],
+    "squares": [
+        *each([*COMPARED, below(-y, x), at_most(x, -y), below(x, -y)]),
+        *each([at_most(norm(u), factor * norm(v)) for factor in (x, -y, x - y, HALF)]),
+    ],
+    "square": each([x - y, u - v, ZERO, ORIGIN]),
+    "norm": each([u, u - u, x * u - v]),
+    "cauchy_schwarz": each([u, -u, ORIGIN], [u + v, 2 * u]),
+    "triangle": [
+        *each([-2 * u, 3 * u], [(-TWO, size, u) for size in (TWO, ONE, -TWO)]),
+        *each([x * u - v, x * u + 9 * v], (x, x, u), [(-ONE, ONE, v), (-ONE, -ONE, v)]),
+    ],
+    "tangent_plane": [
+        *each([gradient(SQUARE, u), gradient(-SQUARE, u)], w, [2 * u, -2 * u, u, u + w], [ONE, ZERO, -ONE]),
+        *each([gradient(norm(w), ORIGIN), gradient(absolute(LINEAR), ORIGIN)], w, ORIGIN, [ONE / 4, 1 / norm(w)]),
+        *each(gradient(LINEAR, u), w, [v, u], [ZERO]),
+    ],
+    "zero_integrand": each([measured(ZERO), measured(ORIGIN, y), measured(ONE), gradient(ZERO, u)], w),
+    "inner_of_integral": each([measured(w), measured(GROWING * w), measured(LINEAR * u, y)], w, [v, w]),
+    "integral_of_sum": each(
+        [
+            measured(summed(GROWING * i)),
+            measured(summed(LINEAR, 1, floor(apply("min", norm(w), 3)))),
+            measured(multiplied(LINEAR + i, 1, 2)),
+            measured(summed(i * w), i),
+            measured(summed(i * LINEAR)),
+        ],
+        w,
+    ),
     "fact": each("exp", "tangents", [y, ZERO]),
     "integer_gap": each([n, n - 3, y - 1, HALF]),
     "congruence": [
         *each(call("f", y), [call("f", n / 2), call("f", n), call("g", y), exp(y)]),
         *each(summed(i), [summed(i, 1, 2 * y), summed(i**2), summed(i, 1, y)]),
         (below(y, 2), below(n / 2, 2)),
+        *each(gradient(SQUARE, u), [gradient(SQUARE, 2 * u - u), gradient(SQUARE, v), gradient(LINEAR, u)]),
+        *each(measured(SQUARE, y), [measured(SQUARE, n / 2), measured(SQUARE, n), measured(SQUARE, y, measure="nu")]),
     ],
     "constant_bounds": each([PI, exp(-3), sqrt(2) - 2, log(ZERO), y], [8, 64]),
     "gram": [(u, v), (u,), (u, v, u + v), (u, v, node("axis", data=0)), (u, v, node("axis", data=0), u)],
     "induction": each(i, [at_most(0, i), below(i, 5), at_most(2, i), unequal(i, 1)], [ZERO, TWO, n]),
-    "one_value": each([*SERIES, limit(sin(x)), summed(i)]),
+    "one_value": each([*SERIES, limit(sin(x)), summed(i), measured(GROWING), gradient(norm(w), ORIGIN)]),
     "differentiation": [
         *each(
             [derivative(body, at) for body in (x**3 * y, absolute(x), sqrt(x), floor(x), log(x)) for at in (1, 0, -1)],
@@ -140,17 +195,22 @@ INSTANCES = {
         if place == 0 or top is not sin(x)
     ],
     "same_body": [
+        *each([measured(norm(w) ** 2), gradient(SQUARE, ORIGIN)], w, [SQUARE, LINEAR]),
         *each([summed(absolute(i)), summed(absolute(i), -1), multiplied(absolute(i))], i, [i, -i]),
         *each([integral(absolute(x), *ends) for ends in ((0, 1), (0, -1))], x, [x, -x]),
         *each([limit(absolute(x) / x, 0, side) for side in (1, 0, -1)], x, ONE),
     ],
     "linearity": [
+        *each([measured(2 * LINEAR), gradient(2 * LINEAR, u)], w, [(TWO, LINEAR), (LINEAR, TWO)]),
+        *each(measured(LINEAR * u + w), w, (u, LINEAR), (ONE, w)),
+        *each(measured(GROWING), w, (TWO, GROWING), (-ONE, GROWING)),
         *each([summed(2 * i + y), multiplied(2 * i + y)], i, [(TWO, i), (i, TWO), (ONE, i)], (y, ONE)),
         *each(integral(1 / x), x, (TWO, 1 / x), (-ONE, 1 / x)),
         *each([limit(2 * x + 1), limit(1 - 2 * x)], x, [(TWO, x), (-TWO, x), (TWO, -x)], (ONE, ONE)),
         *each(limit(ONE), x, (ZERO, x), (ONE, ONE)),
     ],
     "comparison": [
+        *each([measured(-SQUARE), measured(GROWING), gradient(ZERO, u)], w, [ZERO, 2 * GROWING, -2 * SQUARE]),
         *each([*RANGES[:2], multiplied(-i, 1, 2), *SERIES], i, [i**2 + 1, ZERO, 2 / i]),
         *each([*INTEGRALS, limit(x), limit(1 / x)], x, [x + 1, 2 / x, ZERO]),
     ],
@@ -209,6 +269,44 @@ def test_every_lemma_has_instances():
 @pytest.mark.parametrize("name", INSTANCES)
 def test_the_premise_implies_the_conclusion(name):
     assert sum(applies(name, data) for data in INSTANCES[name])
+
+
+@pytest.mark.parametrize("operation", [gradient(SQUARE + 1, u), measured(SQUARE + 1), measured(w, y, n)], ids=repr)
+def test_only_the_lemmas_meant_for_them_take_a_gradient_or_a_measure(operation):
+    """Each lemma's instances are tried with this operator and its variable in place of their own."""
+    taking = set()
+    for name, instances in INSTANCES.items():
+        for data in instances:
+            if data and isinstance(data[0], Term) and data[0].op in OPERATORS:
+                with suppress(Rejected):
+                    cited((name, operation, *(w if item in (x, i) else item for item in data[1:])))
+                    taking.add(name)
+    shared = {"same_body", "linearity", "comparison", "inner_of_integral"}
+    assert "one_value" in taking
+    assert taking <= {"one_value", "congruence", *(shared if operation.op == "measured" else ["tangent_plane"])}
+
+
+def test_the_lemmas_of_vectors_hold_on_random_data():
+    judged = 0
+    for seed in range(150 * SCALE):
+        terms = Terms(seed)
+        first, second, a, b = terms.vector(2), terms.vector(1), terms.number(1), terms.number(1)
+        known = node(terms.pick("<", "<=", "="), terms.leaf(), terms.leaf())
+        gap = a * (known.args[1] - known.args[0])
+        there = Reference(terms.point())
+        for citation in (
+            ("square", terms.pick(first, a)),
+            ("norm", first),
+            ("cauchy_schwarz", first, second),
+            ("triangle", a * first - second, (a, terms.pick(b, absolute(a)), first), (-ONE, ONE, second)),
+            ("squares", node(terms.pick("<", "<="), a * norm(first), b * norm(second))),
+            ("combination", node(terms.pick("<", "<=", known.op), ZERO, gap), (a, known)),
+        ):
+            with suppress(Unjudged):
+                premise, conclusion = cited(citation)
+                assert not there(premise) or there(conclusion), citation
+                judged += there(premise)
+    assert judged > 450 * SCALE
 
 
 def spoilt(data):

@@ -5,11 +5,11 @@ from contextlib import suppress
 import pytest
 
 from checks.kernel.formulas import TRUE, choice
-from checks.kernel.meaning import asserted, defined, presumed
+from checks.kernel.meaning import asserted, defined, granted, presumed
 from checks.kernel.table import HALF, exp, log, sin, sqrt
-from checks.kernel.terms import INTEGER, ONE, UNDEFINED, ZERO, apply, bind, infinity, node, variable
+from checks.kernel.terms import INTEGER, ONE, ORIGIN, UNDEFINED, ZERO, apply, bind, infinity, node, variable
 from tests.checks.kernel.analysis import Analysis
-from tests.checks.kernel.generated import SCALE, Terms, x
+from tests.checks.kernel.generated import SCALE, Terms, gradient, inner, measured, norm, w, x
 from tests.checks.kernel.reference import Reference, Unjudged
 
 i, UP = variable("i", INTEGER), infinity(1)
@@ -40,6 +40,38 @@ def test_a_statement_is_not_both_true_and_false_and_what_is_asserted_is_presumed
                 assert not there(asserted(node("not", statement))), statement
                 judged += 1
     assert judged > 50 * SCALE
+
+
+def test_what_is_granted_lies_between_what_is_asserted_and_what_is_presumed():
+    """So a statement that was derived may be granted. Premises nest, as each turns the order round."""
+    true, false, undefined = less(ZERO, ONE), less(ONE, ZERO), less(log(ZERO), ONE)
+    statements = atoms = [true, false, undefined, less(bind("sum", i, ONE, 3, 0), ONE)]
+    for _ in range(3):
+        implications = [node("implies", premise, atom) for premise in statements for atom in atoms]
+        statements = [*atoms, *implications, *(node("not", each) for each in implications)]
+    there = Reference({})
+    readings = {tuple(there(read(each)) for read in (asserted, granted, presumed)) for each in statements}
+    assert readings == {(False, False, False), (False, False, True), (False, True, True), (True, True, True)}
+
+
+@pytest.mark.parametrize(
+    ("term", "is_defined", "may_be"),
+    [
+        (gradient(norm(w), node("axis", data=0)), True, True),
+        (gradient(norm(w), ORIGIN), False, False),
+        (gradient(inner(w, w), log(ZERO) * node("axis", data=0)), False, False),
+        (gradient(log(norm(w)), node("axis", data=0)), False, True),
+        (measured(w), True, True),
+        (measured(w, log(ZERO)), False, True),
+        (measured(1 / norm(w)), False, True),
+        (measured(exp(inner(w, w))), False, True),
+    ],
+    ids=repr,
+)
+def test_where_a_gradient_or_an_integral_against_a_measure_has_a_value(term, is_defined, may_be):
+    there = Analysis({})
+    assert there(asserted(reflexive(term))) == there(granted(reflexive(term))) == is_defined
+    assert there(presumed(reflexive(term))) == may_be
 
 
 def less(left, right):

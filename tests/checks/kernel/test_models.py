@@ -2,13 +2,17 @@
 
 import pytest
 
-from checks.kernel.checking import Proof, Statement, proves, refutes
-from checks.kernel.formulas import at_most, below, equal, every
-from checks.kernel.models import Formula, Model, Recursion
+from checks.kernel.checking import Proof, Statement, derives, proves, refutes
+from checks.kernel.formulas import at_most, below, converges, equal, every
+from checks.kernel.models import DIMENSION, VOLUME, Formula, Measure, Model, Recursion
+from checks.kernel.rules import Sequent
 from checks.kernel.table import HALF, absolute, log
-from checks.kernel.terms import INTEGER, ONE, REAL, ZERO, Rejected, Unknown, bind, fresh, node, number, variable
-from tests.checks.kernel.generated import call, n, u, x, y
+from checks.kernel.terms import INTEGER, ONE, REAL, VECTOR, ZERO, Rejected, Unknown, bind, fresh, node, number, variable
+from tests.checks.kernel.generated import call, inner, measured, n, norm, u, v, w, x, y
+from tests.checks.kernel.reference import Reference, mp
 
+FIRST, SECOND, THIRD = (node("axis", data=at) for at in (1, 2, 3))
+POINT_MASS = Measure(masses=((ONE, u),))
 i = variable("i", INTEGER)
 F, A, B = (Unknown(name, REAL, (0,)) for name in "fab")
 WHOLE = Unknown("k", INTEGER, (0,))
@@ -24,6 +28,12 @@ def b_is(later):
 
 
 IMPOSSIBLE = {
+    "a formula for the dimension": {"functions": {DIMENSION.data: Formula((), ONE)}},
+    "masses for Lebesgue measure": {"measures": {VOLUME: POINT_MASS}},
+    "a measure without a name": {"measures": {"": POINT_MASS}},
+    "a measure that is nothing": {"measures": {"mu": Measure()}},
+    "a measure that is two things": {"measures": {"mu": POINT_MASS._replace(name="nu")}},
+    "a measure's parameter twice": {"measures": {"mu": POINT_MASS._replace(parameters=(x, x))}},
     "a fraction for an integer": {"values": {n: HALF}},
     "a number for a vector": {"values": {u: ONE}},
     "a value for a term": {"values": {x + 1: ONE}},
@@ -108,3 +118,46 @@ def test_a_proof_may_not_bring_in_an_axis():
     assert proves(statement, Proof("cases", (equal(u, u),), (ARITHMETIC, ARITHMETIC))).holds
     with pytest.raises(Rejected):
         proves(statement, Proof("cases", (equal(u, axis),), (ARITHMETIC, ARITHMETIC)))
+    with pytest.raises(Rejected):
+        derives(statement.to_prove(), Proof("cases", (equal(u, axis),), (ARITHMETIC, ARITHMETIC)))
+
+
+def test_a_derivation_certifies_its_own_sequent_alone():
+    sequent = Sequent((below(1, x),), below(0, x))
+    assert derives(sequent, ARITHMETIC).statement == sequent
+    with pytest.raises(Rejected):
+        derives(sequent._replace(hypotheses=()), ARITHMETIC)
+
+
+def test_an_integral_against_masses_is_a_sum_with_their_sizes():
+    model = Model(measures={"mu": Measure((x,), ((x, u), (-HALF, x * v)))})
+    there = Reference({u: mp.matrix([1, 2, 0]), v: mp.matrix([0, 1, 1])})
+    assert there(model.interpreted(measured(inner(w, w), number(-3)))) == 3 * 5 + 9
+    assert there(model.interpreted(converges(measured(w, ONE))))
+
+
+def test_a_measure_captures_nothing_and_leaves_the_others_alone():
+    outside = fresh(VECTOR)
+    model = Model(
+        measures={"mu": Measure(masses=((ONE, outside),)), "nu": Measure((x,), name="mu", arguments=(2 * x,))}
+    )
+    assert outside in model.interpreted(every(u, below(0, measured(inner(w, u))))).free
+    assert model.interpreted(measured(w, y, measure="nu")) is measured(w, 2 * y)
+    for other in (measured(w, measure=VOLUME), bind("integral", x, 1 / x, 0, 1)):
+        assert model.interpreted(converges(other)) is converges(other)
+
+
+def test_a_dimension_is_that_of_the_axes():
+    is_a_line = Statement((), node("=", DIMENSION, ONE))
+    assert not refutes(is_a_line, Model(dimension=2), EVALUATE).holds
+    for dimension in (1, 0, -1):
+        with pytest.raises(Rejected):
+            refutes(is_a_line, Model(dimension=dimension), EVALUATE)
+
+
+@pytest.mark.parametrize(("dimension", "axis"), [(1, SECOND), (2, THIRD), (2, node("axis", data=0))])
+def test_no_vector_lies_outside_the_dimension(dimension, axis):
+    is_zero = Statement((), at_most(norm(u), 0))
+    assert not refutes(is_zero, Model({u: FIRST}, dimension=dimension), ARITHMETIC).holds
+    with pytest.raises(Rejected, match="no room"):
+        refutes(is_zero, Model({u: axis}, dimension=dimension), ARITHMETIC)

@@ -1,14 +1,32 @@
 """Each rule leaves sequents that imply its own, and refuses what it must."""
 
+from itertools import product
+from random import Random
+
 import pytest
 from flint import fmpq
 
 from checks.kernel.checking import premises_of
-from checks.kernel.formulas import FALSE, TRUE, all_of, any_of, at_most, below, choice, equal, every, near, unequal
+from checks.kernel.formulas import (
+    FALSE,
+    TRUE,
+    all_of,
+    any_of,
+    at_most,
+    below,
+    choice,
+    conflict,
+    converges,
+    equal,
+    every,
+    near,
+    negation,
+    unequal,
+)
 from checks.kernel.rules import RULES, Sequent
 from checks.kernel.table import HALF, PI, absolute, exp, log, sin, sqrt
-from checks.kernel.terms import INTEGER, ONE, ZERO, Rejected, apply, bind, fresh, infinity, node, variable
-from tests.checks.kernel.generated import call, n, u, v, x, y
+from checks.kernel.terms import FORMULA, INTEGER, ONE, ZERO, Rejected, apply, bind, fresh, infinity, node, variable
+from tests.checks.kernel.generated import SCALE, call, gradient, measured, n, norm, u, v, w, x, y
 
 z, i = variable("z"), variable("i", INTEGER)
 P, Q, R = below(0, x), below(0, y), below(x, y)
@@ -31,6 +49,8 @@ def sequent(*formulas):
 STEPS = [
     ("assumption", sequent(P, Q, all_of(Q, P)), (), []),
     ("assumption", sequent(FALSE, P), (), []),
+    ("logic", sequent(P, any_of(NOT_P, Q), Q), (), []),
+    ("logic", sequent(any_of(NOT_P, all_of(Q, SQUARES)), any_of(NOT_P, SQUARES)), (), []),
     ("parts", sequent(all_of(P, Q)), (), [sequent(P), sequent(P, Q)]),
     ("alternative", sequent(any_of(P, Q)), (P,), [sequent(NOT_Q, P)]),
     ("alternative", sequent(P), (FALSE,), [sequent(NOT_P, FALSE)]),
@@ -85,6 +105,7 @@ STEPS = [
     ("arithmetic", sequent(P, below(0, 1 / x)), PLAINLY, []),
     ("arithmetic", sequent(below(0, n), at_most(1, n)), (NO_HINTS, (), True), []),
     ("arithmetic", sequent(P, below(1, exp(x))), (NO_HINTS, (("fact", "exp", "sign", x),), False), []),
+    ("arithmetic", sequent(equal(gradient(norm(w), u + v - v), gradient(norm(w), u))), PLAINLY, []),
     ("evaluate", sequent(below(3, PI)), (), []),
     ("cover", sequent(below(sin(x), 1)), (UNIT_BOX,), [sequent(all_of(at_most(0, x), at_most(x, 1)))]),
 ]
@@ -93,6 +114,10 @@ REFUSALS = [
     ("assumption", sequent(P, all_of(P, Q)), ()),
     ("assumption", sequent(any_of(P, Q), P), ()),
     ("assumption", sequent(TRUE, FALSE), ()),
+    ("logic", sequent(any_of(P, Q), P), ()),
+    ("logic", sequent(Q, any_of(NOT_P, Q), P), ()),
+    ("logic", sequent(P, all_of(P, Q)), ()),
+    ("logic", sequent(TRUE, FALSE), ()),
     ("alternative", sequent(any_of(P, Q)), (R,)),
     ("alternative", sequent(all_of(P, Q)), (P,)),
     ("cut", sequent(P), (x,)),
@@ -133,6 +158,15 @@ REFUSALS = [
     ("arithmetic", sequent(at_most(0, node("inner", u, v))), PLAINLY),
     ("arithmetic", sequent(at_most(0, x**65)), PLAINLY),
     ("arithmetic", sequent(any_of(at_most(x, 0), at_most(1, x))), (NO_HINTS, (("integer_gap", x),), False)),
+    ("arithmetic", sequent(equal(gradient(norm(w), u), gradient(norm(w), v))), PLAINLY),
+    ("arithmetic", sequent(equal(gradient(norm(w), x / x * u), gradient(norm(w), u))), PLAINLY),
+    ("arithmetic", sequent(equal(measured(ONE), 1)), PLAINLY),
+    ("arithmetic", sequent(equal(measured(w), measured(w, measure="nu"))), PLAINLY),
+    ("arithmetic", sequent(below(0, measured(ONE)), at_most(1, measured(ONE))), (NO_HINTS, (), True)),
+    ("evaluate", sequent(converges(measured(ONE))), ()),
+    ("evaluate", sequent(at_most(0, measured(ONE))), ()),
+    ("introduce", sequent(converges(measured(ONE))), (w,)),
+    ("instantiate", sequent(converges(measured(ONE)), P), (converges(measured(ONE)), u)),
     ("evaluate", sequent(below(PI, 3)), ()),
     ("evaluate", sequent(P), ()),
     ("evaluate", sequent(equal(log(ZERO), 0)), ()),
@@ -160,3 +194,28 @@ def test_what_a_rule_leaves(rule, start, data, expected):
 def test_what_a_rule_refuses(rule, start, data):
     with pytest.raises(Rejected):
         premises_of(start, rule, data)
+
+
+def test_a_conflict_is_a_subset_that_no_truth_table_satisfies():
+    atoms = [call(name, sort=FORMULA) for name in "pqrs"]
+    tables = [dict(zip(atoms, row, strict=True)) for row in product((False, True), repeat=len(atoms))]
+
+    def holds(formula, table):
+        if formula in table:
+            return table[formula]
+        truths = [holds(part, table) for part in formula.args]
+        return {"and": all(truths), "or": any(truths), "not": not any(truths)}[formula.op]
+
+    def drawn(random, depth):
+        if not depth or random.random() < 0.3:
+            return random.choice([*atoms, *map(negation, atoms)])
+        return random.choice([all_of, any_of, any_of])(*(drawn(random, depth - 1) for _ in range(2)))
+
+    conflicts = 0
+    for random in map(Random, range(1000 * SCALE)):
+        formulas = [drawn(random, 3) for _ in range(4)]
+        if (found := conflict(formulas)) is not None:
+            assert found <= set(formulas)
+            assert not any(all(holds(formula, table) for formula in found) for table in tables), formulas
+            conflicts += 1
+    assert conflicts > 100 * SCALE
