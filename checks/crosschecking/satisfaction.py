@@ -33,9 +33,6 @@ from checks.crosschecking.points import Point, Unknowns, admits
 from checks.crosschecking.structures import Coordinates, Interpreter, Structure, Unfit, Variable
 from checks.crosschecking.trees import Node
 
-WIDEST_TIE = -9
-"""log₂ of the largest error, relative to numbers above 1, within which two count as equal and not as unknown."""
-
 _INTEGERS = tuple(map(Fraction, (0, 1, 2, 3, 4, 5, 6, -1, -2)))
 _REALS = tuple(map(Fraction, ("0", "1", "1/2", "-1", "2", "1/4", "3/4", "-1/2", "3", "-2", "1/16", "8", "-8")))
 _SCALES = tuple(map(Fraction, ("1/4", "1/4", "1/4", "1/64", "1")))
@@ -58,6 +55,9 @@ class Truth(IntEnum):
 
 
 class Satisfaction(Evaluation):
+    widest_tie = -9
+    """log₂ of the largest error, relative to numbers above 1, within which two count as equal and not as unknown."""
+
     def __init__(self, interpreter: Interpreter, *, samples: int = 100, operations: int = 10**8) -> None:
         super().__init__(Point(Unknowns(interpreter, ()), None), Budget(operations))
         self.interpreter, self.samples = interpreter, samples
@@ -108,7 +108,7 @@ class Satisfaction(Evaluation):
             return Truth.TRUE if holds else Truth.FALSE
         left = self.value(node.args[0], scope)
         scale = max([0, *map(size, left if type(left) is tuple else [left])])
-        if any(type(gap) is Rounded and gap.error > WIDEST_TIE + scale for gap in gaps):
+        if any(type(gap) is Rounded and gap.error > self.widest_tie + scale for gap in gaps):
             return Truth.UNKNOWN
         return Truth.LIKELY if holds else Truth.UNLIKELY
 
@@ -137,10 +137,13 @@ class Satisfaction(Evaluation):
             tried, doubtful = tried + 1, doubtful + (settles == Truth.UNKNOWN)
             if tried == samples or self.budget.left < 0:
                 break
-        # A few samples fall on a kink or a tie, where rounding leaves them in doubt.
-        if 4 * doubtful > tried or self.budget.left < 0:
+        if self.budget.left < 0 or not self.is_enough(node.data[1], tried, doubtful):
             return Truth.UNKNOWN
         return Truth.LIKELY if is_universal else Truth.UNLIKELY
+
+    def is_enough(self, variables: Sequence[Variable], tried: int, doubtful: int) -> bool:
+        """Whether such a sample counts. A few points fall on a kink or a tie, where rounding leaves them in doubt."""
+        return 4 * doubtful <= tried
 
     def _assignments(
         self, variables: Sequence[Variable], scope: Scope, samples: int
@@ -194,6 +197,9 @@ class Satisfaction(Evaluation):
         others = [tuple(random.randint(-12, 12) * scale for _ in axes) for scale in _SCALES * 6]
         return list(dict.fromkeys([(ZERO,) * self.dimension, *named, *units, *others]))
 
+    def place(self) -> dict[str, str]:
+        return {name.partition("#")[0]: text_of(value) for name, value in self.witness.items()}
+
     def cells(self, name: str, value: Value) -> Scope:
         return {(name, (axis,)): x for axis, x in enumerate(value)} if type(value) is tuple else {(name, ()): value}
 
@@ -207,8 +213,10 @@ class Satisfaction(Evaluation):
         return self._values[node,]
 
     def _value(self, node: Node, scope: Scope) -> Value:
-        rule = _RULES.get(node.kind)
-        return rule(self, node, scope) if rule else super().value(node, scope)
+        if node.kind not in _RULES:
+            return super().value(node, scope)
+        self.budget.left -= 1
+        return _RULES[node.kind](self, node, scope)
 
     def _vector(self, node: Node, scope: Scope) -> Value:
         return tuple(scope[node.data, (axis,)] for axis in range(self.dimension))
@@ -311,14 +319,10 @@ def truth_in(structure: Structure, statement: Any, *, samples: int = 100) -> tup
     """Its truth, and the values of bound symbols that settled it. A constant that has no value raises `Unfit`."""
     interpreter = Interpreter(structure)
     evaluation = Satisfaction(interpreter, samples=samples)
-    return evaluation.truth(interpreter.read(statement), {}), shown(evaluation.witness)
+    return evaluation.truth(interpreter.read(statement), {}), evaluation.place()
 
 
-def shown(values: dict[str, Value]) -> dict[str, str]:
-    return {name.partition("#")[0]: _text(value) for name, value in values.items()}
-
-
-def _text(value: Value) -> str:
+def text_of(value: Value) -> str:
     if type(value) is tuple:
-        return f"({', '.join(map(_text, value))})"
+        return f"({', '.join(map(text_of, value))})"
     return str(sp.Float._new(value.middle, 30) if type(value) is Rounded else value)

@@ -167,11 +167,15 @@ class Interpreter(Reader):
         finally:
             self._integrand = outer
 
+    def integrand_at(self, point: Node) -> Node:
+        assert self._integrand is not None
+        return self._called(self._integrand, [point])
+
     def _measure(self, measure: Measure | Dirac) -> Node:
         if (integrand := self._integrand) is None:
             raise Unfit(f"{measure} stands outside an integral")
         if isinstance(measure, Dirac):
-            return self._called(integrand, self._all(measure.args))
+            return self.integrand_at(self.read(measure.args[0]))
         if measure != volume:
             return self._constant(Measure(measure.args[0]), self._all(measure.args[1:]))
         x = self.new(integrand.parameters[0])

@@ -11,6 +11,7 @@ from checks.deciding.derive.deriver import Deriver
 from checks.deciding.derive.needs import needed
 from checks.deciding.outline import methods, outline
 from checks.deciding.steps.satisfiability import doubt_about, refutation
+from checks.deciding.steps.second_opinion import crosschecked
 from checks.deciding.steps.wording import warnings
 from checks.deciding.substitution import Slip
 from checks.deciding.theory import Known, Theory, quantified_form
@@ -55,14 +56,15 @@ def decide_in_setting(step: Theorem | Have | Apply | Cited, setting: Setting | N
     if theory.translation.has_truth_values:
         return undecided(BARE_TRUTH_VALUE)
     theory.suggest(theorem.model if theorem else {})
-    for position, earlier in enumerate(steps[: setting.earlier]):
-        theory.learn(position, earlier, is_established=position not in setting.doubtful)
+    for position, each in enumerate(steps[: setting.earlier]):
+        theory.learn(position, each, is_established=position not in setting.doubtful)
     if isinstance(step, Cited):
         theory.said_by(setting.earlier, step)
         return replace(on_trust(), detail=f"Taken on trust, from {step.source}.") if step.source else on_trust()
     if isinstance(step, Apply):
         return _application(theory, step)
-    return _theorem(theory) if isinstance(step, Theorem) else _have(theory, step)
+    earlier = {at: each for at, each in enumerate(steps[: setting.earlier]) if at not in setting.doubtful}
+    return crosschecked(_theorem(theory) if isinstance(step, Theorem) else _have(theory, step), step, assume, earlier)
 
 
 def is_quantified(step: ForAll | Exists | Induction) -> bool:
