@@ -6,7 +6,7 @@ import typer
 
 
 def command(name: Annotated[str, typer.Argument(metavar="ID | FILE.py")]) -> None:
-    """Show a claim's statement, argument and steps, without checking them."""
+    """Show a claim's statement, theorem, argument and steps, without checking them."""
     from checks.reporting.claims import print_outline
     from checks.verifying.describing import outline
     from checks.verifying.selection import named

@@ -65,8 +65,9 @@ def command(
 
         return verification_page(verification).encode()
 
+    chosen = {address.id for address in addresses} if names else set()
     deliver(
-        lambda: print_verification(verification, every_step=steps),
+        lambda: print_verification(verification, every_step=steps, named=chosen),
         (json, lambda: json_bytes(verification)),
         (report, page),
     )

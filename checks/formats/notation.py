@@ -217,8 +217,11 @@ class Notation(LatexPrinter):  # type: ignore[misc]
         return self._print_LogOp(disjunction.args, r"\text{or}")
 
     def _print_LogOp(self, operands: tuple[Basic, ...], connective: str) -> str:
-        parts = (self._bracketed(part, isinstance(part, BooleanFunction) and not _chain(part)) for part in operands)
+        parts = (self._bracketed(part, self._is_compound(part)) for part in operands)
         return rf" \enspace {connective} \enspace ".join(parts)
+
+    def _is_compound(self, operand: Basic) -> bool:
+        return isinstance(operand, BooleanFunction) and not _chain(operand)
 
 
 def _stands_last(factor: Expr, factors: tuple[Expr, ...]) -> bool:

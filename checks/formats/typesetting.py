@@ -5,8 +5,9 @@ from typing import Any
 from sympy import Basic, preorder_traversal
 from sympy.printing.str import StrPrinter
 
-from checks.formats.notation import Notation, has_more_parts, shielded
+from checks.formats.notation import has_more_parts, shielded
 from checks.formats.spelling import integer_as_text
+from checks.formats.statements import StatementNotation
 from checks.results.verification import Formula
 
 MOST_PARTS = 5000
@@ -19,7 +20,8 @@ def typeset(expression: Basic) -> Formula:
             return Formula(f"(an expression of more than {MOST_PARTS:,} parts, too long to show)", "")
         # To order a sum's terms SymPy evaluates the numbers in them, and a constant integral can take minutes.
         order = "none" if any(map(_is_costly_number, preorder_traversal(expression))) else None
-        return Formula(_Text({"order": order}).doprint(expression), Notation(expression, order).doprint(expression))
+        text = _Text({"order": order}).doprint(expression)
+        return Formula(text, StatementNotation(expression, order).doprint(expression))
     except Exception as error:
         # A user's own subclass can fail in any way, and a verdict must not be lost for want of its picture.
         return Formula(f"(an expression that SymPy cannot print: {type(error).__name__})", "")

@@ -1,17 +1,30 @@
 """Claims in the terminal."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
+from operator import attrgetter
 
 from rich.console import Console
 from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
+from checks.reporting.derivations import WORDS, basis, has_a_model, label, provenance, tally
+from checks.reporting.plain_math import plain_formula, plain_prose
 from checks.reporting.terminal import console, printable
-from checks.results.verification import ClaimResult, Evidence, ProofLine, Status, StepResult, Verification
+from checks.results.verification import (
+    ClaimResult,
+    Derivation,
+    Evidence,
+    Formula,
+    ProofLine,
+    Status,
+    StepResult,
+    Verification,
+)
 
+_DERIVING = ("Theorem", "Have", "Obtain", "Apply", "Cited")
 _DEEPEST_INDENT = 12
 _COLOURS = {Status.VERIFIED: "green", Status.REFUTED: "bold red", Status.UNDECIDED: "bold yellow"}
 
@@ -23,28 +36,36 @@ def _say(out: Console, text: str, indent: int = 0, style: str = "") -> None:
         out.print(" " * indent + printable(text), soft_wrap=True)
 
 
-def print_verification(verification: Verification, *, every_step: bool = False) -> None:
+def _say_indented(out: Console, lines: Iterable[str]) -> None:
+    for line in lines:
+        _say(out, line.lstrip(" "), len(line) - len(line.lstrip(" ")))
+
+
+def print_verification(verification: Verification, *, every_step: bool = False, named: Collection[str] = ()) -> None:
+    """The claims whose ids are `named` have their theorems shown, even if all is well."""
     out = console()
     for claim in verification.claims:
         if (
             every_step
             or claim.status != Status.VERIFIED
+            or (claim.theorem and claim.id in named)
             or any(map(_has_a_caveat, (*claim.steps, *claim.false_variants)))
         ):
             heading, *lines = account(claim, every_step=every_step)
             _say(out, heading, style=_COLOURS[claim.status])
-            for line in lines:
-                _say(out, line.lstrip(" "), len(line) - len(line.lstrip(" ")))
+            _say_indented(out, lines)
             out.print()
     table = Table(
         Column("claim", overflow="fold", no_wrap=True),
         Column("status", no_wrap=True),
+        Column("theorem", no_wrap=True),
         "evidence",
         box=None,
         pad_edge=False,
     )
     for claim in verification.claims:
-        table.add_row(Text(printable(claim.id)), Text(claim.status, _COLOURS[claim.status]), _mix(claim))
+        status = Text(claim.status, _COLOURS[claim.status])
+        table.add_row(Text(printable(claim.id)), status, claim.derivation, _mix(claim))
     out.print(table, width=None if out.is_terminal else 200, crop=False)
     counts = Counter(claim.status for claim in verification.claims)
     variants = [variant.status for claim in verification.claims for variant in claim.false_variants]
@@ -52,6 +73,7 @@ def print_verification(verification: Verification, *, every_step: bool = False) 
     if variants:
         summary += f"; {variants.count(Status.REFUTED)} of {len(variants)} false variants refuted"
     out.print()
+    _say(out, f"Theorems: {tally(verification.claims)}")
     _say(out, f"{summary} (seed {verification.seed})", style=_COLOURS[verification.status])
 
 
@@ -70,23 +92,78 @@ def _has_a_caveat(step: StepResult) -> bool:
 
 
 def account(claim: ClaimResult, *, every_step: bool = False) -> Iterator[str]:
-    """Lines that say what became of a claim, and of its steps that went wrong or have a caveat."""
+    """Lines that say what became of a claim and its theorem, and of its steps that went wrong or have a caveat."""
+
+    def is_shown(step: StepResult, hoped: Status = Status.VERIFIED) -> bool:
+        return every_step or step.status != hoped or _has_a_caveat(step)
+
     yield f"{claim.status.upper()}  {claim.id}  {claim.title}"
     if claim.reason:
         yield f"  {claim.reason}"
-    for label, steps, hoped in (
-        ("step", claim.steps, Status.VERIFIED),
-        ("false variant", claim.false_variants, Status.REFUTED),
-    ):
-        for step in steps:
-            if every_step or step.status != hoped or _has_a_caveat(step):
-                yield f"  {label}, {step.status}{f' ({step.evidence})' if step.evidence else ''}: {step.title}"
-                yield from (f"    {line}" for line in (*_formulas(step), step.detail))
-                if step.counterexample:
-                    yield "    witness: " + ", ".join(map(" = ".join, step.counterexample.items()))
-                yield from (f"    warning: {warning}" for warning in step.warnings)
-                if every_step and step.proof:
-                    yield from _proof(step.proof)
+    yield from _theorem(claim, with_definitions=every_step)
+    for name, step in _proof_steps(claim):
+        if is_shown(step):
+            yield from _step(name, step, () if step is claim.theorem else _formulas(step, claim), every_step)
+    if checks := [step for step in claim.steps if step.is_a_check and is_shown(step)]:
+        yield "  checks, which are no part of the proof:"
+        for step in checks:
+            yield from (f"  {line}" for line in _step("check", step, _formulas(step, claim), every_step))
+    for step in claim.false_variants:
+        if is_shown(step, Status.REFUTED):
+            yield from _step("false variant", step, _formulas(step, claim), every_step)
+
+
+def _theorem(claim: ClaimResult, *, with_definitions: bool) -> Iterator[str]:
+    if claim.theorem:
+        yield f"  theorem, {WORDS[claim.derivation]}:"
+        yield from (f"    {line}" for line in _stated(claim.theorem, claim.unused_assumptions))
+    else:
+        yield "  Its theorem is argued in prose."
+    yield from (f"    left out: {clause}" for clause in claim.left_out)
+    if with_definitions:
+        yield from (f"    {line}" for line in _definitions(claim))
+    is_derived = claim.derivation in (Derivation.DERIVED, Derivation.PARTLY_DERIVED)
+    if is_derived and not claim.citations:
+        yield "  It rests on no citation."
+    for citation in claim.citations:
+        through = f", through {citation.through}" * bool(citation.through)
+        yield f"  {'rests on' if is_derived else 'cites'}{through}: {citation.title}"
+        lines = (plain_formula(citation.statement), citation.scope, provenance(citation))
+        yield from (f"    {line}" for line in lines if line)
+
+
+def _stated(theorem: StepResult, unused: Sequence[Formula] = ()) -> Iterator[str]:
+    if theorem.scope:
+        yield theorem.scope
+    for position, assumption in enumerate(theorem.given):
+        yield f"assume {label(position)}: {plain_formula(assumption)}" + "  (not used)" * (assumption in unused)
+    for conclusion in theorem.conclusions:
+        yield f"show: {plain_formula(conclusion)}"
+
+
+def _definitions(claim: ClaimResult) -> list[str]:
+    return [f"“{plain_formula(each.term)}” means: {plain_formula(each.meaning)}" for each in claim.definitions]
+
+
+def _proof_steps(claim: ClaimResult) -> Iterator[tuple[str, StepResult]]:
+    """Each with its name. They are numbered where one may refer to another."""
+    is_numbered = bool(claim.theorem) or any(step.from_steps for step in (*claim.steps, *claim.false_variants))
+    for number, step in enumerate((step for step in claim.steps if not step.is_a_check), 1):
+        yield "conclusion" if step is claim.theorem else f"step {number}" if is_numbered else "step", step
+
+
+def _step(name: str, step: StepResult, formulas: Iterable[str], with_proof: bool) -> Iterator[str]:
+    yield f"  {name}, {step.status}{f' ({step.evidence})' if step.evidence else ''}: {step.title}"
+    yield from (f"    {line}" for line in (*formulas, basis(step), step.detail) if line)
+    values = list(map(" = ".join, (step.counterexample or {}).items()))
+    if values and has_a_model(step):
+        yield "    counter-model:"
+        yield from (f"      {value}" for value in values)
+    elif values:
+        yield "    witness: " + ", ".join(values)
+    yield from (f"    warning: {warning}" for warning in step.warnings)
+    if with_proof:
+        yield from _proof(step.proof)
 
 
 def _proof(lines: Sequence[ProofLine]) -> Iterator[str]:
@@ -95,30 +172,44 @@ def _proof(lines: Sequence[ProofLine]) -> Iterator[str]:
         yield indent + "proof: " * (position == 0) + (f"{line.goal},  " if line.goal else "") + line.reason
 
 
-def _formulas(step: StepResult) -> Iterator[str]:
+def _formulas(step: StepResult, claim: ClaimResult) -> Iterator[str]:
+    """A derivation is in mathematical notation, and any other step in SymPy's."""
+    is_deriving = step.kind in _DERIVING or (claim.theorem and not step.is_a_check)
+    written = plain_formula if is_deriving else attrgetter("text")
+    if step.kind == "Theorem":
+        yield from _stated(step)
+        return
+    if step.applies:
+        yield f"applies {step.applies}"
     if step.statement:
-        yield step.statement.text
+        yield written(step.statement)
     if step.given:
-        yield f"given {', '.join(hypothesis.text for hypothesis in step.given)}"
+        yield f"given {('; ' if is_deriving else ', ').join(map(written, step.given))}"
+    if step.scope and step.kind in _DERIVING:
+        yield step.scope
+    if step.where:
+        yield f"where {written(step.where)}"
 
 
-def print_contents(rows: Sequence[tuple[str, str, str]]) -> None:
-    """Each row is a topic, an id and a title."""
-    out, width = console(), max(len(claim_id) for _, claim_id, _ in rows)
+def print_contents(rows: Sequence[tuple[str, str, str, str]]) -> None:
+    """Each row is a topic, an id, how the theorem is stated, and a title."""
+    out = console()
+    id_width, kind_width = (max(len(row[column]) for row in rows) for column in (1, 2))
     for topic, members in groupby(rows, key=lambda row: row[0]):
         _say(out, topic, style="bold")
-        for _, claim_id, title in members:
-            out.print(printable(f"  {claim_id:{width}}  {title}"), soft_wrap=True)
+        for _, claim_id, kind, title in members:
+            out.print(printable(f"  {claim_id:{id_width}}  {kind:{kind_width}}  {title}"), soft_wrap=True)
 
 
 def print_outline(claim: ClaimResult) -> None:
-    from checks.reporting.plain_math import plain_prose
-
     out = console()
     _say(out, f"{claim.id}: {claim.title}", style="bold")
     sections = {
         "Source": [claim.source],
         "Statement": [plain_prose(claim.statement)],
+        "Theorem": list(_stated(claim.theorem)) if claim.theorem else ["It is argued in prose."],
+        "Left out of the theorem": claim.left_out,
+        "Definitions": _definitions(claim),
         "Argument": [plain_prose(claim.argument)],
         "Uses": [", ".join(claim.uses)],
         "Not checked": claim.not_checked,
@@ -128,11 +219,17 @@ def print_outline(claim: ClaimResult) -> None:
             _say(out, f"\n{heading}", style="bold")
             for paragraph in paragraphs:
                 _say(out, paragraph, 2)
-    for heading, steps in (("Steps", claim.steps), ("False variants", claim.false_variants)):
+    parts = {
+        "Steps": [step for step in claim.steps if not step.is_a_check and step is not claim.theorem],
+        "Checks, which are no part of the proof": [step for step in claim.steps if step.is_a_check],
+        "False variants": claim.false_variants,
+    }
+    for heading, steps in parts.items():
         if steps:
             _say(out, f"\n{heading}", style="bold")
         for step in steps:
             _say(out, f"{step.title} [{step.kind}]", 2)
-            for line in filter(None, (step.scope, *_formulas(step))):
+            scope = "" if step.kind in _DERIVING else step.scope
+            for line in filter(None, (scope, *_formulas(step, claim), basis(step), step.detail)):
                 _say(out, line, 4)
     out.print()

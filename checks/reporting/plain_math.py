@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 
 from checks.formats.small_type import LOWERED, RAISED, in_small_type
 from checks.reporting.latex import Mathematics, read_latex, split_prose
+from checks.results.verification import Formula
 
 _ACCENTS = {"^": "\u0302", "~": "\u0303", "¯": "\u0304", "―": "\u0305", "˙": "\u0307", "→": "\u20d7"}
 _SPACED = frozenset("+−±×=≠<>≤≥≈∼∈∉⊂⊆→↦⇒⇔⟹⟺⊙∘")
@@ -18,15 +19,21 @@ _ONE_TERM = re.compile(
 
 def plain_prose(prose: str) -> str:
     """The prose with each formula in Unicode; a displayed one gets a line of its own, and no other line is broken."""
-    text = "".join(_unwrapped(part) if isinstance(part, str) else _plain_formula(part) for part in split_prose(prose))
+    text = "".join(_unwrapped(part) if isinstance(part, str) else _in_prose(part) for part in split_prose(prose))
     return re.sub(r"(?m)^ (?! )| +$", "", text).strip("\n")
+
+
+def plain_formula(formula: Formula) -> str:
+    """A checked expression on one line. One that has no LaTeX keeps SymPy's text."""
+    element = read_latex(formula.latex, display=False) if formula.latex else None
+    return formula.text if element is None else " ".join(_plain(element).split())
 
 
 def _unwrapped(text: str) -> str:
     return "\n\n".join(re.sub(r"\s+", " ", paragraph) for paragraph in re.split(r"\n\s*\n", text))
 
 
-def _plain_formula(formula: Mathematics) -> str:
+def _in_prose(formula: Mathematics) -> str:
     element = read_latex(formula.latex, display=False)
     text = " ".join((formula.latex if element is None else _plain(element)).split())
     return f"\n    {text}\n" if formula.display else text
@@ -52,8 +59,11 @@ def _row(row: Element, parts: list[str]) -> str:
             part = f" {part} "
         elif child.tag == "mfrac" and not (before in {*_BEFORE_A_SIGN, ""} and after[:1] in {*_SPACED, *"),.;"}):
             part = f"({part})"
+        elif child.tag == "mtext" and part.startswith(("-", ":")):
+            part += " "
         elif child.tag == "mtext" or (len(head) > 1 and head.isalpha()) or head in tuple("∑∏∫"):
-            part = " " * (before not in _BEFORE_A_SIGN) + part + " " * (not after.startswith(("(", ")", ",")))
+            is_spaced = (child.text or "")[-1:].isspace() or not after.startswith(("(", ")", ","))
+            part = " " * (before not in _BEFORE_A_SIGN) + part + " " * is_spaced
         elif part in ",;" or re.search(r"[_^][^(]*$", part):
             part += " " * (after[:1] not in "(),.;")
         text += part

@@ -36,6 +36,29 @@ class Formula:
     latex: str
 
 
+@dataclass(frozen=True, kw_only=True)
+class Citation:
+    """A result that is taken on trust. `through` is the id of the claim that cites it, if that is another one.
+
+    One that `is_automatic` is a textbook consequence of some assumptions, which the harness cited by itself.
+    """
+
+    title: str
+    statement: Formula
+    scope: str = ""
+    source: str = ""
+    through: str = ""
+    is_automatic: bool = False
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A named property, such as "f is convex", and the statement that it stands for."""
+
+    term: Formula
+    meaning: Formula
+
+
 @dataclass(frozen=True)
 class ProofLine:
     """One rule of a proof that the kernel checked. `goal` is empty where it is that of the line that leads here."""
@@ -71,6 +94,8 @@ class StepResult(Verdict):
     """A verdict with the step that it is about. `scope` says in words what the statement's symbols range over.
 
     A step that `is_a_check` is an example or a test of the float code, and no part of the proof.
+    A theorem's assumptions are its `given`, and its `statement` joins its `conclusions`. `induction` names an index,
+    `applies` is the id of a claim, and `where` says what is put for the symbols of that, of a citation or of a `Some`.
     """
 
     title: str
@@ -79,6 +104,10 @@ class StepResult(Verdict):
     given: tuple[Formula, ...] = ()
     scope: str = ""
     is_a_check: bool = False
+    conclusions: tuple[Formula, ...] = ()
+    induction: str = ""
+    applies: str = ""
+    where: Formula | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,6 +116,7 @@ class ClaimResult:
 
     `reason` says why a claim is not verified. `steps` holds those of the proof, then the theorem if there is one, and
     then the checks. `rests_on` has the titles of the citations that the derivation used, through other claims too.
+    `citations` has those in full or, where there is no derivation, the ones that the steps use and do not state.
     """
 
     id: str
@@ -105,7 +135,13 @@ class ClaimResult:
     derivation: Derivation = Derivation.IN_PROSE
     left_out: tuple[str, ...] = ()
     rests_on: tuple[str, ...] = ()
+    citations: tuple[Citation, ...] = ()
     unused_assumptions: tuple[Formula, ...] = ()
+    definitions: tuple[Definition, ...] = ()
+
+    @property
+    def theorem(self) -> StepResult | None:
+        return next((step for step in self.steps if step.kind == "Theorem"), None)
 
 
 @dataclass(frozen=True, kw_only=True)

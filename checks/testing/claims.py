@@ -24,7 +24,8 @@ def claim_tests(*names: str | os.PathLike[str], seed: int = 0, timeout: float = 
     """A test with one item for each claim that is named, by its id or its file; all built-in ones if none is.
 
     Assign it to a name that starts with `test_`. A relative path is looked for beside the calling file, then in the
-    current folder. An item passes only if its claim is verified.
+    current folder. An item passes only if its claim is verified. Its output has the theorem and the citations, and its
+    properties, which `--junitxml` writes, are `derivation` and a `rests_on` for each citation.
     """
     caller = calling_file()
     # A file may test its own claims, and is then run again to get them.
@@ -37,13 +38,17 @@ def claim_tests(*names: str | os.PathLike[str], seed: int = 0, timeout: float = 
         return started
 
     @pytest.mark.parametrize("claim", addresses, ids=[address.id for address in addresses])
-    def test_claim(claim: Address) -> None:
+    def test_claim(claim: Address, request: pytest.FixtureRequest) -> None:
         try:
             result = next(result for result in verifier().results([claim]) if result.id == claim.id)
         except BadInput as error:
             raise pytest.fail.Exception(printable(str(error)), pytrace=False) from None
+        request.node.user_properties.append(("derivation", str(result.derivation)))
+        request.node.user_properties.extend(("rests_on", title) for title in result.rests_on)
+        text = printable("\n".join(account(result)))
         if result.status != Status.VERIFIED:
-            pytest.fail(printable("\n".join(account(result))), pytrace=False)
+            pytest.fail(text, pytrace=False)
+        request.node.add_report_section("call", "stdout", text + "\n")
 
     return test_claim
 

@@ -1,7 +1,7 @@
 """The records of steps and claims."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
@@ -12,18 +12,33 @@ from checks.deciding.steps.properties import agreement
 from checks.deciding.theory import free_symbols
 from checks.deciding.verdicts import undecided
 from checks.formats.spelling import name_as_text
+from checks.formats.statements import Assignments
 from checks.formats.typesetting import typeset
-from checks.results.verification import ClaimResult, Derivation, Evidence, Status, StepResult, Verdict
+from checks.results.verification import ClaimResult, Evidence, Formula, Status, StepResult, Verdict
+from checks.verifying.derivations import definitions, derivation
+from checks.verifying.scopes import constants, decimals, generality, novelties, ranges
 from checks.verifying.selection import DECIDED_PARTS, Address, Part, subjects
-from theorems import Agrees, Cited, Claim, Exists, Expectation, ForAll, ForEach, ForRandom, Induction, Theorem
-from theorems.proof.statements import as_typed
+from theorems import (
+    Agrees,
+    Apply,
+    Cited,
+    Claim,
+    Every,
+    Exists,
+    Expectation,
+    ForAll,
+    ForEach,
+    ForRandom,
+    Have,
+    Induction,
+    Obtain,
+    Some,
+    Theorem,
+)
 from theorems.proof.steps import Step
-from theorems.symbolic.vectors import Vector
+from theorems.symbolic.logic import briefly
 
 NOT_RUN = undecided("")
-
-_ADJECTIVES = ("positive", "negative", "nonnegative", "nonpositive", "nonzero")
-_NOUNS = ("prime", "even", "odd", "integer", "rational")
 
 
 def _statements(step: Step | Theorem) -> list[sp.Basic]:
@@ -43,23 +58,45 @@ def step_result(step: Step | Theorem, verdict: Verdict) -> StepResult:
         statement=shown[0] if shown else None,
         given=tuple(shown[1:]),
         scope=_scope(step),
+        conclusions=tuple(map(typeset, as_checked(*step.show))) if isinstance(step, Theorem) else (),
+        induction=step.induction.name if isinstance(step, Have) and step.induction is not None else "",
+        applies=step.claim_id if isinstance(step, Apply) else "",
+        where=_where(step),
     )
+
+
+def _where(step: Step | Theorem) -> Formula | None:
+    if isinstance(step, Have) and step.witness:
+        existence = next((part for part in sp.preorder_traversal(step.statement) if isinstance(part, Some)), None)
+        return None if existence is None else typeset(_assignments(zip(existence.bound, step.witness, strict=False)))
+    if not (isinstance(step, Apply | Cited) and step.where):
+        return None
+    assignments = _assignments(step.where.items())
+    return typeset(Every(step.every, assignments, step.when) if step.every or step.when else assignments)
+
+
+def _assignments(pairs: Iterable[tuple[Any, Any]]) -> Assignments:
+    def shown(thing: Any) -> sp.Basic:
+        return briefly(thing) if isinstance(thing, sp.Basic) else sp.Symbol(str(thing))
+
+    return Assignments(*(sp.Tuple(shown(name), shown(value)) for name, value in pairs))
 
 
 def _scope(step: Step | Theorem) -> str:
     match step:
         case ForAll() | Exists():
-            ranges = _ranges(free_symbols(step.statement, *step.given))
-            decimals = _decimals(sp.Tuple(step.statement, *step.given))
-            return (f"For {'all' if isinstance(step, ForAll) else 'some'} {ranges}." * bool(ranges) + decimals).strip()
+            symbols = ranges(free_symbols(step.statement, *step.given))
+            sentence = f"For {'all' if isinstance(step, ForAll) else 'some'} {symbols}." * bool(symbols)
+            return (sentence + decimals(step.statement, *step.given)).strip()
         case Induction():
-            others = _ranges([symbol for symbol in free_symbols(step.statement, *step.given) if symbol != step.on])
+            others = ranges([symbol for symbol in free_symbols(step.statement, *step.given) if symbol != step.on])
             return (
                 f"For every integer {name_as_text(step.on.name)} ≥ {step.start}{f', and all {others}' * bool(others)}."
             )
         case Theorem():
-            ranges = _ranges(free_symbols(*step.show, *step.assume))
-            return (f"For all {ranges}." * bool(ranges) + _decimals(sp.Tuple(*step.show, *step.assume))).strip()
+            return generality(*step.show, *step.assume)
+        case Cited() if step.where and step.statement is not None:
+            return generality(step.statement)
         case ForEach():
             return _summary(step.among)
         case ForRandom():
@@ -71,36 +108,21 @@ def _scope(step: Step | Theorem) -> str:
     return ""
 
 
-def _decimals(expression: sp.Basic) -> str:
-    """The statement is shown with fractions in their place."""
-    if not (floats := expression.atoms(sp.Float)):
-        return ""
-    example = min(floats, key=lambda number: (as_typed(number).is_Integer, as_typed(number).q, number))
-    return f" Decimals are exact, so {sp.sstr(example, full_prec=False)} is {typeset(as_typed(example)).text}."
-
-
 def _summary(function: Callable[..., object]) -> str:
     function = getattr(function, "func", function)
     return " ".join(((inspect.isfunction(function) and inspect.getdoc(function)) or "").split("\n\n")[0].split())
-
-
-def _ranges(symbols: Sequence[sp.Symbol]) -> str:
-    groups: dict[str, list[str]] = {}
-    for symbol in symbols:
-        adjective = next((name for name in _ADJECTIVES if getattr(symbol, f"is_{name}")), "")
-        noun = next((name for name in _NOUNS if getattr(symbol, f"is_{name}")), "real")
-        groups.setdefault("vectors" if isinstance(symbol, Vector) else f"{adjective} {noun}".strip(), []).append(
-            name_as_text(symbol.name)
-        )
-    return "; ".join(f"{kind} {', '.join(names)}" for kind, names in groups.items())
 
 
 def claim_result(
     address: Address, parts: Mapping[Part, Sequence[Any]], lemmas: Sequence[ClaimResult] = ()
 ) -> ClaimResult:
     """`parts` has the outcomes of the claim's steps, theorem, checks, false variants and, if wanted, figures."""
-    claim, false_variants = address.claim, parts["false_variants"]
-    steps = [*parts["steps"], *parts["theorem"], *(replace(check, is_a_check=True) for check in parts["checks"])]
+    claim = address.claim
+    proof, theorem, checks, false_variants = (
+        [_within(claim, *pair, lemmas) for pair in zip(subjects(claim, part), parts[part], strict=True)]
+        for part in DECIDED_PARTS
+    )
+    steps = [*proof, *theorem, *(replace(check, is_a_check=True) for check in checks)]
     status, reason = _judged(steps, false_variants, lemmas)
     return ClaimResult(
         id=claim.id,
@@ -117,38 +139,34 @@ def claim_result(
         not_checked=tuple(claim.not_checked),
         figures=tuple(parts.get("figures", ())),
         left_out=tuple(claim.left_out),
-        **(_derivation(claim, parts["steps"], parts["theorem"][0], lemmas) if claim.theorem else {}),
+        definitions=definitions(claim, steps, lemmas),
+        **derivation(claim, steps, lemmas),
     )
 
 
-def _derivation(
-    claim: Claim, steps: Sequence[StepResult], theorem: StepResult, lemmas: Sequence[ClaimResult]
-) -> dict[str, Any]:
-    """Whether the theorem is derived and, if it is, from which citations, and without which of its assumptions."""
-    if theorem.status != Status.VERIFIED:
-        return {"derivation": Derivation.NOT_DERIVED}
-    used = set(theorem.from_steps)
-    for position in reversed(range(len(steps))):
-        used.update(steps[position].from_steps if position in used else ())
-    citations: list[str] = []
-    for position in sorted(used):
-        step = claim.steps[position]
-        citations += [step.title] if isinstance(step, Cited) else steps[position].cites
-        citations += (title for each in lemmas if each.id == getattr(step, "claim_id", None) for title in each.rests_on)
-    assumptions = {
-        each for step in (theorem, *(steps[position] for position in used)) for each in step.from_assumptions
-    }
-    return {
-        "derivation": Derivation.PARTLY_DERIVED if claim.left_out else Derivation.DERIVED,
-        "rests_on": tuple(dict.fromkeys([*citations, *theorem.cites])),
-        "unused_assumptions": tuple(each for at, each in enumerate(theorem.given) if at not in assumptions),
-    }
+def _within(claim: Claim, step: Step | Theorem, result: StepResult, lemmas: Sequence[ClaimResult]) -> StepResult:
+    """With what the step alone does not tell: the theorem that it applies, or the symbols that it brings in."""
+    if applied := next((lemma.theorem for lemma in lemmas if lemma.id == result.applies), None):
+        return replace(result, statement=applied.statement, given=applied.given, scope=applied.scope)
+    if isinstance(step, Have) or (isinstance(step, Cited) and step.statement is not None and not step.where):
+        old = constants(*claim.theorem.assume, *claim.theorem.show) if claim.theorem else []
+        old += (symbol for each in claim.steps if isinstance(each, Obtain) for symbol in _obtained(each))
+        return replace(result, scope=novelties(step.statement, old))
+    return result
+
+
+def _obtained(step: Obtain) -> tuple[sp.Symbol, ...]:
+    return step.statement.bound if isinstance(step.statement, Some) else ()
 
 
 def outline(address: Address) -> ClaimResult:
     """A claim's record with nothing decided, for browsing."""
-    parts = {part: [step_result(step, NOT_RUN) for step in subjects(address.claim, part)] for part in DECIDED_PARTS}
-    return claim_result(address, parts)
+
+    def unchecked(step: Step | Theorem) -> StepResult:
+        has_a_source = isinstance(step, Cited) and step.source
+        return step_result(step, undecided(f"Taken on trust, from {step.source}.") if has_a_source else NOT_RUN)
+
+    return claim_result(address, {part: list(map(unchecked, subjects(address.claim, part))) for part in DECIDED_PARTS})
 
 
 def _judged(

@@ -11,13 +11,14 @@ from typing import Any
 
 from checks.deciding.verdicts import undecided
 from checks.errors import BadInput
-from checks.results.verification import ClaimResult, Derivation, Evidence, Status, Timing, Verification
+from checks.results.verification import ClaimResult, Derivation, Evidence, Status, StepResult, Timing, Verification
 from checks.running.pool import Lost, NotPrepared, NotStarted, Workers
 from checks.verifying.describing import claim_result, step_result
 from checks.verifying.loading import source_of
 from checks.verifying.selection import DECIDED_PARTS, Address, Part, subjects, with_lemmas
 from checks.verifying.tasks import Task, fingerprints_in, load, perform, plot
 from theorems import Apply
+from theorems.symbolic.logic import Specialised
 
 _PACKAGES = ("shallowcheck", "sympy", "z3-solver", "python-flint", "mpmath", "numpy", "scipy", "hypothesis")
 _DERIVED = (Derivation.DERIVED, Derivation.PARTLY_DERIVED)
@@ -63,8 +64,11 @@ class Verifier:
         doubtful: set[int] = set()
         for task in (task for part in self._parts for task in self._tasks(address, part)):
             outcome = done[task]
-            if task.part != "figures" and not doubtful.isdisjoint(outcome.from_steps):
+            if task.part != "figures" and (missed := doubtful & _relied_on(task, outcome)):
                 ((_, outcome),) = self._outcomes([replace(task, doubtful=frozenset(doubtful))])
+                if outcome.status == Status.UNDECIDED:
+                    titles = " or ".join(f"“{address.claim.steps[position].title}”" for position in sorted(missed))
+                    outcome = replace(outcome, detail=f"{outcome.detail} It may not use {titles}, which is not proved.")
             lemma = self._results[task.subject.claim_id] if isinstance(task.subject, Apply) else None
             if lemma and lemma.derivation not in _DERIVED and outcome.status == Status.VERIFIED:
                 outcome = step_result(task.subject, undecided(f"The theorem of {lemma.id} is not derived."))
@@ -73,7 +77,7 @@ class Verifier:
             outcomes[task.part].append(outcome)
         return outcomes
 
-    def _outcomes(self, tasks: Sequence[Task]) -> Iterator[tuple[Task, object]]:
+    def _outcomes(self, tasks: Sequence[Task]) -> Iterator[tuple[Task, Any]]:
         try:
             for task, outcome in self._workers.results(perform, tasks):
                 yield task, _in_place_of(task, outcome) if isinstance(outcome, Lost) else outcome
@@ -89,6 +93,13 @@ class Verifier:
 
     def close(self) -> None:
         self._workers.close()
+
+
+def _relied_on(task: Task, outcome: StepResult) -> set[int]:
+    """The positions of the steps that its proof uses, or that its `by` names."""
+    named = [fact.general if isinstance(fact, Specialised) else fact for fact in getattr(task.subject, "by", ())]
+    steps = enumerate(task.address.claim.steps)
+    return {*outcome.from_steps, *(position for position, step in steps if any(step is fact for fact in named))}
 
 
 def _in_place_of(task: Task, lost: Lost) -> object:

@@ -82,10 +82,6 @@ class Measure(Expr):  # type: ignore[misc]
     def _sympystr(self, printer: Any) -> str:
         return self.name + f"({', '.join(map(printer.doprint, self.args[1:]))})" * (len(self.args) > 1)
 
-    def _latex(self, printer: Any) -> str:
-        letter = str(printer._print(Symbol(self.name)))
-        return f"{{{letter}}}_{{{', '.join(map(printer._print, self.args[1:]))}}}" if self.args[1:] else letter
-
 
 class Quantifier(Binder, Statement):
     """Its arguments are the bound symbols, the statement, and the conditions on them."""

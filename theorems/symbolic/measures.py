@@ -18,9 +18,6 @@ class Dirac(Expr):  # type: ignore[misc]
     def _sympystr(self, printer: Any) -> str:
         return f"dirac({printer.doprint(self.args[0])})"
 
-    def _latex(self, printer: Any) -> str:
-        return rf"\delta_{{{printer._print(self.args[0])}}}"
-
 
 class Dimension(Expr):  # type: ignore[misc]
     """That of the space of vectors, or 0 if it is infinite."""
@@ -30,9 +27,6 @@ class Dimension(Expr):  # type: ignore[misc]
 
     def _sympystr(self, _: Any) -> str:
         return "dimension"
-
-    def _latex(self, _: Any) -> str:
-        return r"\mathrm{dim}"
 
 
 class _Against(Binder):
@@ -75,27 +69,13 @@ class MeasureIntegral(_Against, VectorValued):
     def has_vector_values(self) -> bool:
         return is_vector(self.args[1])
 
-    def _latex(self, printer: Any) -> str:
-        point, integrand, measure = self.args
-        body = printer._print(integrand) if not integrand.is_Add else rf"\left({printer._print(integrand)}\right)"
-        against = printer._print(measure) if isinstance(measure, Measure | Dirac) else f"({printer._print(measure)})"
-        mass = printer._print(point) if measure == volume else f"{against}({printer._print(point)})"
-        return rf"\int {body}\, d{mass}"
-
 
 class Expected(MeasureIntegral):
     word = "expectation"
 
-    def _latex(self, printer: Any) -> str:
-        point, integrand, measure = map(printer._print, self.args)
-        return rf"\mathbb{{E}}_{{{point} \sim {measure}}}\left[{integrand}\right]"
-
 
 class Integrable(_Against, Statement):
     word = "integrable"
-
-    def _latex(self, printer: Any) -> str:
-        return rf"{MeasureIntegral._latex(self, printer)} \text{{ exists}}"
 
 
 def measures(names: str) -> Any:

@@ -36,10 +36,6 @@ class Gradient(VectorValued):
     def _sympystr(self, printer: Any) -> str:
         return "gradient({}, {})".format(*(printer.doprint(briefly(part)) for part in self.args))
 
-    def _latex(self, printer: Any) -> str:
-        function, point = (printer._print(briefly(part)) for part in self.args)
-        return rf"\nabla {function}{{\left({point} \right)}}"
-
 
 class Inner(Expr):  # type: ignore[misc]
     """⟨x, y⟩, kept as written so that a report shows it so."""

@@ -20,10 +20,12 @@ _Break = Callable[[Element, Element, int], bool]
 # Whether a line may break between two items that are inside so many brackets. The best places come first.
 _BREAKS: tuple[_Break, ...] = (
     lambda before, item, depth: before.get("width") in ("0.5em", "1em", "2em") and not depth,
+    lambda before, item, depth: _ends_a_word(before) and not depth,
     lambda before, item, depth: item.text in RELATIONS and not depth,
     lambda before, item, depth: _is_binary_sign(item) and not depth,
     lambda before, item, depth: (_is_binary_sign(item) or before.text == ",") and depth <= 1,
     lambda before, item, depth: _is_binary_sign(item) or item.text in RELATIONS or _ends_a_factor(before, item),
+    lambda before, item, depth: _ends_a_word(before) or before.get("width") == "0.5em",
 )
 
 
@@ -34,7 +36,10 @@ def formula_html(formula: Formula) -> Markup:
 
 
 def symbol_html(name: str) -> Markup:
-    """A symbol's name as it looks in a formula."""
+    """A symbol's name as it looks in a formula. So too a function's, at arguments that are names or integers."""
+    if call := re.fullmatch(r"(\w+)\((\w+(?:, \w+)*)\)", name):
+        arguments = (each if each.isdecimal() else name_as_latex(each) for each in call[2].split(", "))
+        return formula_html(Formula(name, f"{name_as_latex(call[1])}({', '.join(arguments)})"))
     return formula_html(Formula(name, name_as_latex(name)))
 
 
@@ -85,6 +90,10 @@ def _change_of_depth(item: Element) -> int:
 
 def _is_binary_sign(item: Element) -> bool:
     return item.text in SIGNS and item.get("form") == "infix"
+
+
+def _ends_a_word(item: Element) -> bool:
+    return item.tag == "mtext" and (item.text or "")[-1:].isspace()
 
 
 def _ends_a_factor(before: Element, item: Element) -> bool:

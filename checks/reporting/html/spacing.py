@@ -115,7 +115,8 @@ def _space_row(row: Element) -> None:
 
 def _ends_in_space(symbol: Element) -> bool:
     is_operator = symbol.text in RELATIONS | SIGNS | _OPENERS | {"·", "⋅", "×"}
-    return is_operator or symbol.tag == "mspace" or symbol.get("form") == "prefix"
+    is_space = symbol.tag == "mspace" or (symbol.text or "")[-1:].isspace()
+    return is_operator or is_space or symbol.get("form") == "prefix"
 
 
 def _is_word(element: Element) -> bool:
@@ -126,7 +127,7 @@ def _is_word(element: Element) -> bool:
 def _needs_room(before: Element, item: Element) -> bool:
     """As between x and sin, or sin and x, but not between sin and its bracket."""
     first = next((leaf for leaf in item.iter() if leaf.text), None)
-    if first is None:
+    if first is None or (first.text or "").startswith((":", "\N{NO-BREAK SPACE}")):
         return False
     opens_a_norm = first.text in ("|", "‖") and first.get("form") != "postfix"
     return _is_word(first) or (_is_word(before) and (first.tag != "mo" or opens_a_norm))

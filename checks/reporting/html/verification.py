@@ -11,6 +11,7 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from checks.reporting.claims import rests_on_an_unproved_equation
+from checks.reporting.derivations import basis, has_a_model, label, provenance, tally
 from checks.reporting.html import graph
 from checks.reporting.html.page import render_page
 from checks.results.verification import ClaimResult, Evidence, Status, Verification
@@ -39,6 +40,11 @@ def verification_page(verification: Verification) -> str:
         tones=_TONES,
         anchor=_anchor,
         is_conditional=rests_on_an_unproved_equation,
+        tally=tally(claims),
+        basis=basis,
+        has_a_model=has_a_model,
+        label=label,
+        provenance=provenance,
         mixes=_evidence_mixes(claims),
     )
 
@@ -68,9 +74,10 @@ def _headline(claims: Sequence[ClaimResult]) -> str:
 
 
 def _citations(claims: Sequence[ClaimResult]) -> dict[str, list[ClaimResult]]:
-    """Each cited theorem, with the claims that cite it."""
+    """Each cited theorem, with the claims that cite it or rest on it."""
     citing = defaultdict(list)
     for claim in claims:
-        for title in dict.fromkeys(step.title for step in claim.steps if step.evidence is Evidence.CITED):
+        stated = (step.title for step in claim.steps if step.evidence is Evidence.CITED)
+        for title in dict.fromkeys([*stated, *(citation.title for citation in claim.citations)]):
             citing[title].append(claim)
     return citing

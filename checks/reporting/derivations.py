@@ -1,0 +1,48 @@
+"""The words about a derivation that the terminal and the page share."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from checks.formats.spelling import name_as_text
+from checks.results.verification import Citation, ClaimResult, Derivation, Status, StepResult
+
+WORDS = {kind: str(kind) for kind in Derivation} | {Derivation.IN_PROSE: "argued in prose"}
+
+
+def tally(claims: Sequence[ClaimResult]) -> str:
+    """How many theorems are derived and how many argued in prose, even if none are; and any others."""
+    counts = Counter(claim.derivation for claim in claims)
+    always = (Derivation.DERIVED, Derivation.IN_PROSE)
+    return ", ".join(f"{counts[kind]} {WORDS[kind]}" for kind in Derivation if counts[kind] or kind in always)
+
+
+def label(position: int) -> str:
+    """Of an assumption."""
+    return f"A{position + 1}"
+
+
+def basis(step: StepResult) -> str:
+    """A sentence that says how a step is argued and what its proof uses. It is empty if there is nothing to say."""
+    facts = [
+        *map(label, step.from_assumptions),
+        *(f"step {position + 1}" for position in step.from_steps),
+        *(f"“{title}”" for title in step.cites),
+    ]
+    clauses = []
+    if step.induction:
+        clauses.append(f"by induction on {name_as_text(step.induction)}")
+    if facts and step.status == Status.VERIFIED:
+        clauses.append("from " + " and ".join(filter(None, (", ".join(facts[:-1]), facts[-1]))))
+    sentence = ", ".join(clauses)
+    return sentence and f"{sentence[0].upper()}{sentence[1:]}."
+
+
+def provenance(citation: Citation) -> str:
+    """Its source, and whether the harness cited it."""
+    source = f"{citation.source.rstrip('.')}." if citation.source else "No source is given."
+    return source + " Cited by the harness." * citation.is_automatic
+
+
+def has_a_model(step: StepResult) -> bool:
+    """Whether its counterexample, if it has one, is a model of a theorem's assumptions."""
+    return step.kind in ("Theorem", "Have", "Obtain")
