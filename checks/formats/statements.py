@@ -72,7 +72,8 @@ class StatementNotation(Notation):
         if len(bound) == 1 and len(when) == 1 and _is_a_limit_on(bound[0], when[0]):
             latex += self._print(when.pop()).removeprefix(self._print(bound[0]))
         if when:
-            latex += _words(" with ") + ", ".join(map(self._clause, when))
+            are_formulas = all(isinstance(each, Relational | AppliedPredicate) for each in when)
+            latex += _words(" with " if are_formulas else " such that ") + ", ".join(map(self._clause, when))
         return rf"{latex} \text{{:}} \enspace {self._print(quantifier.statement)}"
 
     def _clause(self, statement: Basic) -> str:

@@ -22,19 +22,18 @@ def label(position: int) -> str:
 
 
 def basis(step: StepResult) -> str:
-    """A sentence that says how a step is argued and what its proof uses. It is empty if there is nothing to say."""
+    """The index of its induction, and what its proof uses. It is empty if there is nothing to say."""
     facts = [
         *map(label, step.from_assumptions),
         *(f"step {position + 1}" for position in step.from_steps),
         *(f"“{title}”" for title in step.cites),
     ]
-    clauses = []
+    sentences = []
     if step.induction:
-        clauses.append(f"by induction on {name_as_text(step.induction)}")
+        sentences.append(f"The induction is on {name_as_text(step.induction)}.")
     if facts and step.status == Status.VERIFIED:
-        clauses.append("from " + " and ".join(filter(None, (", ".join(facts[:-1]), facts[-1]))))
-    sentence = ", ".join(clauses)
-    return sentence and f"{sentence[0].upper()}{sentence[1:]}."
+        sentences.append(f"From {' and '.join(filter(None, (', '.join(facts[:-1]), facts[-1])))}.")
+    return " ".join(sentences)
 
 
 def provenance(citation: Citation) -> str:

@@ -60,7 +60,7 @@ def _row(row: Element, parts: list[str]) -> str:
         elif child.tag == "mfrac" and not (before in {*_BEFORE_A_SIGN, ""} and after[:1] in {*_SPACED, *"),.;"}):
             part = f"({part})"
         elif child.tag == "mtext" and part.startswith(("-", ":")):
-            part += " "
+            part += " " * (not after.startswith((")", ",")))
         elif child.tag == "mtext" or (len(head) > 1 and head.isalpha()) or head in tuple("∑∏∫"):
             is_spaced = (child.text or "")[-1:].isspace() or not after.startswith(("(", ")", ","))
             part = " " * (before not in _BEFORE_A_SIGN) + part + " " * is_spaced

@@ -23,9 +23,10 @@ _BREAKS: tuple[_Break, ...] = (
     lambda before, item, depth: _ends_a_word(before) and not depth,
     lambda before, item, depth: item.text in RELATIONS and not depth,
     lambda before, item, depth: _is_binary_sign(item) and not depth,
+    lambda before, item, depth: before.get("width") == "0.5em",
     lambda before, item, depth: (_is_binary_sign(item) or before.text == ",") and depth <= 1,
     lambda before, item, depth: _is_binary_sign(item) or item.text in RELATIONS or _ends_a_factor(before, item),
-    lambda before, item, depth: _ends_a_word(before) or before.get("width") == "0.5em",
+    lambda before, item, depth: _ends_a_word(before),
 )
 
 
