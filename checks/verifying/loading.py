@@ -12,7 +12,7 @@ from hashlib import sha256
 from pathlib import Path
 from types import ModuleType
 
-from sympy import Basic
+from sympy import Basic, SympifyError
 
 from checks.errors import BadInput
 from checks.formats.files import read_python, real_path
@@ -88,6 +88,8 @@ def _explained(error: BaseException) -> str:
         return str(error)
     if isinstance(error, SyntaxError):
         return f"syntax error: {error.msg}"
+    if isinstance(error, SympifyError) and error.base_exc is None:
+        return f"{error.expr!r} stands where a SymPy expression must"
     if isinstance(error, SystemExit):
         return "the file exits while it is being read"
     if isinstance(error, TypeError) and "truth value of Relational" in str(error):

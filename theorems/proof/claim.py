@@ -54,6 +54,8 @@ class Claim:
         self._freeze("figures", Figure, "figures")
         if not isinstance(self.theorem, Theorem | None):
             raise MalformedClaim(f"the theorem of claim {self.id} must be a Theorem(assume=[...], show=...)")
+        if self.left_out and not self.theorem:
+            raise MalformedClaim(f"claim {self.id} has no theorem to leave anything out of: use not_checked")
         if not (self.steps or self.checks or self.theorem):
             raise MalformedClaim(f"claim {self.id} has no steps, so there is nothing to check")
         applied = (

@@ -1,7 +1,7 @@
 """A theorem, and the steps that derive it from its assumptions."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, is_dataclass, replace
 from typing import Any
 
 from sympy import Basic, Symbol, sympify
@@ -30,8 +30,17 @@ def _freeze_mapping(step: Any, name: str) -> None:
 def _freeze_range(step: "Apply | Cited") -> None:
     _freeze(step, "every", "when")
     check_statements(step.title, step.when)
-    if not all(isinstance(symbol, Symbol) for symbol in step.every):
-        raise MalformedClaim(f'in "{step.title}": every must list symbols or vectors, not {step.every!r}')
+    if not all(isinstance(symbol, Symbol) for symbol in step.every) or len(set(step.every)) < len(step.every):
+        raise MalformedClaim(f'in "{step.title}": every must list symbols or vectors, each once, not {step.every!r}')
+
+
+def _freeze_where(step: "Apply | Cited") -> None:
+    _freeze_mapping(step, "where")
+    for key, value in step.where.items():
+        if not isinstance(value, Basic | FunctionClass):
+            raise MalformedClaim(
+                f'in "{step.title}": where must put an expression or a function for {key}, not {value}'
+            )
 
 
 @dataclass(frozen=True)
@@ -74,6 +83,9 @@ class Have(General):
         _freeze(self, "by")
         object.__setattr__(self, "witness", tuple(sympify(value, strict=True) for value in listed(self.witness)))
         check_statements(self.title, [self.statement])
+        for fact in self.by:
+            if not (isinstance(fact, Boolean) or is_dataclass(fact)):
+                raise MalformedClaim(f'in "{self.title}": by must list assumptions and steps themselves, not {fact!r}')
         values = (value for fact in self.by if isinstance(fact, Specialised) for value in fact.values)
         check_expressions(self.title, [*self.witness, *values])
         if not isinstance(self.induction, Symbol | None):
@@ -105,8 +117,8 @@ class Apply(General):
     def __post_init__(self) -> None:
         _freeze_range(self)
         if not isinstance(self.claim_id, str):
-            raise MalformedClaim(f'in "{self.title}": the id of a claim must come second, not {self.claim_id!r}')
-        _freeze_mapping(self, "where")
+            raise MalformedClaim(f'in "{self.title}": the id of a claim must come second, not {self.claim_id!r:.60}')
+        _freeze_where(self)
 
 
 @dataclass(frozen=True)
@@ -124,7 +136,9 @@ class Cited(General):
     def __post_init__(self) -> None:
         _freeze_range(self)
         check_statements(self.title, [] if self.statement is None else [self.statement])
-        _freeze_mapping(self, "where")
+        _freeze_where(self)
+        if not isinstance(self.source, str):
+            raise MalformedClaim(f'in "{self.title}": source must be text, not {self.source!r}')
 
     def at(self, where: Mapping[Any, Any], *, every: Sequence[Symbol] = (), when: Sequence[Boolean] = ()) -> "Cited":
         """The citation with our expressions and functions for its constants and functions, as in `Apply`."""

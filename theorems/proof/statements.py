@@ -10,7 +10,7 @@ from sympy import Basic, Dummy, Eq, Float, Indexed, IndexedBase, Lambda, Ne, Rat
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import BooleanAtom, BooleanFunction
 
-from theorems.symbolic.logic import Binder, Quantifier, Statement
+from theorems.symbolic.logic import Binder, Measure, Property, Quantifier, Statement
 from theorems.symbolic.vectors import check_is_vector, is_vector
 
 FEWEST_DIGITS_OF_A_ROUNDED_FLOAT = 15
@@ -90,6 +90,8 @@ def _check_parts(part: Basic, named: dict[str, Basic], depth: int = 0) -> None:
             raise ValueError(f"{part} compares vectors: compare norm(...) or inner(...) instead")
         for side in part.args:
             check_is_vector(side)
+    elif isinstance(part, Property):
+        _check_arguments(part)
     elif isinstance(part, Binder | Lambda):
         bound = {symbol.name: symbol for symbol in (part.bound if isinstance(part, Binder) else part.variables)}
         inside = named | bound
@@ -102,6 +104,15 @@ def _check_parts(part: Basic, named: dict[str, Basic], depth: int = 0) -> None:
         return
     for argument in part.args:
         _check_parts(argument, named, depth + 1)
+
+
+def _check_arguments(statement: Property) -> None:
+    for parameter, argument in zip(statement.parameters, statement.args, strict=True):
+        value = argument.expr if isinstance(argument, Lambda) else argument
+        if isinstance(parameter, Measure) or value == 0:
+            continue
+        if is_vector(value) != is_vector(parameter):
+            raise ValueError(f"in {statement}, {value} must be a {'vector' if is_vector(parameter) else 'number'}")
 
 
 def _check_name(symbol: Symbol | Indexed, named: dict[str, Basic]) -> None:
