@@ -101,7 +101,8 @@ def _existence(theory: Theory) -> Verdict:
 def _theorem(theory: Theory, index: Term | None = None) -> Verdict:
     verdict = _decided(theory, theory.known(), [Argument(goal, index) for goal in theory.goals])
     if verdict.status == Status.VERIFIED and (doubt := doubt_about(theory)):
-        return undecided(doubt)
+        # If a step that it used turns out not to hold, it does not follow after all, and must be decided again.
+        return replace(undecided(doubt), from_steps=verdict.from_steps)
     return verdict
 
 
