@@ -10,17 +10,22 @@ import sympy as sp
 from checks.formats.typesetting import typeset
 from checks.results.verification import Citation, ClaimResult, Definition, Derivation, Status, StepResult
 from checks.verifying.scopes import generality
-from theorems import Cited, Claim, Theorem
+from theorems import Apply, Cited, Claim, ForAll, Have, Induction, Theorem
 from theorems.classical.convexity import CONSEQUENCES
 from theorems.symbolic.logic import Property, is_a_call
 
+_STEPS_OF_AN_ARGUMENT = (Theorem, Have, Apply, Cited, ForAll, Induction)
 _AUTOMATIC = {citation.title: citation for citation in CONSEQUENCES}
 
 
 def derivation(claim: Claim, steps: Sequence[StepResult], lemmas: Sequence[ClaimResult]) -> dict[str, Any]:
     """Whether the theorem is derived and, if it is, from which citations, and without which of its assumptions."""
     last = len(claim.steps)
-    if not claim.theorem or steps[last].status != Status.VERIFIED:
+    has_a_gap = any(
+        isinstance(step, _STEPS_OF_AN_ARGUMENT) and result.status != Status.VERIFIED
+        for step, result in zip((*claim.steps, claim.theorem), steps, strict=False)
+    )
+    if not claim.theorem or has_a_gap:
         return {
             "derivation": Derivation.NOT_DERIVED if claim.theorem else Derivation.IN_PROSE,
             "citations": _distinct([each for step in steps for each in _unstated(step, lemmas)]),

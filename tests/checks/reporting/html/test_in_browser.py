@@ -92,15 +92,21 @@ def test_the_first_screen_holds_every_claim_in_order(opened, chapter, claims):
     with opened(chapter, viewport={"width": 1280, "height": 800}) as page:
         assert each(page, "#overview li > a", "it.textContent") == [claim["title"] for claim in claims]
         assert each(page, "#overview .badge", "it.lastChild.data.trim()") == [claim["status"] for claim in claims]
+        assert each(page, "#overview .derivation", "it.textContent") == [claim["derivation"] for claim in claims]
         assert max(each(page, "#overview li", "it.getBoundingClientRect().bottom")) <= 800
 
 
 def test_without_javascript_every_step_is_typeset_and_no_latex_shows(opened, chapter, claims):
     steps = [step for claim in claims for step in claim["steps"] + claim["false_variants"]]
     with opened(chapter, java_script_enabled=False) as page:
-        assert page.locator(".checked:has(math)").count() == sum(step["kind"] != "Cited" for step in steps)
+        stated = [step for step in steps if step["kind"] != "Theorem" and step["statement"]]
+        assert all(step["statement"] or step["kind"] == "Cited" for step in steps)
+        assert page.locator(".checked:has(math)").count() == len(stated)
+        lines = sum(len(step["given"] + step["conclusions"]) for step in steps if step["kind"] == "Theorem")
+        assert page.locator(".stated dd:has(math)").count() == lines
+        assert page.locator(".citations .formula:has(math)").count() == sum(len(each["citations"]) for each in claims)
         assert page.locator(".witness").count() == sum(bool(step["counterexample"]) for step in steps)
-        assert page.locator(":is(.checked, .given, .statement, .claim > p) code").count() == 0
+        assert page.locator(":is(.checked, .given, .statement, .stated, .formula, .claim > p) code").count() == 0
         text = " ".join(each(page, "main > :not(script)", "it.textContent"))
         assert re.findall(r".{0,30}(?:\\[A-Za-z|,]|\$|[_^]\{).{0,30}", text) == []
         assert page.locator("#network form").is_hidden()

@@ -1,8 +1,12 @@
+import json
 from pathlib import Path
 
 import pytest
+from markupsafe import escape
 
+from checks.formats.stored import read_results
 from checks.reporting.html.stored import stored_page
+from checks.results.verification import Verification
 
 
 @pytest.mark.parametrize(
@@ -25,3 +29,14 @@ def test_results_that_a_release_wrote_without_warnings_or_proofs_open(shallowche
     page = (tmp_path / "r.html").read_text("utf-8")
     assert all(part in page for part in ("The claim is verified", "Cross terms vanish", "Witness"))
     assert "Outline of" not in page
+
+
+def test_every_claim_that_a_release_stored_is_argued_in_prose_and_keeps_its_steps():
+    path = Path(__file__).parent / "samples" / "verification-b0aa051.json"
+    (stored,), (claim,) = json.loads(path.read_bytes())["claims"], read_results(path, {"claims": Verification}).claims
+    assert (claim.derivation, claim.rests_on, claim.theorem) == ("in prose", (), None)
+    page = stored_page(path)
+    assert "Theorems: 0 derived, 1 argued in prose." in page
+    assert "This theorem is argued in prose" in page
+    assert all(escape(step["title"]) in page for step in stored["steps"] + stored["false_variants"])
+    assert "no part of the proof" not in page
