@@ -64,11 +64,8 @@ class Verifier:
         doubtful: set[int] = set()
         for task in (task for part in self._parts for task in self._tasks(address, part)):
             outcome = done[task]
-            if task.part != "figures" and (missed := doubtful & _relied_on(task, outcome)):
-                ((_, outcome),) = self._outcomes([replace(task, doubtful=frozenset(doubtful))])
-                if outcome.status == Status.UNDECIDED:
-                    titles = " or ".join(f"“{address.claim.steps[position].title}”" for position in sorted(missed))
-                    outcome = replace(outcome, detail=f"{outcome.detail} It may not use {titles}, which is not proved.")
+            if task.part != "figures" and not doubtful.isdisjoint(_relied_on(task, outcome)):
+                outcome = self._without(task, doubtful, outcome)
             lemma = self._results[task.subject.claim_id] if isinstance(task.subject, Apply) else None
             if lemma and lemma.derivation not in _DERIVED and outcome.status == Status.VERIFIED:
                 outcome = step_result(task.subject, undecided(f"The theorem of {lemma.id} is not derived."))
@@ -76,6 +73,17 @@ class Verifier:
                 doubtful.add(task.position)
             outcomes[task.part].append(outcome)
         return outcomes
+
+    def _without(self, task: Task, doubtful: set[int], first: StepResult) -> StepResult:
+        """The step decided again. If it is then undecided, it names the steps that it had followed from."""
+        outcome: StepResult
+        ((_, outcome),) = self._outcomes([replace(task, doubtful=frozenset(doubtful))])
+        titles = [f"“{task.address.claim.steps[at].title}”" for at in first.from_steps if at in doubtful]
+        if outcome.status == Status.UNDECIDED and titles:
+            return replace(
+                outcome, detail=f"{outcome.detail} It may not use {' or '.join(titles)}, which is not proved."
+            )
+        return outcome
 
     def _outcomes(self, tasks: Sequence[Task]) -> Iterator[tuple[Task, Any]]:
         try:

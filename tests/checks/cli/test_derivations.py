@@ -33,6 +33,10 @@ GENERAL = Cited("f is below one", Every(t, f(t) < 1))
 drawn = ForRandom("drawn", a >= 2, cases=strategies.integers(2, 9), measure=lambda n: {a: n})
 example = Exists("example", a >= 2)
 false, later = Have("false", a >= 2), Have("later", a > -1)
+# Fermat's theorem for cubes is true, and beyond the kernel.
+i, j, n = symbols("i j n", integer=True, positive=True)
+hard = Ne(i**3 + j**3, n**3)
+HALF = {h: Lambda(t, Rational(1, 2))}
 halving = Every(k, h(k) <= 2**-k, when=[k >= 0])
 
 claims = [
@@ -40,7 +44,7 @@ claims = [
     claim("wrong", FALSE),
     claim("after-refuted", FALSE, false, Have("consequence", a >= Rational(3, 2))),
     claim("after-false-lemma", FALSE, ForAll("false", t >= 2, given=[t >= 1])),
-    claim("after-undecided", Theorem([], besselj(0, a) <= 1), Have("unknown", besselj(0, a) <= 1)),
+    claim("after-undecided", Theorem([], hard), Have("unknown", hard)),
     claim("after-tested", FALSE, drawn),
     claim("after-instances", FALSE, ForEach("instances", a >= 2, lambda: [{a: 2}])),
     claim("after-example", FALSE, example),
@@ -49,7 +53,7 @@ claims = [
     claim("after-check", FALSE, checks=[Cited("a is at least 2", a >= 2)]),
     claim("applies-refuted", FALSE, Apply("apply", "wrong")),
     claim("applies-tainted", FALSE, Apply("apply", "applies-refuted")),
-    claim("applies-undecided", Theorem([], besselj(0, a) <= 1), Apply("apply", "after-undecided")),
+    claim("applies-undecided", Theorem([], hard), Apply("apply", "after-undecided")),
     claim("applies-prose", TRUE, Apply("apply", "prose")),
     claim("vacuous", Theorem([a > 1, a < 0], a > 5)),
     claim("applies-vacuous", TRUE, Apply("apply", "vacuous")),
@@ -64,18 +68,20 @@ claims = [
     claim("prose", None, Have("square", p**2 > 0), Have("next", p**2 > -1)),
     claim("false-prose", None, Have("square", a**2 > 0)),
     claim("partly", Theorem([a >= 1, b >= 0], [a > 0, a > -1]), left_out=["It is <i>sharp</i>."], checks=[example]),
-    claim("cites", Theorem([], h(a) > -1), TANGENT, POSITIVE),
-    claim("through", Theorem([], h(b + 1) > -2), Apply("apply", "cites", {a: b + 1})),
-    claim("through-two", Theorem([], [h(1) > -3, h(0) < 2]), Apply("apply", "through", {b: 0}), GENERAL.at({f: h})),
+    claim("cites", Theorem([], h(a) > -1, model=HALF), TANGENT, POSITIVE),
+    claim("through", Theorem([], h(b + 1) > -2, model=HALF), Apply("apply", "cites", {a: b + 1})),
+    claim(
+        "through-two",
+        Theorem([], [h(1) > -3, h(0) < 2], model=HALF),
+        Apply("apply", "through", {b: 0}),
+        GENERAL.at({f: h}),
+    ),
     claim(
         "induction",
         Theorem([Eq(h(0), 0), Every(k, h(k + 1) <= h(k) / 2, when=[k >= 0])], h(9) <= 1, model={h: Lambda(k, 0)}),
         Have("halving", halving, induction=k),
     ),
-    claim(
-        "automatic",
-        Theorem([minimises(u, f), differentiable(f)], Eq(gradient(f, u), 0), model={f: Lambda(u, 0)}),
-    ),
+    claim("automatic", Theorem([], ~minimises(u, f) | ~differentiable(f) | Eq(gradient(f, u), 0))),
 ]
 """
 
@@ -203,7 +209,7 @@ def test_what_the_harness_cites_by_itself_is_listed(claims):
         ("partly", ["theorem, partly derived:", "assume A2: b ≥ 0  (not used)", "show: a > −1"]),
         ("partly", ["left out: It is <i>sharp</i>.", "It rests on no citation."]),
         ("through", ["rests on, through cites: <b>h</b> is positive", "for all real t: h(t) > 0", "Folklore."]),
-        ("automatic", ["assume A1: u minimises f", "rests on: The gradient vanishes at a minimiser"]),
+        ("automatic", ["rests on: The gradient vanishes at a minimiser"]),
         ("wrong", ["theorem, not derived:", "conclusion, refuted (exact): The theorem", "counter-model:"]),
         ("breaks-a-sign", ["applies signed", "where p = −a"]),
         ("false-prose", ["Its theorem is argued in prose.", "Constants: real a."]),

@@ -31,16 +31,17 @@ def test_only_a_verified_claim_passes_and_two_workers_agree_with_one(tmp_path):
 
 
 THEOREMS = """
-from sympy import Function, Symbol
+from sympy import Function, Lambda, Symbol
 from checks.testing import claim_tests
 from theorems import Apply, Cited, Claim, Have, Theorem
 
 a, h = Symbol("a", real=True), Function("h")
+one = {h: Lambda(a, 1)}
 false = Theorem([a >= 1], a >= 2)
 claims = [
     Claim("applies", "A", [Apply("apply", "lemma")], theorem=false),
     Claim("lemma", "L", [Have("slip", a >= 2)], theorem=false),
-    Claim("derived", "D", [Cited("h is positive", h(a) > 0)], theorem=Theorem([], h(a) > -1)),
+    Claim("derived", "D", [Cited("h is positive", h(a) > 0)], theorem=Theorem([], h(a) > -1, model=one)),
     Claim("prose", "P", [Have("square", a**2 >= 0)]),
 ]
 test_claims = claim_tests(__file__)
