@@ -9,7 +9,20 @@ from checks.deciding.shapes import gap, in_order, polynomial_of
 from checks.deciding.solving import simplified
 from checks.kernel.formulas import folded, unequal
 from checks.kernel.polynomials import Polynomial, term_of
-from checks.kernel.terms import INTEGER, ONE, ORIGIN, VECTOR, ZERO, Term, node, parts, rebuilt, replaced, total, variable
+from checks.kernel.terms import (
+    INTEGER,
+    ONE,
+    ORIGIN,
+    VECTOR,
+    ZERO,
+    Term,
+    node,
+    parts,
+    rebuilt,
+    replaced,
+    total,
+    variable,
+)
 
 
 class Names:
@@ -174,7 +187,8 @@ class Definition(Elimination):
             return False
         pivot, value = map(names.named, formula.args)
         is_rational = all(
-            part.op in ("number", "variable", "add", "multiply") or (part.data == "power" and part.args[1].sort == INTEGER)
+            part.op in ("number", "variable", "add", "multiply")
+            or (part.data == "power" and part.args[1].sort == INTEGER)
             for part in parts(value)
         )
         return pivot.op == "variable" and pivot not in value.free and is_rational

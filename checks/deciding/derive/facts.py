@@ -106,7 +106,9 @@ class Context:
         if negation(formula) in self.facts or not all(x.op in TESTS for x in _literals(formula)):
             return None
         selections = self._selections(formula)
-        tries = [(facts, method) for method in (by_algebra, direct) for facts in selections] + [(selections[-1], harder)] * bool(harder)
+        tries = [(facts, method) for method in (by_algebra, direct) for facts in selections] + [
+            (selections[-1], harder)
+        ] * bool(harder)
         for facts, method in tries:
             if proof := method(Sequent(tuple(fact.formula for fact in facts), formula)):  # type: ignore[misc]
                 return Fact(formula, lambda: (facts, proof))  # noqa: B023

@@ -131,7 +131,11 @@ class Grounding:
             while self._unsolved:
                 self.equations.add(self._unsolved.pop(0))
             present = [application for each in self._present.values() for application in each]
-            for fact in (*relations(present, self.context), *power_relations(present, self.context), *self._congruences(present)):
+            for fact in (
+                *relations(present, self.context),
+                *power_relations(present, self.context),
+                *self._congruences(present),
+            ):
                 self._add(fact, self._farthest(fact.formula))
 
     def _farthest(self, formula: Term) -> int:

@@ -37,7 +37,9 @@ def _bounds(power: Term, context: Context) -> Iterator[Fact]:
     for alternatives in cases:
         if not any(bound in context.facts for _, bound in alternatives):
             shown = ((context.shown(condition), bound) for condition, bound in alternatives)
-            yield from next(([reason.gives(bound, DIRECT, *context.divisors(bound))] for reason, bound in shown if reason), [])
+            yield from next(
+                ([reason.gives(bound, DIRECT, *context.divisors(bound))] for reason, bound in shown if reason), []
+            )
 
 
 def _stepped(lower: Term, higher: Term, step: Term, context: Context) -> Iterator[Fact]:

@@ -18,7 +18,7 @@ from theorems import *
 a, b, t = symbols("a b t", real=True)
 p, k = Symbol("p", positive=True), Symbol("k", integer=True)
 f, h = Function("f"), Function("h")
-u, x = vectors("u"), vector_functions("x")
+(u, v), x = vectors("u v"), vector_functions("x")
 TRUE, FALSE = Theorem([a >= 1], a > 0), Theorem([a >= 1], a >= 2)
 
 def claim(name, theorem, *steps, **more):
@@ -62,7 +62,6 @@ claims = [
     claim("by-later", TRUE, Have("early", a > -2, by=[later]), later),
     claim("by-tested", TRUE, drawn, Have("by", a > -2, by=[a >= 1, drawn])),
     claim("by-refuted", TRUE, false, Have("by", a > -2, by=[a >= 1, false])),
-    claim("no-gradient", Theorem([], norm(gradient(f, u)) >= 0)),
     claim("variant", TRUE, false_variants=[FALSE]),
     claim("toothless", TRUE, false_variants=[Theorem([a >= 2], a > 0)]),
     claim("prose", None, Have("square", p**2 > 0), Have("next", p**2 > -1)),
@@ -81,7 +80,7 @@ claims = [
         Theorem([Eq(h(0), 0), Every(k, h(k + 1) <= h(k) / 2, when=[k >= 0])], h(9) <= 1, model={h: Lambda(k, 0)}),
         Have("halving", halving, induction=k),
     ),
-    claim("automatic", Theorem([], ~minimises(u, f) | ~differentiable(f) | Eq(gradient(f, u), 0))),
+    claim("automatic", Theorem([], ~minimises(u, f) | ~strongly_convex(f, 2) | (f(v) >= f(u) + norm(v - u) ** 2))),
 ]
 """
 
@@ -146,7 +145,6 @@ def test_an_undecided_step_or_lemma_is_not_known(claims, name, title):
         ("breaks-a-sign", 0, "signed cannot be applied"),
         ("by-later", 0, "`by` names the step “later”"),
         ("by-tested", 1, "`by` names the step “drawn”"),
-        ("no-gradient", 0, "differentiable"),
     ],
 )
 def test_a_slip_in_reasoning_leaves_the_claim_undecided_with_a_message(claims, name, position, message):
@@ -198,9 +196,13 @@ def test_a_theorem_rests_on_the_citations_that_it_uses_through_other_claims_too(
 
 def test_what_the_harness_cites_by_itself_is_listed(claims):
     (citation,) = claims["automatic"]["citations"]
-    assert claims["automatic"]["rests_on"] == [citation["title"]] == ["The gradient vanishes at a minimiser"]
+    assert (
+        claims["automatic"]["rests_on"]
+        == [citation["title"]]
+        == ["A strongly convex function grows quadratically from its minimiser"]
+    )
     assert citation["is_automatic"]
-    assert "Nesterov" in citation["source"]
+    assert "Beck" in citation["source"]
 
 
 @pytest.mark.parametrize(
@@ -209,7 +211,7 @@ def test_what_the_harness_cites_by_itself_is_listed(claims):
         ("partly", ["theorem, partly derived:", "assume A2: b ≥ 0  (not used)", "show: a > −1"]),
         ("partly", ["left out: It is <i>sharp</i>.", "It rests on no citation."]),
         ("through", ["rests on, through cites: <b>h</b> is positive", "for all real t: h(t) > 0", "Folklore."]),
-        ("automatic", ["rests on: The gradient vanishes at a minimiser"]),
+        ("automatic", ["rests on: A strongly convex function grows quadratically from its minimiser"]),
         ("wrong", ["theorem, not derived:", "conclusion, refuted (exact): The theorem", "counter-model:"]),
         ("breaks-a-sign", ["applies signed", "where p = −a"]),
         ("false-prose", ["Its theorem is argued in prose.", "Constants: real a."]),
@@ -220,7 +222,7 @@ def test_the_terminal_states_the_theorem_and_what_it_rests_on(paper, name, lines
 
 
 def test_the_terminal_and_the_first_screen_count_the_kinds_apart(paper):
-    tally = "Theorems: 9 derived, 1 partly derived, 21 not derived, 2 argued in prose"
+    tally = "Theorems: 9 derived, 1 partly derived, 20 not derived, 2 argued in prose"
     done, _, folder = paper
     assert done.stdout.splitlines()[-2] == tally
     assert tally in (folder / "out.html").read_text("utf-8").partition('id="overview"')[0]
