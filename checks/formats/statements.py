@@ -50,7 +50,8 @@ class StatementNotation(Notation):
         arguments = list(map(briefly, statement.args))
         pieces = list(Formatter().parse(statement.wording))
         latex, position = "", -1
-        for (text, field, _, _), (following, *_) in zip(pieces, [*pieces[1:], ("",)], strict=True):
+        texts = [text for text, *_ in pieces]
+        for (text, field, _, _), following in zip(pieces, [*texts[1:], ""], strict=True):
             latex += _words(text)
             if field is not None:
                 position = int(field) if field else position + 1

@@ -74,6 +74,12 @@ def _grouped(text: str) -> str:
     return text if _ONE_TERM.fullmatch(text) else f"({text})"
 
 
+def _as_numerator(text: str) -> str:
+    """A product needs no brackets in front of a slash."""
+    outside = re.sub(r"‖[^‖]*‖|⟨[^⟨⟩]*⟩", "", re.sub(_BRACKETED, "", text))
+    return _grouped(text) if re.search(r"[\s/^_]", outside) else text
+
+
 def _script(text: str, alphabet: dict[str, str], mark: str) -> str:
     return text and (in_small_type(text.replace(" ", ""), alphabet) or mark + _grouped(text))
 
@@ -88,7 +94,7 @@ def _over(base: str, above: str) -> str:
 
 # For each element, how its parts are put on one line, and how many it must have.
 _LAYOUTS: dict[str, tuple[Callable[..., str], int | None]] = {
-    "mfrac": (lambda numerator, denominator: f"{_grouped(numerator)}/{_grouped(denominator)}", 2),
+    "mfrac": (lambda numerator, denominator: f"{_as_numerator(numerator)}/{_grouped(denominator)}", 2),
     "msqrt": (lambda *radicand: "√" + _grouped("".join(radicand)), None),
     "mroot": (lambda radicand, degree: f"{_grouped(radicand)}^(1/{_grouped(degree)})", 2),
     "msub": (_scripted, 2),

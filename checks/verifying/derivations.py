@@ -95,7 +95,6 @@ def definitions(claim: Claim, steps: Sequence[StepResult], lemmas: Sequence[Clai
     return tuple(dict.fromkeys([*map(_definition, kinds), *inherited]))
 
 
-@cache
 def _definition(kind: type[Property]) -> Definition:
     arguments = (sp.Lambda(each.args, each) if is_a_call(each) else each for each in kind.parameters)
     return Definition(typeset(sp.Basic.__new__(kind, *arguments)), typeset(kind.definition))

@@ -163,8 +163,8 @@ def outline(address: Address) -> ClaimResult:
     """A claim's record with nothing decided, for browsing."""
 
     def unchecked(step: Step | Theorem) -> StepResult:
-        has_a_source = isinstance(step, Cited) and step.source
-        return step_result(step, undecided(f"Taken on trust, from {step.source}.") if has_a_source else NOT_RUN)
+        source = step.source if isinstance(step, Cited) else ""
+        return step_result(step, undecided(f"Taken on trust, from {source}.") if source else NOT_RUN)
 
     return claim_result(address, {part: list(map(unchecked, subjects(address.claim, part))) for part in DECIDED_PARTS})
 

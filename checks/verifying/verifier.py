@@ -76,8 +76,8 @@ class Verifier:
 
     def _without(self, task: Task, doubtful: set[int], first: StepResult) -> StepResult:
         """The step decided again. If it is then undecided, it names the steps that it had followed from."""
-        outcome: StepResult
-        ((_, outcome),) = self._outcomes([replace(task, doubtful=frozenset(doubtful))])
+        ((_, again),) = self._outcomes([replace(task, doubtful=frozenset(doubtful))])
+        outcome: StepResult = again
         titles = [f"“{task.address.claim.steps[at].title}”" for at in first.from_steps if at in doubtful]
         if outcome.status == Status.UNDECIDED and titles:
             return replace(

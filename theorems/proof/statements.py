@@ -86,10 +86,7 @@ def _check_parts(part: Basic, named: dict[str, Basic], depth: int = 0) -> None:
     if isinstance(part, Float):
         _check_float(part)
     elif isinstance(part, Relational) and is_vector(part):
-        if not isinstance(part, Eq | Ne):
-            raise ValueError(f"{part} compares vectors: compare norm(...) or inner(...) instead")
-        for side in part.args:
-            check_is_vector(side)
+        _check_relation_of_vectors(part)
     elif isinstance(part, Property):
         _check_arguments(part)
     elif isinstance(part, Binder | Lambda):
@@ -104,6 +101,13 @@ def _check_parts(part: Basic, named: dict[str, Basic], depth: int = 0) -> None:
         return
     for argument in part.args:
         _check_parts(argument, named, depth + 1)
+
+
+def _check_relation_of_vectors(relation: Relational) -> None:
+    if not isinstance(relation, Eq | Ne):
+        raise ValueError(f"{relation} compares vectors: compare norm(...) or inner(...) instead")
+    for side in relation.args:
+        check_is_vector(side)
 
 
 def _check_arguments(statement: Property) -> None:
