@@ -177,7 +177,8 @@ claim = Claim(
         $E(\mu) = \frac{1}{2}\|\Phi(\mu) - g\|^2$ is
         $$\nabla E(\mu)(\omega) = \int \varphi_\omega\,(\Phi(\mu) - g)\,d\rho.$$
         It is $M^2$-Lipschitz from total variation to the supremum norm, and no smaller constant will do for every
-        dictionary: two opposite neurons of norm $M$ attain it. The probability measures have diameter $D = 2$ in total variation.""",
+        dictionary: two opposite neurons of norm $M$ attain it.
+        The probability measures have diameter $D = 2$ in total variation.""",
     argument=r"""$\Phi$ is linear, so $E(\mu + \epsilon\eta)$ is a quadratic in $\epsilon$, and its linear term is an
         integral against $\eta$. Write $\eta = \alpha - \beta$, whose total variation is the least sum of the masses of
         such parts; Cauchy–Schwarz gives the constant. The distance between two measures is also the largest

@@ -50,6 +50,7 @@ from theorems.proof.steps import Instance
 __all__ = ["greedy_bound", "greedy_network"]
 
 M = symbols("M", positive=True)
+a, b = symbols("a b", real=True)
 j = symbols("j", integer=True, nonnegative=True)
 network, chosen = vector_functions("Phi z")
 start, u = vectors("z_start u")
@@ -110,7 +111,12 @@ STEPS = [
             "mu_star": Phi(nu),
         },
     ),
-    Have("That bounds the squared error", THEOREM.show[1]),
+    SQUARED := Have("That bounds the squared error", THEOREM.show[1]),
+    ROOTS := Have(
+        "The root of a sum is at most the sum of the roots",
+        Every([k, a, b], a <= b + 4 * M / sqrt(k), when=[k >= 1, b >= 0, a**2 <= b**2 + 16 * M**2 / (k + 2)]),
+    ),
+    Have("So it bounds the error", THEOREM.show[2], by=[SQUARED(k), ROOTS(k, norm(network(k) - g), DISTANCE)]),
 ]
 
 FALSE_THEOREMS = [

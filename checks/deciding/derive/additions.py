@@ -6,17 +6,18 @@ from functools import partial
 from itertools import islice
 from typing import TypeAlias
 
-from checks.deciding.derive.facts import establishing, has_geometry, is_quantified
+from checks.deciding.derive.facts import establishing, has_geometry, has_vectors, is_quantified
 from checks.deciding.derive.grounding import Grounding
 from checks.deciding.derive.integrands import is_about_laws
 from checks.deciding.derive.structure import is_existential
-from checks.deciding.prove.plans import DIRECT, EASY, OPEN, Plan, Plans, Stuck, have, keeping, using
+from checks.deciding.prove.operators.working_out import Workings
+from checks.deciding.prove.plans import DIRECT, EASY, OPEN, Plan, Plans, Stuck, generalised, have, keeping, using
 from checks.deciding.prove.tactics.termwise import nonnegative
-from checks.deciding.shapes import has_unknowns, totals_in
+from checks.deciding.shapes import has_unknowns, operators_in, totals_in
 from checks.kernel.checking import Proof
-from checks.kernel.formulas import at_most, below, conjuncts, negation
+from checks.kernel.formulas import TRUE, at_most, below, conjuncts, converges, is_finite_range, negation
 from checks.kernel.rules import Sequent
-from checks.kernel.terms import REAL, Term, fresh
+from checks.kernel.terms import REAL, Term, fresh, opened, parts, rebuilt, replaced
 
 MOST_PREMISES = 6
 
@@ -26,12 +27,13 @@ Completed: TypeAlias = Callable[[Sequent, Plan], Proof | None]
 class Additions:
     """`completed` is a search with no depth. While it seeks one addition, no other of that kind is sought."""
 
-    def __init__(self, completed: Completed) -> None:
-        self._completed = completed
+    def __init__(self, completed: Completed, workings: Workings) -> None:
+        self._completed, self._workings = completed, workings
         self._under_way: set[str] = set()
 
     def plans(self, sequent: Sequent, grounding: Grounding, depth: int) -> Plans:
         yield from _examples(sequent, grounding)
+        yield from self._worked_out(sequent, grounding)
         for kind, candidates in (("premise", _premises), ("sign", _signs)):
             for formula, plan in candidates(sequent, grounding, depth) if kind not in self._under_way else ():
                 self._under_way.add(kind)
@@ -41,6 +43,38 @@ class Additions:
                     self._under_way.remove(kind)
                 if proof:
                     yield have(formula, proof, OPEN)
+
+    def _worked_out(self, sequent: Sequent, grounding: Grounding) -> Plans:
+        """The value of an integral, a limit or a series in an instance, if no unknown function moves in it."""
+        for operation in operators_in(*(formula for formula in grounding.context.facts if formula.op != "every")):
+            bound, body = opened(operation)
+            is_definite = not any(part.op == "call" and bound in part.free for part in parts(body))
+            is_new = not is_finite_range(operation) and converges(operation) not in sequent.hypotheses
+            if is_new and is_definite and operation.op in ("integral", "limit", "sum"):
+                with suppress(Stuck):
+                    formula, plan = self._value(sequent, operation)
+                    if not set(conjuncts(formula)) <= set(sequent.hypotheses):
+                        yield have(formula, plan, OPEN)
+
+    def _value(self, sequent: Sequent, operation: Term) -> tuple[Term, Plan]:
+        """The methods of calculus know nothing of vectors, so they get a variable for each number made of them."""
+        values: dict[Term, Term] = {}
+
+        def named(part: Term, _: int) -> Term | None:
+            if part.op not in ("inner", "norm", "call") or part.sort != REAL or part.loose or not has_vectors(part):
+                return None
+            name = fresh(REAL, *sequent.formulas, *values)
+            values[name] = part
+            return name
+
+        general = rebuilt(operation, named)
+        context = Sequent((), TRUE) if values else sequent
+        known = self._workings.known(context, general)
+        if not values:
+            return known.formula, known.within(sequent)
+        return replaced(known.formula, values), generalised(
+            context.to_show(known.formula), values, known.within(context)
+        )
 
 
 def _examples(sequent: Sequent, grounding: Grounding) -> Plans:

@@ -16,7 +16,7 @@ from checks.deciding.derive.grounding import Grounding
 from checks.deciding.derive.multipliers import Multipliers, Values, left_of, squares
 from checks.deciding.derive.programme import Floats, Programme, support_for
 from checks.deciding.derive.samples import samples
-from checks.deciding.prove.plans import DIRECT, Plan, Stuck, cases, have, keeping
+from checks.deciding.prove.plans import DIRECT, Plan, Stuck, cases, have
 from checks.deciding.shapes import gap, in_order, polynomial_of
 from checks.kernel.checking import Proof
 from checks.kernel.formulas import FALSE, TESTS, TRUE, at_most, below, equal, folded, negation
@@ -85,7 +85,7 @@ class _Search:
     def plan_for_any(self, goal: Term) -> Plan | None:
         """For a comparison of any kind, or a contradiction."""
         for inequalities in _sufficient(goal):
-            plan: Plan = keeping(inequalities.__contains__, DIRECT)
+            plan = establishing([*map(Fact, inequalities), *self._context.divisors(goal)], DIRECT)
             for inequality in inequalities:
                 if (its_plan := self._plan(inequality)) is None:
                     break
@@ -97,6 +97,8 @@ class _Search:
     def _plan(self, goal: Term) -> Plan | None:
         """With the bounds on norms squared; and if that fails, with the norms as unknowns too."""
         context, names = self._context, self._names
+        if goal.op == "<=" and polynomial_of(names.named(gap(goal))) == {}:
+            return establishing(context.divisors(goal), DIRECT)
         bounds = {fact: norms.as_a_bound(fact.formula, context, names) for fact in self._facts}
         squared = [norms.squared_fact(fact, bound, context) for fact, bound in bounds.items() if bound is not None]
         plain = [fact for fact in self._facts if not norms.bare_norms(fact.formula)]

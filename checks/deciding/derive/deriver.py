@@ -17,7 +17,7 @@ from checks.deciding.prove.plans import DIRECT, OPEN, Plan, Plans, Stuck, cases
 from checks.deciding.prove.prover import Prover
 from checks.deciding.prove.tactics.cases import alternatives, branches
 from checks.deciding.prove.tactics.termwise import termwise
-from checks.deciding.shapes import has_unknowns
+from checks.deciding.shapes import has_unknowns, is_kink, outer_parts
 from checks.kernel.checking import Proof
 from checks.kernel.formulas import FALSE, TESTS, negation
 from checks.kernel.rules import Sequent
@@ -35,8 +35,8 @@ class Deriver(Prover):
     def __init__(self, *, integrates: bool = True) -> None:
         super().__init__()
         self._integration = Integration(self.completed, Deriver(integrates=False).completed) if integrates else None
-        self._additions = Additions(self.completed)
         self._plain = Prover()
+        self._additions = Additions(self.completed, self._plain.workings)
         self._groundings: dict[Sequent, Grounding] = {}
         self._reached: dict[Sequent, dict[Reach, tuple[Fact, ...]]] = {}
         """The instances within each reach that has been tried."""
@@ -91,7 +91,7 @@ class Deriver(Prover):
         facts = reached[reach] = _relevant(grounding)
         if facts in tried:
             return None
-        if not has_vectors(goal) and (fact := grounding.context.shown(goal)):
+        if (not has_vectors(goal) or any(map(is_kink, outer_parts(goal)))) and (fact := grounding.context.shown(goal)):
             return establishing([fact], DIRECT)
         if plan := certificate(grounding, partial(self._plain.completed, plan=OPEN, depth=1)):
             return plan

@@ -174,7 +174,10 @@ class Equations(Elimination):
         """Of two vectors with the same key."""
         multiples = self._reduced(_Row(self.names.named(first - second), {})).multiples
         listed = [(self.names.meant(factor), fact) for fact, factor in multiples.items() if factor is not ZERO]
-        return combined(node("=", first, second), listed, self._context.required)
+        equation = node("=", first, second)
+        if not listed:
+            return Fact(folded(equation), lambda: (self._context.divisors(equation), DIRECT))
+        return combined(equation, listed, self._context.required)
 
     def _equalities(self, formula: Term) -> list[Fact]:
         values = self._values(self.names.named(formula))

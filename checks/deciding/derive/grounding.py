@@ -10,7 +10,7 @@ from checks.deciding.derive.facts import Context, Fact, by_lemma, is_quantified
 from checks.deciding.derive.gradients import quadratic_gradients
 from checks.deciding.derive.matching import Rule, Values, applications, arguments, head
 from checks.deciding.derive.powers import power_relations
-from checks.deciding.derive.totals import relations
+from checks.deciding.derive.totals import finiteness, relations
 from checks.deciding.prove.plans import DIRECT, Plan, Step, by
 from checks.deciding.shapes import gap, outer_parts, polynomial_of, variables_in
 from checks.deciding.solving import simplified
@@ -39,7 +39,7 @@ class Reach(NamedTuple):
 NEAR = (Reach(0, has_pairs=False), Reach(0), Reach(1))
 FAR = (Reach(1, is_wide=True), Reach(2, is_wide=True))
 
-_SOURCES = (relations, power_relations, quadratic_gradients)
+_SOURCES = (relations, finiteness, power_relations, quadratic_gradients)
 """Each gives what the kernel knows of some of the terms that occur."""
 
 
@@ -79,6 +79,14 @@ class Grounding:
         self._unsolved: list[Fact] = []
         self._note(sequent.goal, 0)
         self._goals_vectors = [x for x in outer_parts(sequent.goal) if x.sort == VECTOR and _is_simple(x)]
+        stated = (part for each in sequent.formulas if not is_quantified(each) for part in applications(each))
+        self._stated_geometry: dict[tuple[object, ...], dict[Term, None]] = {
+            ("inner", None, 2): {},
+            ("norm", None, 1): {},
+        }
+        """Only these are matched, since each instance brings new inner products."""
+        for part in (each for each in stated if each.op in ("inner", "norm") and not each.loose):
+            self._stated_geometry[head(part)][part] = None
         for hypothesis in sequent.hypotheses:
             self._add(Fact(hypothesis), 0)
 
@@ -95,7 +103,12 @@ class Grounding:
             if self.goal in self.context.facts or FALSE in self.context.facts:
                 return
             for rule in list(self._rules):
-                state = reach, len(self._compounds), self.equations.count, *(len(self._present.get(head(each), ())) for each in rule.patterns)
+                state = (
+                    reach,
+                    len(self._compounds),
+                    self.equations.count,
+                    *(len(self._present.get(head(each), ())) for each in rule.patterns),
+                )
                 if (reach.has_pairs or rule.vectors < 2) and self._last_states.get(rule) != state:
                     self._last_states[rule] = state
                     self._instantiate(rule, reach)
@@ -198,7 +211,7 @@ class Grounding:
         assignments = ((values, reach.steps) for values in self._assignments(rule, reach))
         decompositions = ((values, -1) for values in (*self._decompositions(rule), *self._mixtures(rule)))
         for values, newest in islice((*assignments, *decompositions), MOST_INSTANCES):
-            if (rule, *values.values()) in self._taken:
+            if (rule, *values.values()) in self._taken or rule.mixes_a_point_with_itself(values):
                 continue
             distance, is_new = self._distance(rule, values, points)
             if distance + is_new <= reach.steps and not (is_new and newest < 0):
@@ -224,7 +237,7 @@ class Grounding:
 
     def _assignments(self, rule: Rule, reach: Reach) -> Iterator[Values]:
         pools: dict[Term, dict[Term, Term]] = {x: {} for x in rule.variables}
-        for values in rule.matches(self._present):
+        for values in rule.matches(self._present | self._stated_geometry):
             for x, value in values.items():
                 pools[x].setdefault(self.equations.key(value), value)
         for x, pool in pools.items():
@@ -267,7 +280,9 @@ class Grounding:
             points = list({key(x): x for x in present}.values())[:MOST_POINTS_MIXED]
             for mixed in (x for x in pattern.args if x.sort == VECTOR and share in x.free):
                 for one, other in combinations(points, 2):
-                    start, stop = (key(_tidily(mixed, ((first, one), (second, other), (share, t)))) for t in (ZERO, ONE))
+                    start, stop = (
+                        key(_tidily(mixed, ((first, one), (second, other), (share, t)))) for t in (ZERO, ONE)
+                    )
                     for point in (x for x in points if x is not one and x is not other):
                         if (ratio := _ratio(key(point) - start, stop - start)) is not None:
                             values = {first: one, second: other, share: meant(ratio)}

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import permutations
 
-from checks.deciding.derive.facts import Fact
+from checks.deciding.derive.facts import Fact, has_geometry
 from checks.deciding.shapes import operator_of, polynomial_of
 from checks.deciding.solving import coefficients, simplified
 from checks.kernel.polynomials import term_of
@@ -52,10 +52,19 @@ class Rule:
         of_unknowns = [part for part in moving if part.op == "call" or part.op in BINDERS]
         covered = {x for part in of_unknowns for x in part.free}
         uncovered = set(self.variables) - covered
-        self.patterns = of_unknowns + [part for part in moving if part not in of_unknowns and part.free & uncovered]
+        others = (part for part in moving if part not in of_unknowns and part.free & uncovered)
+        self.patterns = of_unknowns + [part for part in others if part.op != "apply" or not has_geometry(part)]
         self.arguments = list(
             dict.fromkeys(x for part in of_unknowns for x in arguments(part) if not x.free.isdisjoint(self.variables))
         )
+
+    def mixes_a_point_with_itself(self, values: Values) -> bool:
+        """As (1 − t)x + tx does, which only gives an old point a new name."""
+        for argument in (each for each in self.arguments if each.op == "add" and each.sort == VECTOR):
+            points = [values[x] for x in argument.free if x in values and x.sort == VECTOR]
+            if len(set(points)) < len(points):
+                return True
+        return False
 
     def matches(self, present: Mapping[tuple[object, ...], Iterable[Term]]) -> Iterator[Values]:
         """Values for some of the variables, at which a pattern, or as much of it as can be judged, is present."""

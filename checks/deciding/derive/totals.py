@@ -1,4 +1,4 @@
-"""Equations between the finite sums and products that occur."""
+"""What the kernel knows of the sums, products and integrals that occur."""
 
 from collections.abc import Iterator, Sequence
 from itertools import permutations
@@ -6,7 +6,7 @@ from itertools import permutations
 from checks.deciding.derive.facts import Context, Fact, by_lemma
 from checks.deciding.prove.plans import DIRECT, Step
 from checks.deciding.shapes import has, rational_value
-from checks.kernel.formulas import all_of, at_most, equal, is_finite_range
+from checks.kernel.formulas import all_of, at_most, converges, equal, is_finite_range, negation
 from checks.kernel.normal import forms_with
 from checks.kernel.operators import over
 from checks.kernel.terms import INTEGER, OutOfReach, Term
@@ -23,6 +23,14 @@ def relations(present: Sequence[Term], context: Context) -> Iterator[Fact]:
     for longer, shorter in permutations(totals, 2):
         if (longer.op, longer.args[0]) == (shorter.op, shorter.args[0]):
             yield from _peeled(longer, shorter, context)
+
+
+def finiteness(present: Sequence[Term], context: Context) -> Iterator[Fact]:
+    """What converges is not infinite, as a comparison with it would also allow."""
+    for operation in (term for term in present if term.op in ("sum", "product", "integral", "limit")):
+        if fact := context.facts.get(converges(operation)):
+            is_finite = all_of(*(negation(converges(operation, sign)) for sign in (1, -1)))
+            yield by_lemma(is_finite, ("one_value", operation), context, fact)
 
 
 def _normal_form(term: Term, context: Context) -> Iterator[Fact]:
