@@ -96,7 +96,9 @@ class Deriver(Prover):
 
     def _as_a_plain_lemma(self, sequent: Sequent, depth: int) -> Plans:
         """Hand the nearest instances to the prover of plain statements."""
-        for found in dict.fromkeys(tuple(each) for each in list(self._groundings[sequent][1].values())[: len(NEAR)] if each is not None):
+        for found in dict.fromkeys(
+            tuple(each) for each in list(self._groundings[sequent][1].values())[: len(NEAR)] if each is not None
+        ):
             facts = [fact for fact in found if depth or not has_geometry(fact.formula)]
             if len(facts) <= MOST_FACTS_FOR_Z3 and (depth or not has_geometry(sequent.goal)):
                 plain = Sequent(tuple(fact.formula for fact in facts), sequent.goal)

@@ -33,9 +33,6 @@ GENERAL = Cited("f is below one", Every(t, f(t) < 1))
 drawn = ForRandom("drawn", a >= 2, cases=strategies.integers(2, 9), measure=lambda n: {a: n})
 example = Exists("example", a >= 2)
 false, later = Have("false", a >= 2), Have("later", a > -1)
-# Fermat's theorem for cubes is true, and beyond the kernel.
-i, j, n = symbols("i j n", integer=True, positive=True)
-hard = Ne(i**3 + j**3, n**3)
 HALF = {h: Lambda(t, Rational(1, 2))}
 halving = Every(k, h(k) <= 2**-k, when=[k >= 0])
 
@@ -44,7 +41,6 @@ claims = [
     claim("wrong", FALSE),
     claim("after-refuted", FALSE, false, Have("consequence", a >= Rational(3, 2))),
     claim("after-false-lemma", FALSE, ForAll("false", t >= 2, given=[t >= 1])),
-    claim("after-undecided", Theorem([], hard), Have("unknown", hard)),
     claim("after-tested", FALSE, drawn),
     claim("after-instances", FALSE, ForEach("instances", a >= 2, lambda: [{a: 2}])),
     claim("after-example", FALSE, example),
@@ -53,7 +49,6 @@ claims = [
     claim("after-check", FALSE, checks=[Cited("a is at least 2", a >= 2)]),
     claim("applies-refuted", FALSE, Apply("apply", "wrong")),
     claim("applies-tainted", FALSE, Apply("apply", "applies-refuted")),
-    claim("applies-undecided", Theorem([], hard), Apply("apply", "after-undecided")),
     claim("applies-prose", TRUE, Apply("apply", "prose")),
     claim("vacuous", Theorem([a > 1, a < 0], a > 5)),
     claim("applies-vacuous", TRUE, Apply("apply", "vacuous")),
@@ -62,6 +57,7 @@ claims = [
     claim("by-later", TRUE, Have("early", a > -2, by=[later]), later),
     claim("by-tested", TRUE, drawn, Have("by", a > -2, by=[a >= 1, drawn])),
     claim("by-refuted", TRUE, false, Have("by", a > -2, by=[a >= 1, false])),
+    claim("by-needed", TRUE, false, Have("by", a > 0, by=[false])),
     claim("variant", TRUE, false_variants=[FALSE]),
     claim("toothless", TRUE, false_variants=[Theorem([a >= 2], a > 0)]),
     claim("prose", None, Have("square", p**2 > 0), Have("next", p**2 > -1)),
@@ -130,10 +126,9 @@ def test_a_refuted_step_is_not_known_to_the_next(claims):
     assert [step["status"] for step in claims["after-refuted"]["steps"]] == ["refuted"] * 3
 
 
-@pytest.mark.parametrize(("name", "title"), [("after-undecided", "unknown"), ("applies-undecided", "apply")])
-def test_an_undecided_step_or_lemma_is_not_known(claims, name, title):
-    assert (claims[name]["status"], claims[name]["derivation"]) == ("undecided", "not derived")
-    assert f"It may not use “{title}”" in theorem_of(claims[name])["detail"]
+def test_a_step_that_is_left_undecided_names_the_unproved_step_that_it_followed_from(claims):
+    assert claims["by-needed"]["steps"][1]["status"] == "undecided"
+    assert "It may not use “false”, which is not proved." in claims["by-needed"]["steps"][1]["detail"]
 
 
 @pytest.mark.parametrize(
@@ -222,7 +217,7 @@ def test_the_terminal_states_the_theorem_and_what_it_rests_on(paper, name, lines
 
 
 def test_the_terminal_and_the_first_screen_count_the_kinds_apart(paper):
-    tally = "Theorems: 9 derived, 1 partly derived, 20 not derived, 2 argued in prose"
+    tally = "Theorems: 9 derived, 1 partly derived, 19 not derived, 2 argued in prose"
     done, _, folder = paper
     assert done.stdout.splitlines()[-2] == tally
     assert tally in (folder / "out.html").read_text("utf-8").partition('id="overview"')[0]
@@ -258,7 +253,7 @@ def test_two_workers_agree_with_one(claims, tmp_path):
     assert verify(tmp_path, PAPER, "--jobs", "2")[1] == claims
 
 
-def test_a_step_that_times_out_or_crashes_is_not_known(tmp_path):
+def test_a_step_or_lemma_that_times_out_or_crashes_is_not_known(tmp_path):
     source = """
 import os, time
 import checks.deciding.steps as deciders
@@ -270,9 +265,11 @@ def faulty(step, setting, decide=deciders.decide_in_setting):
 
 deciders.decide_in_setting = faulty
 claims = [claim(fault, FALSE, Have(fault, a >= 2)) for fault in ("hangs", "crashes")]
+claims.append(claim("lemma", Theorem(FALSE.assume, FALSE.show, title="crashes")))
+claims.append(claim("applies", FALSE, Apply("apply", "lemma")))
 """
     _, claims = verify(tmp_path, source, "--jobs", "1", "--timeout", "10")
-    for name, message in (("hangs", "time limit"), ("crashes", "exit code 9")):
+    for name, message in (("hangs", "time limit"), ("crashes", "exit code 9"), ("applies", "lemma is not derived")):
         assert [step["status"] for step in claims[name]["steps"]] == ["undecided", "refuted"]
         assert message in claims[name]["steps"][0]["detail"]
 

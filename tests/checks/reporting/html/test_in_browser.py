@@ -100,7 +100,7 @@ def test_without_javascript_every_step_is_typeset_and_no_latex_shows(opened, cha
     steps = [step for claim in claims for step in claim["steps"] + claim["false_variants"]]
     with opened(chapter, java_script_enabled=False) as page:
         stated = [step for step in steps if step["kind"] != "Theorem" and step["statement"]]
-        assert all(step["statement"] or step["kind"] == "Cited" for step in steps)
+        assert all(step["statement"] or step["kind"] in ("Cited", "Apply") for step in steps)
         assert page.locator(".checked:has(math)").count() == len(stated)
         lines = sum(len(step["given"] + step["conclusions"]) for step in steps if step["kind"] == "Theorem")
         assert page.locator(".stated dd:has(math)").count() == lines
