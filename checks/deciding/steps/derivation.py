@@ -11,6 +11,7 @@ from checks.deciding.derive.deriver import Deriver
 from checks.deciding.derive.needs import needed
 from checks.deciding.outline import methods, outline
 from checks.deciding.steps.satisfiability import doubt_about, refutation
+from checks.deciding.steps.second_opinion import crosschecked
 from checks.deciding.steps.wording import warnings
 from checks.deciding.substitution import Slip
 from checks.deciding.theory import Known, Theory, quantified_form
@@ -23,7 +24,7 @@ from checks.kernel.rules import Sequent
 from checks.kernel.terms import Term
 from checks.results.verification import Status, Verdict
 from theorems import Apply, Cited, Claim, Exists, ForAll, Have, Induction, Obtain, Theorem
-from theorems.classical.convexity import CONSEQUENCES
+from theorems.classical import CONSEQUENCES
 from theorems.symbolic.logic import Statement
 from theorems.symbolic.measures import Dimension
 from theorems.symbolic.vectors import VectorCall, VectorValued
@@ -55,14 +56,15 @@ def decide_in_setting(step: Theorem | Have | Apply | Cited, setting: Setting | N
     if theory.translation.has_truth_values:
         return undecided(BARE_TRUTH_VALUE)
     theory.suggest(theorem.model if theorem else {})
-    for position, earlier in enumerate(steps[: setting.earlier]):
-        theory.learn(position, earlier, is_established=position not in setting.doubtful)
+    for position, each in enumerate(steps[: setting.earlier]):
+        theory.learn(position, each, is_established=position not in setting.doubtful)
     if isinstance(step, Cited):
         theory.said_by(setting.earlier, step)
         return replace(on_trust(), detail=f"Taken on trust, from {step.source}.") if step.source else on_trust()
     if isinstance(step, Apply):
         return _application(theory, step)
-    return _theorem(theory) if isinstance(step, Theorem) else _have(theory, step)
+    earlier = {at: each for at, each in enumerate(steps[: setting.earlier]) if at not in setting.doubtful}
+    return crosschecked(_theorem(theory) if isinstance(step, Theorem) else _have(theory, step), step, assume, earlier)
 
 
 def is_quantified(step: ForAll | Exists | Induction) -> bool:
@@ -115,7 +117,7 @@ def _have(theory: Theory, step: Have) -> Verdict:
     try:
         known, instances = explicit_facts(step, argument, theory) if step.by else (theory.known(), ())
     except Slip as slip:
-        return refutation(theory, argument.goal.statement, effort=1) or undecided(str(slip))
+        return refutation(theory, argument.goal.statement, effort=1, bound=argument.goal.variables) or undecided(str(slip))
     return _decided(theory, known, [replace(argument, instances=instances)])
 
 
@@ -132,7 +134,7 @@ def _decided(theory: Theory, known: Sequence[Known], arguments: Sequence[Argumen
             goal, proof = _together({asserted(each.goal.statement): attempts[each].proof for each in arguments})
             return _derived(theory, known, goal, proof)
         for argument in failed:
-            if verdict := refutation(theory, argument.goal.statement, effort=effort):
+            if verdict := refutation(theory, argument.goal.statement, effort=effort, bound=argument.goal.variables):
                 return verdict
     return undecided(attempts[failed[0]].obstacle)
 
