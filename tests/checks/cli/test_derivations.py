@@ -58,6 +58,7 @@ claims = [
     claim("by-tested", TRUE, drawn, Have("by", a > -2, by=[a >= 1, drawn])),
     claim("by-refuted", TRUE, false, Have("by", a > -2, by=[a >= 1, false])),
     claim("by-needed", TRUE, false, Have("by", a > 0, by=[false])),
+    claim("no-gradient", Theorem([], norm(gradient(f, u)) >= 0)),
     claim("variant", TRUE, false_variants=[FALSE]),
     claim("toothless", TRUE, false_variants=[Theorem([a >= 2], a > 0)]),
     claim("prose", None, Have("square", p**2 > 0), Have("next", p**2 > -1)),
@@ -140,6 +141,7 @@ def test_a_step_that_is_left_undecided_names_the_unproved_step_that_it_followed_
         ("breaks-a-sign", 0, "signed cannot be applied"),
         ("by-later", 0, "`by` names the step “later”"),
         ("by-tested", 1, "`by` names the step “drawn”"),
+        ("no-gradient", 0, "not known to be differentiable"),
     ],
 )
 def test_a_slip_in_reasoning_leaves_the_claim_undecided_with_a_message(claims, name, position, message):
@@ -217,7 +219,7 @@ def test_the_terminal_states_the_theorem_and_what_it_rests_on(paper, name, lines
 
 
 def test_the_terminal_and_the_first_screen_count_the_kinds_apart(paper):
-    tally = "Theorems: 9 derived, 1 partly derived, 19 not derived, 2 argued in prose"
+    tally = "Theorems: 9 derived, 1 partly derived, 20 not derived, 2 argued in prose"
     done, _, folder = paper
     assert done.stdout.splitlines()[-2] == tally
     assert tally in (folder / "out.html").read_text("utf-8").partition('id="overview"')[0]
