@@ -77,14 +77,13 @@ class Argument:
             )
         if self.index is not None:
             return self._by_induction(sequent, self.index, deriver, effort)
+        # An induction that the author did not ask for is quicker to try than a deep search.
+        for index in (x for x in self.goal.variables if effort and x.sort == INTEGER):
+            if (attempt := self._by_induction(sequent, index, deriver, 0)).proof:
+                return attempt
         plan = _introducing(self.goal.variables, folded(asserted(self.goal.body)), self._from_the_facts([{}]))
         if proof := deriver.proof(sequent, plan, effort=effort):
             return Attempt(proof)
-        for index in (
-            x for x in self.goal.variables if effort and x.sort == INTEGER and _start(self.goal, x) is not None
-        ):
-            if (attempt := self._by_induction(sequent, index, deriver, 0)).proof:
-                return attempt
         return Attempt(None, self._obstacle(sequent, deriver) if effort else "")
 
     def _from_the_facts(self, places: Sequence[Mapping[Term, Term]]) -> Plan:

@@ -5,7 +5,7 @@ Function values and inner products are the unknowns, in which all must be linear
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -26,6 +26,8 @@ from checks.kernel.terms import ONE, VECTOR, ZERO, Term, node, total
 
 SAMPLES = 3
 DEEPEST_SPLIT = 2
+MOST_NORMS_ADDED = 20
+MOST_NORMS_MULTIPLIED = 8
 
 Harder = Callable[[Sequent], Proof | None]
 
@@ -95,38 +97,45 @@ class _Search:
         return DIRECT if goal is TRUE else None
 
     def _plan(self, goal: Term) -> Plan | None:
-        """With the bounds on norms squared; and if that fails, with the norms as unknowns too."""
-        context, names = self._context, self._names
-        if goal.op == "<=" and polynomial_of(names.named(gap(goal))) == {}:
-            return establishing(context.divisors(goal), DIRECT)
-        bounds = {fact: norms.as_a_bound(fact.formula, context, names) for fact in self._facts}
-        squared = [norms.squared_fact(fact, bound, context) for fact, bound in bounds.items() if bound is not None]
-        plain = [fact for fact in self._facts if not norms.bare_norms(fact.formula)]
-        bound = norms.as_a_bound(goal, context, names)
-        with suppress(Stuck):
-            if bound is not None:
-                return self._in_cases(
-                    norms.in_squares(bound),
-                    [*plain, *squared],
-                    context,
-                    lambda fact, here: norms.from_squares(goal, bound, fact, here),
-                )
-            if not norms.bare_norms(goal):
-                return self._in_cases(goal, [*plain, *squared], context)
-        with_norms = [fact for fact in self._facts if fact not in plain]
-        present = list(
-            dict.fromkeys(
-                norm for each in (goal, *(fact.formula for fact in with_norms)) for norm in norms.bare_norms(each)
-            )
-        )
-        if not present or len(present) > norms.MOST_NORMS:
-            return None
-        linear = [fact for fact in with_norms if fact.formula.op == "<="]
-        with suppress(Stuck):
-            return self._in_cases(
-                goal, [*self._facts, *squared, *norms.geometry(present, linear, context, names)], context
-            )
+        if goal.op == "<=" and polynomial_of(self._names.named(gap(goal))) == {}:
+            return establishing(self._context.divisors(goal), DIRECT)
+        for method in (self._by_triangles, self._in_squares, self._with_norms):
+            with suppress(Stuck):
+                return method(goal)
         return None
+
+    @cached_property
+    def _squared_bounds(self) -> list[Fact]:
+        bounds = ((fact, norms.as_a_bound(fact.formula, self._context, self._names)) for fact in self._facts)
+        return [norms.squared_fact(fact, bound, self._context) for fact, bound in bounds if bound is not None]
+
+    def _norms(self, goal: Term, most: int) -> list[Term]:
+        formulas = (goal, *(fact.formula for fact in self._facts))
+        present = list(dict.fromkeys(norm for formula in formulas for norm in norms.bare_norms(formula)))
+        if not present:
+            raise Stuck
+        return present[:most]
+
+    def _by_triangles(self, goal: Term) -> Plan:
+        """For a goal that is linear in norms, whose squares would need multiples with denominators."""
+        if not norms.bare_norms(goal):
+            raise Stuck
+        triangles = norms.triangles(self._norms(goal, MOST_NORMS_ADDED), self._context, self._names)
+        return self._in_cases(goal, [*self._facts, *triangles], self._context)
+
+    def _in_squares(self, goal: Term) -> Plan:
+        facts = [*(fact for fact in self._facts if not norms.bare_norms(fact.formula)), *self._squared_bounds]
+        if not norms.bare_norms(goal):
+            return self._in_cases(goal, facts, self._context)
+        if (bound := norms.as_a_bound(goal, self._context, self._names)) is None:
+            raise Stuck
+        return self._in_cases(norms.in_squares(bound), facts, self._context, partial(norms.from_squares, goal, bound))
+
+    def _with_norms(self, goal: Term) -> Plan:
+        """The norms are unknowns too, which the inequality of Cauchy and Schwarz ties to the inner products."""
+        bounds = [fact for fact in self._facts if fact.formula.op in ("<=", "=") and norms.bare_norms(fact.formula)]
+        geometry = norms.geometry(self._norms(goal, MOST_NORMS_MULTIPLIED), bounds, self._context, self._names)
+        return self._in_cases(goal, [*self._facts, *self._squared_bounds, *geometry], self._context)
 
     def _in_cases(
         self,

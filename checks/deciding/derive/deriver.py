@@ -8,7 +8,7 @@ from checks.deciding.derive import structure
 from checks.deciding.derive.additions import Additions
 from checks.deciding.derive.certificates import certificate
 from checks.deciding.derive.entrywise import Entrywise
-from checks.deciding.derive.facts import Fact, atoms_in, establishing, has_geometry, has_vectors, is_quantified
+from checks.deciding.derive.facts import Fact, establishing, has_geometry, has_vectors, is_a_plain_bound, is_quantified
 from checks.deciding.derive.grounding import FAR, NEAR, Grounding, Reach
 from checks.deciding.derive.integration import Integration
 from checks.deciding.derive.needs import needed
@@ -149,7 +149,6 @@ def _fewest(facts: list[Fact], goal: Term) -> list[Fact]:
     """Leave out each fact that z3 does as well without."""
     for fact in reversed(facts):
         others = [other for other in facts if other is not fact]
-        is_slight = not atoms_in(fact.formula) and len(fact.formula.free) <= 1
-        if not is_slight and direct(_from(others, goal), SECONDS_TO_SPARE_A_FACT):
+        if not is_a_plain_bound(fact.formula) and direct(_from(others, goal), SECONDS_TO_SPARE_A_FACT):
             facts = others
     return facts

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 from checks.deciding.derive.facts import Context, Fact, atoms_in, combined, establishing, has_vectors, is_atom
 from checks.deciding.prove.plans import DIRECT, Plan, Step, by, have
@@ -97,9 +97,12 @@ class Elimination(ABC):
     def _equalities(self, formula: Term) -> list[Fact]:
         """Each pivot that occurs, equal to its value."""
 
+    def within(self, term: Term) -> Term:
+        named = self.names.named(term)
+        return self.names.meant(replaced(named, values)) if (values := self._values(named)) else term
+
     def solved(self, formula: Term) -> Term:
-        named = self.names.named(formula)
-        return folded(self.names.meant(replaced(named, self._values(named))))
+        return folded(self.within(formula))
 
     def _rewriting(self, formula: Term) -> tuple[list[Fact], Plan]:
         """The facts and the plan that turn a hypothesis or a goal into its solved form."""
@@ -121,6 +124,12 @@ class Elimination(ABC):
 
         return Fact(formula, justify)
 
+    def unsolved_fact(self, formula: Term, solved: Fact) -> Fact:
+        if solved.formula is formula:
+            return solved
+        facts, plan = self._rewriting(formula)
+        return solved.gives(formula, plan, *facts)
+
     def from_the_solved_form(self, goal: Term, plan: Plan) -> Plan:
         """A plan for the goal, given one for its solved form."""
         if (solved := self.solved(goal)) is goal:
@@ -130,18 +139,43 @@ class Elimination(ABC):
 
 
 class Equations(Elimination):
-    """Each row has one pivot, with the factor −1, that is in no other row. All are written in names."""
+    """Each row has one pivot, with the factor −1, that is in no other row.
+
+    All are written in names, and with its value for each number that has a definition.
+    """
 
     def __init__(self, context: Context) -> None:
         self.names, self._context = Names(), context
+        self._definitions: list[Definition] = []
+        self._of_vectors: list[Fact] = []
         self._rows: dict[Term, _Row] = {}
         self._keys: dict[Term, Term] = {}
 
     @property
     def count(self) -> int:
-        return len(self._rows)
+        return len(self._rows) + len(self._definitions)
 
     def add(self, equation: Fact) -> None:
+        """Of numbers or of vectors."""
+        if equation.formula.args[0].sort == VECTOR:
+            self._of_vectors.append(equation)
+            self._add_row(self._by_the_definitions(equation))
+        elif not has_vectors(equation.formula):
+            equation = self._by_the_definitions(equation)
+            if Definition.is_one(equation.formula, self.names):
+                self._definitions.append(Definition(equation, self.names))
+                self._rows, self._keys = {}, {}
+                for each in self._of_vectors:
+                    self._add_row(self._by_the_definitions(each))
+
+    def _by_the_definitions(self, fact: Fact) -> Fact:
+        for definition in self._definitions:
+            fact = definition.solved_fact(fact)
+        return fact
+
+    def _add_row(self, equation: Fact) -> None:
+        if equation.formula.op != "=":
+            return
         row = self._reduced(_Row(self.names.named(gap(equation.formula)), {equation: ONE}))
         factors, left = components(row.vector), self.names.named(equation.formula.args[0])
         for pivot in sorted(factors, key=lambda atom: (factors[atom].op != "number", atom not in left.free)):
@@ -165,13 +199,23 @@ class Equations(Elimination):
     def key(self, term: Term) -> Term:
         """The same for two numbers or vectors that the equations make equal."""
         if term not in self._keys:
-            named = self.names.named(term)
+            defined = reduce(lambda each, definition: definition.within(each), self._definitions, term)
+            named = self.names.named(defined)
             solved = replaced(named, self._values(named))
             self._keys[term] = _collected(solved) if term.sort == VECTOR else simplified(solved)
         return self._keys[term]
 
     def equality(self, first: Term, second: Term) -> Fact:
         """Of two vectors with the same key."""
+        stages = [node("=", first, second)]
+        for definition in self._definitions:
+            stages.append(definition.within(stages[-1]))
+        fact = self._by_the_rows(*stages.pop().args)
+        for definition, stage in zip(reversed(self._definitions), reversed(stages), strict=True):
+            fact = definition.unsolved_fact(folded(stage), fact)
+        return fact
+
+    def _by_the_rows(self, first: Term, second: Term) -> Fact:
         multiples = self._reduced(_Row(self.names.named(first - second), {})).multiples
         listed = [(self.names.meant(factor), fact) for fact, factor in multiples.items() if factor is not ZERO]
         equation = node("=", first, second)
@@ -181,7 +225,7 @@ class Equations(Elimination):
 
     def _equalities(self, formula: Term) -> list[Fact]:
         values = self._values(self.names.named(formula))
-        return [self.equality(self.names.meant(pivot), self.names.meant(value)) for pivot, value in values.items()]
+        return [self._by_the_rows(self.names.meant(pivot), self.names.meant(value)) for pivot, value in values.items()]
 
 
 class Definition(Elimination):

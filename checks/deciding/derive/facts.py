@@ -15,6 +15,7 @@ from checks.kernel.rules import Sequent, cited
 from checks.kernel.terms import BINDERS, INTEGER, VECTOR, Term, total
 
 Justification: TypeAlias = tuple[Sequence["Fact"], Plan]
+Method: TypeAlias = Callable[[Sequent], Proof | None]
 
 
 class Fact:
@@ -27,13 +28,28 @@ class Fact:
     def justification(self) -> Justification | None:
         return self._justify() if self._justify else None
 
+    @staticmethod
+    def of(formula: Term, reasons: Sequence["Fact"], plan: Plan) -> "Fact":
+        return Fact(formula, lambda: (reasons, plan))
+
     def gives(self, formula: Term, plan: Plan = DIRECT, *others: "Fact") -> "Fact":
-        return Fact(formula, lambda: ((self, *others), plan))
+        return Fact.of(formula, (self, *others), plan)
 
 
 def only(facts: Iterable[Fact], then: Plan) -> Plan:
-    """Forget every hypothesis but these."""
-    return keeping({part for fact in facts for part in conjuncts(fact.formula)}.__contains__, then)
+    """Forget every hypothesis but these, and the plain bounds on the variables of the goal's divisors."""
+    kept = {part for fact in facts for part in conjuncts(fact.formula)}
+
+    def plan(sequent: Sequent) -> Plan:
+        dividing = {x for divisor in _divisors(sequent.goal) for x in divisor.free}
+        bounds = (each for each in sequent.hypotheses if is_a_plain_bound(each) and each.free <= dividing)
+        return keeping(kept.union(bounds).__contains__, then)
+
+    return plan
+
+
+def is_a_plain_bound(formula: Term) -> bool:
+    return formula.op in TESTS and len(formula.free) == 1 and not atoms_in(formula)
 
 
 def establishing(facts: Iterable[Fact], then: Plan) -> Plan:
@@ -95,7 +111,7 @@ class Context:
     def assuming(self, formula: Term) -> "Context":
         return Context([*self.facts.values(), *map(Fact, conjuncts(formula))])
 
-    def shown(self, formula: Term, harder: Callable[[Sequent], Proof | None] | None = None) -> Fact | None:
+    def shown(self, formula: Term, harder: Method | None = None) -> Fact | None:
         """`harder` is tried where z3 alone fails."""
         if formula in self.facts or formula is FALSE:
             return self.facts.get(formula)
@@ -105,19 +121,21 @@ class Context:
                 if (fact := self.shown(part, harder)) is None:
                     return None
                 each.append(fact)
-            return Fact(formula, lambda: (each, DIRECT))
+            return Fact.of(formula, each, DIRECT)
         for part in formula.args if formula.op == "or" else ():
             if fact := self.facts.get(part):
                 return fact.gives(formula, by("alternative", part))
         if negation(formula) in self.facts or not _is_of_comparisons(formula):
             return None
         selections = self._selections(formula)
-        tries = [(facts, method) for method in (by_algebra, direct) for facts in selections] + [
-            (selections[-1], harder)
-        ] * bool(harder)
+        tries: list[tuple[tuple[Fact, ...], Method]] = [(facts, by_algebra) for facts in selections]
+        is_discrete = any(part.sort == INTEGER and part.op != "number" for part in _outside_atoms(formula))
+        for facts in selections:
+            if is_discrete or not all(map(_is_rational, (formula, *(fact.formula for fact in facts)))):
+                tries += [(facts, method) for method in (direct, harder)[: 1 + (facts is selections[-1])] if method]
         for facts, method in tries:
-            if proof := method(Sequent(tuple(fact.formula for fact in facts), formula)):  # type: ignore[misc]
-                return Fact(formula, lambda: (facts, proof))  # noqa: B023
+            if proof := method(Sequent(tuple(fact.formula for fact in facts), formula)):
+                return Fact.of(formula, facts, proof)
         return None
 
     def required(self, formula: Term) -> Fact:
@@ -127,8 +145,7 @@ class Context:
 
     def divisors(self, formula: Term) -> list[Fact]:
         """That its divisors are not zero, without which z3 is told nothing of a comparison."""
-        divisors = (part.args[0] for part in outer_parts(formula) if _is_a_reciprocal(part))
-        return list(filter(None, (self.shown(unequal(each, 0)) for each in divisors)))
+        return list(filter(None, (self.shown(unequal(each, 0)) for each in _divisors(formula))))
 
     def _selections(self, formula: Term) -> list[tuple[Fact, ...]]:
         """Those about its own variables and atoms alone, then about other variables too, then about any numbers."""
@@ -146,8 +163,23 @@ class Context:
         return list(dict.fromkeys([closest, near, numeric]))
 
 
-def _is_a_reciprocal(part: Term) -> bool:
-    return is_applied(part, "power") and part.args[1].op == "number" and part.args[1].data < 0
+def _outside_atoms(term: Term) -> list[Term]:
+    return [term] if is_atom(term) else [term, *(part for each in term.args for part in _outside_atoms(each))]
+
+
+def _divisors(formula: Term) -> list[Term]:
+    powers = (part.args for part in outer_parts(formula) if is_applied(part, "power"))
+    return [base for base, exponent in powers if exponent.op == "number" and exponent.data < 0]
+
+
+@lru_cache(maxsize=2**14)
+def _is_rational(term: Term) -> bool:
+    """Whether it is made of atoms by the four operations, so that no fact about a function can help with it."""
+    if is_atom(term) and not is_symbolic_power(term):
+        return True
+    is_a_whole_power = is_applied(term, "power") and term.args[1].op == "number" and term.args[1].sort == INTEGER
+    is_plain = is_a_whole_power or term.op in ("number", "variable", "add", "multiply", "and", "or", *TESTS)
+    return is_plain and term.sort != VECTOR and all(map(_is_rational, term.args))
 
 
 @lru_cache(maxsize=2**14)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import combinations, islice, product
+from math import inf
 from typing import NamedTuple
 
 from checks.deciding.derive.equations import Equations, components
@@ -33,10 +34,10 @@ class Reach(NamedTuple):
 
     steps: int
     is_wide: bool = False
-    has_pairs: bool = True
+    most_vectors: float = inf
 
 
-NEAR = (Reach(0, has_pairs=False), Reach(0), Reach(1))
+NEAR = (Reach(0, most_vectors=1), Reach(0), Reach(1, most_vectors=0), Reach(1))
 FAR = (Reach(1, is_wide=True), Reach(2, is_wide=True))
 
 _SOURCES = (relations, finiteness, power_relations, quadratic_gradients)
@@ -109,7 +110,7 @@ class Grounding:
                     self.equations.count,
                     *(len(self._present.get(head(each), ())) for each in rule.patterns),
                 )
-                if (reach.has_pairs or rule.vectors < 2) and self._last_states.get(rule) != state:
+                if rule.vectors <= reach.most_vectors and self._last_states.get(rule) != state:
                     self._last_states[rule] = state
                     self._instantiate(rule, reach)
             if len(self.context.facts) == size:
@@ -136,9 +137,9 @@ class Grounding:
         self._note(formula, distance)
         if formula.op == "every":
             self._rules.append(Rule(fact))
-        elif formula.op == "=" and formula.args[0].sort == VECTOR:
+        elif formula.op == "=":
             self._unsolved.append(fact)
-            self._compounds += (side for side in formula.args if side.op == "add")
+            self._compounds += (side for side in formula.args if side.op == "add" and side.sort == VECTOR)
         elif formula.op in ("<", "<=") and is_applied(formula.args[0], "abs"):
             for sign in (1, -1):
                 self._add(fact.gives(compared(formula.op, sign * formula.args[0].args[0], formula.args[1])), distance)
@@ -241,7 +242,7 @@ class Grounding:
             for x, value in values.items():
                 pools[x].setdefault(self.equations.key(value), value)
         for x, pool in pools.items():
-            if reach.is_wide or (not pool and x.sort != REAL):
+            if reach.is_wide or x.sort == INTEGER or (not pool and x.sort == VECTOR):
                 for value in self._goals_vectors if x.sort == VECTOR else self._goals_numbers(x):
                     pool.setdefault(self.equations.key(value), value)
         for chosen in islice(product(*(pool.values() for pool in pools.values())), MOST_INSTANCES):

@@ -14,7 +14,7 @@ from checks.kernel.lemmas import squared
 from checks.kernel.polynomials import term_of
 from checks.kernel.terms import ZERO, Term, node, number, rebuilt, replaced, total
 
-MOST_NORMS = 8
+FEW_NORMS = 8
 
 
 def _is_a_square(part: Term) -> bool:
@@ -103,7 +103,6 @@ def geometry(norms: Sequence[Term], bounds: Sequence[Fact], context: Context, na
     """Facts that tie these norms to each other and to inner products. `bounds` are linear in them."""
     signs = {norm: by_lemma(at_most(0, norm), ("norm", *norm.args), context) for norm in norms}
     for norm in norms:
-        yield signs[norm]
         yield by_lemma(equal(norm * norm, squared(norm)), ("norm", *norm.args), context)
     for first, second in combinations(norms, 2):
         for sign in (1, -1):
@@ -115,20 +114,24 @@ def geometry(norms: Sequence[Term], bounds: Sequence[Fact], context: Context, na
             )
     for bound in bounds:
         for norm in norms:
-            yield combined(at_most(0, norm * gap(bound.formula)), [(norm, bound)], _among(signs[norm], context))
-    yield from _triangles(norms, context, names)
+            yield combined(
+                compared(bound.formula.op, 0, norm * gap(bound.formula)), [(norm, bound)], _among(signs[norm], context)
+            )
+    yield from triangles(norms, context, names)
 
 
 def _among(fact: Fact, context: Context) -> Callable[[Term], Fact]:
     return lambda formula: fact if formula is fact.formula else context.required(formula)
 
 
-def _triangles(norms: Sequence[Term], context: Context, names: Names) -> Iterator[Fact]:
-    """For each vector that is a combination of one or two of the others."""
+def triangles(norms: Sequence[Term], context: Context, names: Names) -> Iterator[Fact]:
+    """That each is nonnegative, and a bound for each vector that is a combination of a few of the others."""
+    yield from (nonnegative(norm, context) for norm in norms)
     vectors = {norm: components(names.named(norm.args[0])) for norm in norms}
     for whole in norms:
         others = [norm for norm in norms if norm is not whole and vectors[norm]]
-        for pieces in (*combinations(others, 1), *combinations(others, 2), *combinations(others, 3)):
+        counts = (1, 2, 3) if whole is norms[0] or len(norms) <= FEW_NORMS else (1, 2)
+        for pieces in (pieces for count in counts for pieces in combinations(others, count)):
             if (factors := _factors(vectors[whole], [vectors[piece] for piece in pieces])) is None:
                 continue
             multiples = [(names.meant(factor), piece) for factor, piece in zip(factors, pieces, strict=True)]
