@@ -20,7 +20,7 @@ from theorems.symbolic.measures import (
     same_law,
     volume,
 )
-from theorems.symbolic.vectors import gradient, inner, norm, vector_functions, vectors
+from theorems.symbolic.vectors import gradient, inner, norm, unit_vector, vector_functions, vectors
 
 __all__ = [
     "Agrees",
@@ -62,6 +62,7 @@ __all__ = [
     "smooth",
     "strongly_convex",
     "subgradient",
+    "unit_vector",
     "vector_functions",
     "vectors",
     "volume",

@@ -11,6 +11,7 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 
 from checks.deciding.substitution import Slip, Substitution
+from checks.deciding.suggestions import Suggestion, suggestion
 from checks.deciding.translate import BARE_TRUTH_VALUE, General, Scope, Translation
 from checks.kernel.formulas import TRUE, all_of, every, implies
 from checks.kernel.meaning import granted
@@ -104,7 +105,7 @@ class Theory:
         """What each citation in the author's own symbols says, and each `Obtain`, by the position of its step."""
         self.invariants: list[Term] = []
         """The statements of the `Have`s so far."""
-        self.hint = Model()
+        self.hint = Suggestion()
         self._known = [
             Known(granted(each.statement), Origin("assumption", position), source, each)
             for position, (source, each) in enumerate(zip(assume, generals, strict=True))
@@ -122,7 +123,7 @@ class Theory:
     def suggest(self, model: Mapping[Any, Any]) -> None:
         """Take an author's values for some constants and functions as a hint."""
         statements = [*self.presumptions(), *self.assumptions, *(goal.statement for goal in self.goals)]
-        self.hint = Substitution(self.translation, self.translation.top, model).model(self.translation, statements)
+        self.hint = suggestion(model, self.translation, statements)
 
     def learn(self, position: int, step: Step, *, is_established: bool) -> None:
         """Take a step's word. One that cannot be read, or is of another kind, makes nothing known."""

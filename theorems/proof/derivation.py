@@ -39,7 +39,9 @@ class Theorem:
     """`show`, one statement or several, follows from all of `assume`. Their free symbols are its constants.
 
     `model` suggests values for some constants and functions that meet the assumptions or, in a false variant, that
-    refute it. It is a hint, which is checked.
+    refute it. It is a hint, which is checked. A function or a predicate gets a `Lambda` or one value; a measure gets
+    multiples of `dirac`, in a `Lambda` if it is a family; a vector gets multiples of `unit_vector`. A key may also be
+    `dimension`, or a single value such as x(0).
     """
 
     assume: Sequence[Boolean]

@@ -41,6 +41,16 @@ class Gradient(VectorValued):
         return rf"\nabla {function}{{\left({point} \right)}}"
 
 
+class UnitVector(VectorValued):
+    """One of the orthonormal vectors that span a model's space."""
+
+    def _sympystr(self, _: Any) -> str:
+        return f"unit_vector({self.args[0]})"
+
+    def _latex(self, _: Any) -> str:
+        return f"e_{{{self.args[0]}}}"
+
+
 class Inner(Expr):  # type: ignore[misc]
     """⟨x, y⟩, kept as written so that a report shows it so."""
 
@@ -79,6 +89,13 @@ def vector_functions(names: str) -> Any:
         return UndefinedFunction(name, bases=(VectorCall,), has_vector_values=True)
 
     return symbols(names, cls=function)
+
+
+def unit_vector(position: int = 1) -> Expr:
+    """The first, second or a later vector of an orthonormal basis. It may stand only in `Theorem(model=...)`."""
+    if not (index := sympify(position, strict=True)).is_Integer or index < 1:
+        raise TypeError(f"unit vectors are counted from 1, so there is no unit_vector({position})")
+    return UnitVector(index)
 
 
 def gradient(function: Any, point: Expr) -> Expr:

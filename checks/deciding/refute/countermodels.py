@@ -1,8 +1,8 @@
 """Definite functions and sequences that meet a theorem's assumptions, and at which a statement fails."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import chain, islice, repeat
 from typing import NamedTuple
 
 from checks.deciding.budget import attempt
@@ -14,6 +14,7 @@ from checks.deciding.refute.models.questions import Choices, Question
 from checks.deciding.refute.models.walk import Suspect, Walk
 from checks.deciding.refute.witnesses import Witness, Witnesses
 from checks.deciding.shapes import has
+from checks.deciding.suggestions import Suggestion
 from checks.kernel.checking import Statement
 from checks.kernel.formulas import FALSE
 from checks.kernel.models import Model
@@ -32,12 +33,13 @@ SECONDS_FOR_A_FAMILY = 1.5
 SECONDS_TO_CONFIRM = 4
 SECONDS_FOR_INSTANCES = 2
 MOST_SUSPECTS_AT_A_TIME = 2
+FAMILIES_FOR_A_HINT = 5
 # A proposal may be circular or of the wrong sort, and the kernel then refuses it.
 _FAILURES = (Rejected, Stuck, RecursionError)
 
 
 def counter_model(
-    statement: Statement, hint: Model, invariants: Sequence[Term] = (), places: Sequence[Term] = (), *, effort: int
+    statement: Statement, hint: Suggestion, invariants: Sequence[Term] = (), places: Sequence[Term] = (), *, effort: int
 ) -> Witness | None:
     """A model of what is given in which the conclusion fails; so, for a false conclusion, any model.
 
@@ -62,22 +64,30 @@ def is_false_in(model: Model, statement: Term) -> bool:
     return attempt(SECONDS_FOR_A_FAMILY, look, unless=_FAILURES) is not None
 
 
-def _searched(
-    statement: Statement, hint: Model, invariants: Sequence[Term], places: Sequence[Term], budget: _Budget
-) -> Witness | None:
-    question = Question(statement, hint, places)
-    walks: dict[Choices, Walk | None] = {}
+def _families(statement: Statement, hint: Suggestion, places: Sequence[Term]) -> Iterator[tuple[Question, Choices]]:
+    """Those that follow the hint come first. It may be meant for another statement, so the rest get turns too."""
+    hinted = Question(statement._replace(given=(*hint.equations, *statement.given)), hint.model, places)
+    families = zip(repeat(hinted), hinted.families())
+    yield from islice(families, FAMILIES_FOR_A_HINT) if hint else families
+    plain = Question(statement, Model(), places)
+    yield from chain.from_iterable(zip(zip(repeat(plain), plain.families()), families, strict=True))
 
-    def suspect_in(choices: Choices) -> Suspect | None:
-        if choices not in walks:
-            walks[choices] = None
-            walks[choices] = Walk(Family(question, choices))
-        walk = walks[choices]
+
+def _searched(
+    statement: Statement, hint: Suggestion, invariants: Sequence[Term], places: Sequence[Term], budget: _Budget
+) -> Witness | None:
+    walks: dict[tuple[Question, Choices], Walk | None] = {}
+
+    def suspect_in(question: Question, choices: Choices) -> Suspect | None:
+        if (question, choices) not in walks:
+            walks[question, choices] = None
+            walks[question, choices] = Walk(Family(question, choices))
+        walk = walks[question, choices]
         return None if walk is None else next(walk.suspects(budget.steps), None)
 
-    for choices in islice(question.families(), budget.families):
+    for family in islice(_families(statement, hint, places), budget.families):
         for _ in range(MOST_SUSPECTS_AT_A_TIME):
-            if (suspect := attempt(SECONDS_FOR_A_FAMILY, partial(suspect_in, choices), unless=_FAILURES)) is None:
+            if (suspect := attempt(SECONDS_FOR_A_FAMILY, partial(suspect_in, *family), unless=_FAILURES)) is None:
                 break
             confirmation = partial(confirmed, statement, suspect.model, invariants, suspect.landmarks)
             if witness := attempt(SECONDS_TO_CONFIRM, confirmation, unless=_FAILURES):

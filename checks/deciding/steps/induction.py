@@ -1,28 +1,50 @@
 """Deciding Induction: the base, the step, and that some sequences meet the hypotheses for ever."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from checks.crosschecking import induction_falsification
 from checks.deciding.prove.inductions import base_case, by_induction
 from checks.deciding.prove.plans import DIRECT, OPEN
 from checks.deciding.prove.prover import Prover
-from checks.deciding.refute.sequences import Hypotheses, meeting
+from checks.deciding.refute.countermodels import counter_model
 from checks.deciding.refute.witnesses import Witnesses, example
 from checks.deciding.shapes import has_unknowns
+from checks.deciding.steps.satisfiability import counter_model_verdict
 from checks.deciding.steps.universal import Question, presumptions, proof_verdict, refutation, with_a_second_opinion
 from checks.deciding.steps.wording import warnings
+from checks.deciding.suggestions import Suggestion
 from checks.deciding.translate import BARE_TRUTH_VALUE, Translation
 from checks.deciding.verdicts import undecided
 from checks.kernel.checking import Statement
-from checks.kernel.formulas import TRUE, at_most, folded
+from checks.kernel.formulas import FALSE, TRUE, at_most, folded
 from checks.kernel.meaning import asserted
-from checks.kernel.terms import INTEGER, Term, node, number, replaced
+from checks.kernel.terms import INTEGER, Term, bind, node, number, replaced
 from checks.results.verification import Verdict
 from theorems import Induction
 
 # The indices, relative to that of the base or the step, at which the hypotheses are used; and the effort of each try.
 _TRIES = (((0,), 0), ((0, 1), 0), ((0, 1, 2), 0), ((0, 1), 1))
+
+
+@dataclass(frozen=True)
+class Hypotheses:
+    """`fixed` hold as they stand, and `at_each` at every integer `k` from `start`."""
+
+    fixed: tuple[Term, ...]
+    at_each: tuple[Term, ...]
+    k: Term
+    start: int
+
+    def if_late_enough(self, statement: Term) -> Term:
+        return node("implies", node("<=", number(self.start), self.k), statement)
+
+    def from_the_start(self, statement: Term) -> Term:
+        return bind("every", self.k, self.if_late_enough(statement)) if self.k in statement.free else statement
+
+    @property
+    def given(self) -> tuple[Term, ...]:
+        return (*self.fixed, *map(self.from_the_start, self.at_each))
 
 
 def decide_induction(step: Induction) -> Verdict:
@@ -62,6 +84,9 @@ def _decided(hypotheses: Hypotheses, conclusion: Term, translation: Translation,
     )
     proof = next(filter(None, (prover.proof(sequent, plan, effort=effort) for plan, effort in plans)), None)
     if proof is None:
+        somewhere = Statement(hypotheses.given, hypotheses.if_late_enough(conclusion))
+        if not translation.has_truth_values and (found := counter_model(somewhere, Suggestion(), (), [k], effort=1)):
+            return counter_model_verdict(somewhere, found, translation, "for sequences that meet the hypotheses at every index")
         base = sequent.to_show(folded(replaced(formula, {k: start})))
         tries = ((base_case(k, formula, start, offsets, DIRECT), effort) for offsets, effort in _TRIES)
         if not any(prover.proof(base, plan, effort=effort) for plan, effort in tries):
@@ -70,6 +95,7 @@ def _decided(hypotheses: Hypotheses, conclusion: Term, translation: Translation,
     if conclusion.op == "implies" and not example((*at_one_index, conclusion.args[0]), prover):
         return undecided("No values were found that satisfy its premise.")
     is_presumptuous = any(each.op != "smooth" for each in translation.regularity)
-    if (hypotheses.at_each or is_presumptuous) and not meeting(hypotheses, conclusion, prover):
+    never, invariants = Statement(hypotheses.given, FALSE), [statement.conclusion]
+    if (hypotheses.at_each or is_presumptuous) and not counter_model(never, Suggestion(), invariants, effort=1):
         return undecided(f"No sequences were found that meet the hypotheses at every {index}, so it may say nothing.")
     return proof_verdict(statement, proof)

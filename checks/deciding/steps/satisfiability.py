@@ -6,8 +6,10 @@ from functools import reduce
 from checks.deciding.derive.deriver import Deriver
 from checks.deciding.outline import outline
 from checks.deciding.refute.countermodels import counter_model, is_false_in
+from checks.deciding.refute.witnesses import Witness
 from checks.deciding.steps.wording import in_words
 from checks.deciding.theory import Known, Theory
+from checks.deciding.translate import Translation
 from checks.deciding.verdicts import certified
 from checks.kernel.checking import Statement
 from checks.kernel.formulas import FALSE, TRUE
@@ -55,11 +57,15 @@ def refutation(theory: Theory, statement: Term, *, effort: int, bound: Sequence[
     question = Statement((*_given(theory), *about_new), reduce(instance, bound, statement))
     if (found := counter_model(question, theory.hint, theory.invariants, bound, effort=effort)) is None:
         return None
+    return counter_model_verdict(question, found, theory.translation, "in a model of the assumptions")
+
+
+def counter_model_verdict(question: Statement, found: Witness, translation: Translation, where: str) -> Verdict:
     return certified(
         found.certificate,
-        "It is false in a model of the assumptions.",
+        f"It is false {where}.",
         at_a_point=True,
-        counterexample=in_words(found.model, theory.translation),
+        counterexample=in_words(found.model, translation),
         proof=outline(question.to_refute(found.model), found.proof),
     )
 
