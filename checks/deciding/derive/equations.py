@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import lru_cache
 
 from checks.deciding.derive.facts import Context, Fact, atoms_in, combined, establishing, has_vectors, is_atom
 from checks.deciding.prove.plans import DIRECT, Plan, Step, by, have
@@ -9,7 +10,20 @@ from checks.deciding.shapes import gap, in_order, polynomial_of
 from checks.deciding.solving import simplified
 from checks.kernel.formulas import folded, unequal
 from checks.kernel.polynomials import Polynomial, term_of
-from checks.kernel.terms import INTEGER, ONE, ORIGIN, VECTOR, ZERO, Term, node, parts, rebuilt, replaced, total, variable
+from checks.kernel.terms import (
+    INTEGER,
+    ONE,
+    ORIGIN,
+    VECTOR,
+    ZERO,
+    Term,
+    node,
+    parts,
+    rebuilt,
+    replaced,
+    total,
+    variable,
+)
 
 
 class Names:
@@ -39,6 +53,7 @@ class Names:
         return rebuilt(term, lambda part, _: self.meanings.get(part))
 
 
+@lru_cache(maxsize=2**14)
 def components(vector: Term) -> dict[Term, Term]:
     """The factor of each vector atom in a linear combination."""
     factors: dict[Term, Polynomial] = {}
@@ -122,6 +137,10 @@ class Equations(Elimination):
         self._rows: dict[Term, _Row] = {}
         self._keys: dict[Term, Term] = {}
 
+    @property
+    def count(self) -> int:
+        return len(self._rows)
+
     def add(self, equation: Fact) -> None:
         row = self._reduced(_Row(self.names.named(gap(equation.formula)), {equation: ONE}))
         factors, left = components(row.vector), self.names.named(equation.formula.args[0])
@@ -174,7 +193,8 @@ class Definition(Elimination):
             return False
         pivot, value = map(names.named, formula.args)
         is_rational = all(
-            part.op in ("number", "variable", "add", "multiply") or (part.data == "power" and part.args[1].sort == INTEGER)
+            part.op in ("number", "variable", "add", "multiply")
+            or (part.data == "power" and part.args[1].sort == INTEGER)
             for part in parts(value)
         )
         return pivot.op == "variable" and pivot not in value.free and is_rational
