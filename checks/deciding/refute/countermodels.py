@@ -1,6 +1,7 @@
 """Definite functions and sequences that meet a theorem's assumptions, and at which a statement fails."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice, repeat
 from typing import NamedTuple
@@ -8,17 +9,18 @@ from typing import NamedTuple
 from checks.deciding.budget import attempt
 from checks.deciding.derive.deriver import Deriver
 from checks.deciding.prove.plans import Stuck
+from checks.deciding.prove.prover import Prover
 from checks.deciding.refute.models.confirmation import confirmed, confirmed_if_likely
 from checks.deciding.refute.models.families import Family
 from checks.deciding.refute.models.questions import Choices, Question
 from checks.deciding.refute.models.walk import Suspect, Walk
-from checks.deciding.refute.witnesses import Witness, Witnesses
+from checks.deciding.refute.witnesses import Witness, Witnesses, example
 from checks.deciding.shapes import has
 from checks.deciding.suggestions import Suggestion
 from checks.kernel.checking import Statement
 from checks.kernel.formulas import FALSE
 from checks.kernel.models import Model
-from checks.kernel.terms import Rejected, Term
+from checks.kernel.terms import BINDERS, Rejected, Term
 
 
 class _Budget(NamedTuple):
@@ -27,8 +29,8 @@ class _Budget(NamedTuple):
     seconds: float
 
 
-_FOR_A_MODEL = (_Budget(6, 30, 2), _Budget(70, 100, 9))
-_FOR_A_COUNTER_MODEL = (_Budget(2, 60, 0.3), _Budget(70, 240, 9))
+_FOR_A_MODEL = (_Budget(5, 30, 2), _Budget(70, 100, 9))
+_FOR_A_COUNTER_MODEL = (_Budget(2, 60, 0.3), _Budget(120, 240, 9))
 SECONDS_FOR_A_FAMILY = 1.5
 SECONDS_TO_CONFIRM = 4
 SECONDS_FOR_INSTANCES = 2
@@ -68,9 +70,19 @@ def _families(statement: Statement, hint: Suggestion, places: Sequence[Term]) ->
     """Those that follow the hint come first. It may be meant for another statement, so the rest get turns too."""
     hinted = Question(statement._replace(given=(*hint.equations, *statement.given)), hint.model, places)
     families = zip(repeat(hinted), hinted.families())
-    yield from islice(families, FAMILIES_FOR_A_HINT) if hint else families
-    plain = Question(statement, Model(), places)
-    yield from chain.from_iterable(zip(zip(repeat(plain), plain.families()), families, strict=True))
+    yield from islice(families, FAMILIES_FOR_A_HINT)
+    others = [Question(statement, Model(), places)] if hint else []
+    if statement.conclusion is FALSE and (values := _constants(hinted.statement, hint.model)):
+        others.append(Question(hinted.statement, replace(hint.model, values={**hint.model.values, **values}), places))
+    yield from chain.from_iterable(zip(*(zip(repeat(each), each.families()) for each in others), families, strict=True))
+
+
+def _constants(statement: Statement, hint: Model) -> Mapping[Term, Term]:
+    """z3's values for the constants from what is given of them alone, which simple values may not meet."""
+    given = map(hint.with_values, statement.given)
+    plain = tuple(each for each in given if not has(each, lambda part: part.op in ("call", "axis", *BINDERS)))
+    found = attempt(SECONDS_FOR_A_FAMILY, partial(example, plain, Prover()), unless=_FAILURES) if plain else None
+    return found.model.values if found else {}
 
 
 def _searched(

@@ -103,10 +103,10 @@ def _sequence(recursion: Recursion, unrolling: Unrolling, taken: set[str]) -> di
     entries = {}
     with suppress(Stuck):
         for index in range(recursion.start, max(onward, recursion.start + FIRST_TERMS)):
-            text = _text(unrolling.value(term_at(recursion.sequence, index)), 1)
-            if index >= onward and len(text) > LONGEST_TERM:
+            value = unrolling.value(term_at(recursion.sequence, index))
+            if value is None or (index >= onward and len(_text(value, 1)) > LONGEST_TERM):
                 break
-            entries[f"{name}({index})"] = text
+            entries[f"{name}({index})"] = _text(value, 1)
     (k,) = _renamed([recursion.counter], taken).values()
     rule = _text(replaced(recursion.later, {recursion.counter: k}), 1)
     return entries | {f"{name}({name_of(k)}) for {name_of(k)} >= {onward}": rule}
@@ -136,7 +136,7 @@ def in_words(model: Model, translation: Translation) -> dict[str, str]:
     }
     sequences = {name_of(each.sequence) for each in model.recursions}
     for function, formula in model.functions.items():
-        if name_of(function) not in sequences:
+        if name_of(function) not in sequences or len(formula.parameters) > 1:
             shown |= _entries(name_of(function), formula, dimension, taken, is_array=function in arrays)
     unrolling = Unrolling(model)
     for recursion in model.recursions:

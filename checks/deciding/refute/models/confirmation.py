@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import islice, product
+from itertools import combinations, islice, product
 
 from checks.deciding.budget import attempt
 from checks.deciding.derive.deriver import Deriver
@@ -12,7 +12,7 @@ from checks.deciding.prove.plans import Plan, Step, Stuck, by, cases, have, keep
 from checks.deciding.refute.models.coordinates import UNSETTLED, Coordinates, axis, unpacked, vector
 from checks.deciding.refute.models.equations import solution
 from checks.deciding.refute.models.floats import Floats, rational
-from checks.deciding.refute.models.leaves import BY_COUNTING, by_algebra, first_of, is_quantified, proof_by, stuck
+from checks.deciding.refute.models.leaves import BY_COUNTING, SECONDS_AT_FIRST, by_z3, first_of, is_quantified, proof_by, stuck
 from checks.deciding.refute.models.recursions import Recursions
 from checks.deciding.refute.models.samples import FAULTS, POINTS
 from checks.deciding.refute.models.unrolling import ASSUMED
@@ -29,10 +29,12 @@ from checks.kernel.formulas import (
     is_finite_range,
     negation,
     tends,
+    with_body,
 )
 from checks.kernel.models import Model
 from checks.kernel.normal import MOST_TERMS_WRITTEN_OUT
 from checks.kernel.rules import Sequent, cited
+from checks.kernel.table import absolute, floor
 from checks.kernel.terms import (
     INTEGER,
     ONE,
@@ -55,7 +57,7 @@ from checks.kernel.terms import (
 CURVATURE = 10**6
 """The lemma `tangent_plane` is content with any bound on it."""
 SHORT_RANGE, LONGEST_RANGE = 3, 64
-MOST_WITNESSES = 16
+MOST_WITNESSES = 24
 HORIZON = 300
 SECONDS_FOR_THE_DERIVER = 1.5
 
@@ -136,6 +138,8 @@ class _Confirmation:
                 continue
             if operation.op == "gradient":
                 return self._with_the_gradient(operation, sequent)
+            if operation.op == "measured" and (plan := self._of_zero(operation, sequent)) is not None:
+                return plan
             ends = [rational_value(end) for end in operation.args[1:]] if is_finite_range(operation) else [None]
             if None not in ends and all(end.q == 1 for end in ends if end is not None):
                 return self._written_out(operation, *map(int, ends))  # type: ignore[arg-type]
@@ -157,11 +161,27 @@ class _Confirmation:
             premise = partial(self._in_coordinates, _PLACE)
             plan = by("introduce", _PLACE, then=using(*citation, premise=premise, then=ASSUMED))
             self._gradients[lemma] = proof_by(Sequent((self._spanning,), lemma), plan)
-        exists, equation = instance(lemma, gradient.args[1]).args
         proved = keeping(lambda each: each is self._spanning, self._gradients[lemma])
         taken = have(lemma, proved, by("instantiate", lemma, gradient.args[1], then=ASSUMED))
+        return self._with_the_value(instance(lemma, gradient.args[1]), taken)
+
+    def _with_the_value(self, has_it: Term, why: Plan) -> Plan:
+        """Put its value for an operator, and strike out the condition that it exists."""
+        exists, equation = has_it.args
         onward = by("propagate", then=by("forget", exists, then=self.plan))
-        return have(node("and", exists, equation), taken, rewriting([equation], ASSUMED, onward))
+        return have(has_it, why, rewriting([equation], ASSUMED, onward))
+
+    def _of_zero(self, integral: Term, sequent: Sequent) -> Plan | None:
+        """No model chooses Lebesgue measure, and the kernel knows only the integral of zero against it."""
+        x, zero = fresh(VECTOR, *sequent.formulas), ORIGIN if integral.sort == VECTOR else ZERO
+        nothing = with_body(integral, x, zero)
+        why: Plan = using("zero_integrand", nothing, x, then=ASSUMED)
+        if nothing is not integral:
+            same = using("linearity", integral, x, (ONE, zero), premise=self.plan, then=by_z3(SECONDS_AT_FIRST))
+            why = have(tends(nothing, zero), why, same)
+        with suppress(Stuck):
+            return self._with_the_value(tends(integral, zero), proof_by(sequent.to_show(tends(integral, zero)), why))
+        return None
 
     def _floats(self) -> Floats:
         floats = Floats([], self._model.recursions)
@@ -204,7 +224,10 @@ class _Confirmation:
             with suppress(OutOfReach):
                 yield joined(dict(zip(unknowns, solution(gaps, unknowns), strict=True)))
         near = [x for x in outer_parts(body) if x.free and x.free.isdisjoint(variables) and x.sort <= VECTOR]
-        near += [ZERO, ONE, ORIGIN, axis(0), *(x + 1 for x in near if x.sort <= REAL)]
+        at_hand = variables_in(*sequent.formulas)
+        pairs = [(x, y) for x, y in combinations(at_hand, 2) if (x.sort == VECTOR) == (y.sort == VECTOR)]
+        near = [*at_hand, *(each for x, y in pairs for each in (x + y, x - y, y - x)), *near]
+        near = list(dict.fromkeys([*near, ZERO, ONE, ORIGIN, axis(0), *(each for x in near for each in _related(x))]))
         yield from product(*([x for x in near if x.sort <= each.sort and (x.sort == VECTOR) == (each.sort == VECTOR)] for each in variables))
 
     def _with_witness(self, values: Sequence[Term], goal: Term) -> Plan:
@@ -246,6 +269,12 @@ class _Confirmation:
         apart = cases(at_most(k, low), rewriting([equal(k, low)], BY_COUNTING, self.plan), later)
         is_short = span <= SHORT_RANGE and (is_irregular or any(map(is_finite_range, parts(sequent.goal))))
         return apart if is_short else first_of(at_once, apart)
+
+
+def _related(x: Term) -> list[Term]:
+    if x.sort == VECTOR:
+        return [x + axis(0), x - axis(0), -x, x / 2]
+    return [x + 1, x - 1, -x, x / 2, floor(absolute(x)) + 1]
 
 
 def _range(k: Term, sequent: Sequent) -> tuple[int | None, int | None]:

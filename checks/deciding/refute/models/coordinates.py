@@ -6,13 +6,15 @@ from typing import TypeAlias
 
 from checks.deciding.refute.models.slopes import slope
 from checks.deciding.solving import simplified
-from checks.kernel.formulas import TESTS, TRUE, all_of, any_of, choice, compared, every, negation
-from checks.kernel.models import DIMENSION
+from checks.kernel.algebra import is_applied
+from checks.kernel.formulas import TESTS, TRUE, all_of, any_of, choice, compared, equal, every, negation
+from checks.kernel.models import DIMENSION, VOLUME
 from checks.kernel.table import absolute, row_of, sqrt
 from checks.kernel.terms import (
     FORMULA,
     INTEGER,
     ONE,
+    ORIGIN,
     REAL,
     UNDEFINED,
     VECTOR,
@@ -36,6 +38,8 @@ Masses: TypeAlias = Sequence[tuple[Term, Numbers]]
 
 UNSETTLED = node("call", data=Unknown("unsettled", FORMULA, ()))
 """Stands for a formula that floats say nothing of."""
+
+FAR = number(10**14)
 
 _names = count()
 
@@ -160,6 +164,10 @@ class Coordinates:
             for x in reversed(self.components(bound)):
                 body = every(x, body)
             return body
+        if op == "tends" and formula.data.measure == VOLUME:
+            # The kernel can show it of no other integrand.
+            x, body = unpacked(formula)
+            return self.one(every(x, equal(body, ORIGIN if body.sort == VECTOR else ZERO)))
         if op == "tends" and formula.data.kind == "measured":
             self.masses(formula.data.measure, self.flat(formula.args[1:]))
             return TRUE
@@ -170,6 +178,8 @@ class Coordinates:
         op = term.op
         if op == "if" and not (condition := self.one(term.args[0])).args and condition is not UNSETTLED:
             return self.of(term.args[1 if condition is TRUE else 2])
+        if is_applied(term, "power") and term.args[0].op == "norm" and term.args[1] is number(2):
+            return (total(*(self.one(each**2) for each in self.of(term.args[0].args[0]))),)
         args = list(map(self.of, term.args))
         if op == "if":
             return tuple(choice(args[0][0], *pair) for pair in zip(args[1], args[2], strict=True))
@@ -191,12 +201,18 @@ class Coordinates:
         names, values, ends = self.components(bound), self.of(body), self.flat(term.args[1:])
         if term.op in ("gradient", "derivative"):
             return self.at(tuple(slope(values[0], x) for x in names), names, ends)
+        if term.data.measure == VOLUME:
+            return (ZERO,) * len(values)
+        if term.op == "limit":
+            # Only as a guess, which is right for what is constant near the place.
+            place = FAR * ends[0].data if ends[0].sort > REAL else ends[0] + (term.data.side or 1) / FAR
+            return self.at(values, names, (place,))
         if term.op == "measured":
             masses = self.masses(term.data.measure, ends)
             terms = [[self.one(absolute(w)) * each for each in self.at(values, names, point)] for w, point in masses]
             return tuple(total(*column) for column in zip(*terms, strict=True))
-        if term.op == "limit" or any(end.sort > REAL for end in ends):
-            raise OutOfReach("floats do not reach a limit")
+        if any(end.sort > REAL for end in ends):
+            raise OutOfReach("floats do not reach infinity")
         is_zero = [each is ZERO and term.op != "product" for each in values]
         return tuple(ZERO if zero else bind(term.op, bound, each, *ends) for each, zero in zip(values, is_zero, strict=True))
 

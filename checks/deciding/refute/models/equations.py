@@ -29,7 +29,10 @@ def _branches(term: Term, x: Term, depth: int = MOST_KINKS) -> Iterator[tuple[Te
     holds, then, otherwise = as_a_choice(kink).args
     for condition, value in ((folded(holds), then), (negation(folded(holds)), otherwise)):
         for inner, branch in _branches(replaced(term, {kink: value}), x, depth - 1):
-            yield all_of(condition, inner), branch
+            # A branch that holds at one point at most is left to the kink.
+            sides = {each.args for each in conjuncts(all_of(condition, inner)) if each.op in ("<", "<=")}
+            if not any(pair[::-1] in sides for pair in sides):
+                yield all_of(condition, inner), branch
 
 
 def _smooth_root(term: Term, x: Term) -> tuple[Term, Term] | None:

@@ -228,9 +228,8 @@ class Family(Coordinates):
 
     def _recur(self, function: Unknown, unknowns: Sequence[Unknown], rule: Rule, pieces: Sequence[tuple[Term, Numbers]]) -> None:
         position, start, offset = self._range(rule)
-        start = offset if start is None else start
-        if position is None or abs(start) > LATEST_START:
-            raise OutOfReach("it is no recursion in an index")
+        if position is None or start is None or abs(start) > LATEST_START:
+            raise OutOfReach("it is no recursion from a definite index")
         own = self.question.functions[function].parameters
         parameters, index = self.flat(own), own[position]
         place = tuple(INDEX if x is index else number(1) for x in parameters)
@@ -248,7 +247,7 @@ class Family(Coordinates):
             call = node("call", index if index.sort == INTEGER else floor(index), data=sequence)
             self._define(unknown, parameters, (call,))
             lowest = min(0, start - 1)
-            body.append(call if index.sort == INTEGER else choice(below(index, lowest), self._first_value(sequence, lowest), call))
+            body.append(call if index.sort == INTEGER else choice(below(floor(index), lowest), self._first_value(sequence, lowest), call))
         self._define(function, parameters, tuple(body))
 
     def _recursions(self) -> tuple[Recursion, ...]:

@@ -14,7 +14,7 @@ from checks.deciding.refute.models.coordinates import unpacked
 from checks.deciding.refute.models.samples import NOISE, ROUNDING, Samples
 from checks.deciding.shapes import in_order
 from checks.kernel.evaluation import Evaluation, Unsure, applied
-from checks.kernel.formulas import TESTS, any_of, conjuncts, negation
+from checks.kernel.formulas import TESTS, conjuncts, negation
 from checks.kernel.models import Recursion
 from checks.kernel.terms import INTEGER, OutOfReach, Term, Unknown, number
 
@@ -236,7 +236,7 @@ class Floats:
     def _ends(self, k: Term, variables: Sequence[Term], body: Term, scope: dict[Term, str]) -> tuple[str, str]:
         """The bounds that the body's premises put on an integer."""
         lows, highs = ["-inf", "-inf"], ["inf", "inf"]
-        for premise in conjuncts(negation(any_of(*body.args[:-1]))) if body.op == "or" else ():
+        for premise in conjuncts(negation(body)):
             if premise.op in ("<", "<=") and k in premise.args:
                 is_low = premise.args[1] is k
                 if (end := premise.args[not is_low]).free.isdisjoint(variables):

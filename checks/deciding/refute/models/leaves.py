@@ -6,7 +6,7 @@ from checks.deciding.budget import attempt, interruptible
 from checks.deciding.prove.direct import direct
 from checks.deciding.prove.plans import Plan, Stuck, by, keeping, using
 from checks.deciding.prove.prover import Prover
-from checks.deciding.shapes import has, has_unknowns, outer_parts
+from checks.deciding.shapes import comparisons_in, has, has_unknowns, outer_parts
 from checks.kernel.algebra import is_applied
 from checks.kernel.checking import Proof
 from checks.kernel.evaluation import settled
@@ -45,9 +45,9 @@ def is_quantified(formula: Term) -> bool:
 
 
 def is_about_integers(formula: Term) -> bool:
-    return all(part.op == "number" or part.sort in (INTEGER, FORMULA) for part in parts(formula)) and not (
-        has_unknowns(formula) or is_quantified(formula)
-    )
+    sides = (side for comparison in comparisons_in(formula) for side in comparison.args)
+    is_plain = not has_unknowns(formula) and not is_quantified(formula)
+    return is_plain and all(side.sort == INTEGER or not any(x.sort > INTEGER for x in side.free) for side in sides)
 
 
 def _can_fail(sequent: Sequent, seconds: float, *, integers: bool) -> bool | None:

@@ -91,6 +91,22 @@ class Question:
             return list(dict.fromkeys([least, *(size for size in (2, 3, *named) if least < size <= HIGHEST_DIMENSION)]))
         return [least, 2] if least == 1 and any(part.sort == VECTOR for part in self._parts) else [least]
 
+    def _with_draws(self, family: Choices) -> Iterator[Choices]:
+        """Coins for the functions whose laws are spoken of, four outcomes under them, and two masses in other measures."""
+        drawn, outcomes = [], set()
+        for integral in (part for part in self._parts if part.op == "measured"):
+            events = (part.args[0] for part in parts(integral.args[0]) if part.op == "if")
+            calls = [part.data for part in parts(*events) if part.op == "call" and part.data in self.functions]
+            drawn += [function for function in calls if function not in drawn]
+            outcomes |= {integral.data.measure} if calls else set()
+        chosen = dict(zip(self.functions, family.templates, strict=True))
+        for position, function in enumerate(dict.fromkeys(drawn)):
+            if tosses := [each for each in self.functions[function].templates if each.coins]:
+                chosen[function] = tosses[position % len(tosses)]
+        if drawn:
+            masses = tuple(4 if measure in outcomes else 2 for measure in self.measures)
+            yield family._replace(templates=tuple(chosen.values()), masses=masses)
+
     def families(self) -> Iterator[Choices]:
         """The plainest first, and then a random mixture for ever. One that comes again deserves a longer search."""
         dimensions, signatures = self._dimensions(), self.functions.values()
@@ -104,14 +120,18 @@ class Question:
             equations = tuple(rule for rule in usual if rule.kind <= Kind.IMPLICIT)
             for dimension in dimensions if DIMENSION in self._parts else dimensions[:1]:
                 yield from dict.fromkeys(plain(dimension, 0, rules) for rules in ((), equations, usual))
-        yield from (plain(dimensions[0], rank, usual) for rank in (1, 2))
-        yield from (plain(dimension, 1, usual) for dimension in dimensions[1:2])
+        favoured = [*self._with_draws(plain(dimensions[0], 1, usual)), *(plain(dimensions[0], rank, usual) for rank in (1, 2))]
+        # An oracle that may err is at its worst when it gives the same answer for ever.
+        obstinate = tuple(rule for rule in usual if rule.kind != Kind.VARIATIONAL or not rule.target.args)
+        favoured += [plain(dimensions[0], 1, obstinate), *(plain(dimension, 1, usual) for dimension in dimensions[1:2])]
+        yield from (favoured := list(dict.fromkeys(favoured)))
         random = Random(0)
 
         def early(options: int) -> int:
             return min(random.randrange(options), random.randrange(options))
 
-        for _ in count():
+        for turn in count():
+            yield from [favoured[turn // 3 % len(favoured)]] * (turn % 3 == 0)
             kept = [rule for rule in self._rules if random.random() >= _IGNORED[rule.kind]]
             yield Choices(
                 dimensions[early(len(dimensions))],

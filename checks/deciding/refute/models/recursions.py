@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import cached_property, partial
 
-from checks.deciding.prove.plans import Plan, Stuck, by, have, keeping, rewriting, using
+from checks.deciding.prove.plans import Plan, Stuck, by, cases, have, keeping, rewriting, using
 from checks.deciding.refute.models.invariants import guesses
-from checks.deciding.refute.models.leaves import BY_COUNTING, by_algebra, first_of, is_quantified, proof_by
+from checks.deciding.refute.models.leaves import BY_COUNTING, by_algebra, first_of, is_about_integers, is_quantified, proof_by
 from checks.deciding.refute.models.unrolling import ASSUMED, Unrolling
-from checks.deciding.shapes import rational_value
+from checks.deciding.shapes import outer_parts, rational_value
 from checks.kernel.checking import Proof
 from checks.kernel.formulas import all_of, at_most, equal, every, folded, implies
 from checks.kernel.models import Model
@@ -43,6 +43,12 @@ class Recursions:
         """For a goal without quantifiers."""
         if all(not call.free for call in self.calls(sequent)):
             return self._at_numbers
+        for part in outer_parts(sequent.goal):
+            # A sequence that also takes real arguments follows its recursion only from its start.
+            is_guard = part.op == "if" and is_about_integers(part.args[0]) and self._unrolling.calls_in(part)
+            if is_guard and any(x.sort > INTEGER for x in part.args[0].free):
+                holds = folded(part.args[0])
+                return cases(holds, *(rewriting([equal(part, branch)], by("propagate", then=ASSUMED), self.plan) for branch in part.args[1:]))
         return first_of(
             partial(self._expanded, self._at_numbers, False),
             self._with_the_invariant,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, combinations
 from math import ceil, floor, inf
 from random import Random
 from typing import TypeAlias
@@ -50,6 +50,12 @@ def _tuples(size: int, pool: int, count: int) -> list[tuple[int, ...]]:
     return list(dict.fromkeys([(0,) * size, *drawn]))
 
 
+def _related(values: Sequence[float]) -> list[float]:
+    """Where an example is likely to be, if it depends on these."""
+    alone = [each for x in values for each in (x, x + 1, x - 1, -x, x / 2, 2 * x, abs(x), 1 / x if x else 0.0)]
+    return [*alone, *(each for x, y in combinations(values, 2) for each in (x + y, x - y, y - x, (x + y) / 2))]
+
+
 class Samples:
     """Where quantifiers are tried: `count` tuples of `points`, and integers up to a `horizon` from the least."""
 
@@ -61,7 +67,7 @@ class Samples:
         self._telling: dict[int, list[tuple[int, ...]]] = {}
 
     def reals(self, label: int, body: Body, outer: tuple[float, ...], size: int, is_universal: bool) -> float:
-        points = self.points
+        points = self.points if is_universal else (*self.points, *_related(outer))
         tuples = chain(self._telling.get(label, ()), _tuples(size, len(points), self.count))
         return self._over(label, lambda *at: body(*outer, *[points[each] for each in at]), tuples, is_universal, points)
 
@@ -76,7 +82,8 @@ class Samples:
             first = ceil(low)
             indices = range(first, (floor(high) if high - low <= max(horizon, LONGEST_RANGE) else first + horizon) + 1)
             indices = chain(indices, [floor(high)] if LONGEST_RANGE < high - low < 2000 else [])
-        tuples = chain(self._telling.get(label, ()) if is_universal else (), zip(indices))
+        others = self._telling.get(label, []) if is_universal else [(floor(x) + 1,) for x in _related(outer)]
+        tuples = chain(others, zip(indices)) if is_universal else chain(zip(indices), others)
         return self._over(label, lambda k: body(*outer, k), tuples, is_universal, None)
 
     def _over(

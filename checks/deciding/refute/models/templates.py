@@ -70,11 +70,6 @@ def _second_coin(x: Term) -> Term:
     return any_of(below(x, -ONE * 3 / 2), below(ONE * 3 / 2, x))
 
 
-def _four_values(xs: Numbers, new: New, _: int) -> Term:
-    is_far = _second_coin(xs[0])
-    return choice(below(0, xs[0]), choice(is_far, new(1), new(-1)), choice(is_far, new(1), new(-1)))
-
-
 def _everything(_: Numbers, __: New, ___: int) -> Term:
     return TRUE
 
@@ -135,16 +130,18 @@ def _diagonal(indices: Numbers, new: New, typical: float) -> Term:
 
 
 class Template(NamedTuple):
-    """With `coins`, the first two indices give independent draws under the four masses."""
+    """With `coins`, it is a toss of one of two, which are independent under the four masses: the index says which."""
 
     shape: Shape
     pattern: Pattern = _fixed
-    coins: bool = False
+    coins: tuple[int, ...] = ()
 
     def body(self, indices: Numbers, others: Numbers, size: int, new: New) -> Numbers:
         if self.coins:
-            is_first = at_most(indices[0], 1)
-            heads = any_of(all_of(is_first, below(0, others[0])), all_of(below(1, indices[0]), _second_coin(others[0])))
+            tosses = [(below(0, others[0]), _second_coin(others[0]))[coin] for coin in self.coins]
+            heads = tosses[0]
+            if len(tosses) > 1:
+                heads = any_of(all_of(at_most(indices[0], 1), heads), all_of(below(1, indices[0]), tosses[1]))
             return tuple(choice(heads, new(row == 0), new(-(row == 0))) for row in range(size))
 
         def coefficient(typical: float) -> Term:
@@ -162,16 +159,17 @@ def templates(sort: Sort, indices: int, others: Sequence[Sort], *, is_smooth: bo
     if not others or sort == INTEGER:
         shapes = [_constant, _step] if others else [_constant]
     elif sort == VECTOR:
-        shapes = [_affine, _step, _four_values] if is_random else [_affine, _rotation, _clipped, _step, _constant]
+        shapes = [_step, _affine, _constant] if is_random else [_affine, _rotation, _clipped, _step, _constant]
     elif is_smooth:
         shapes = [_quadratic, _huber, _well] if VECTOR in others else [_quadratic, _cubic]
     else:
-        shapes = [_affine, _step, _quadratic, _four_values] if is_random else [_quadratic, _kinked, _clipped, _step, _cubic]
+        shapes = [_quadratic, _step, _affine, _kinked] if is_random else [_quadratic, _kinked, _clipped, _step, _cubic]
     patterns: list[Pattern] = [_fixed, _listed, _alternating, _linear] if indices else [_fixed]
     patterns += [_diagonal] * (indices > 1) + [_harmonic, _geometric] * (indices > 0 and sort != INTEGER)
     pairs = sorted(product(enumerate(shapes), enumerate(patterns)), key=lambda pair: pair[0][0] + pair[1][0])
     varied = [Template(shape, pattern) for (_, shape), (_, pattern) in pairs]
-    draws = [Template(_constant, coins=True)] * bool(is_random and indices and others)
+    tosses = ([(0, 1)] if indices else [(0,), (1,)]) if is_random and others else []
+    draws = [Template(_constant, coins=coins) for coins in tosses]
     return [Template(_constant), *varied[:1], *draws, *varied[1:]]
 
 
