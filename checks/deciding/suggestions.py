@@ -87,4 +87,6 @@ def _masses(name: str, measure: Any) -> list[tuple[Any, Any]]:
         *others, (index, low, high) = measure.limits
         body = sp.Sum(measure.function, *others) if others else measure.function
         return _masses(name, sp.Add(*(body.subs(index, each) for each in range(low, high + 1))))
-    raise Slip(f"{name} is a measure, and cannot stand for {measure}: a hint is a sum of positive multiples of dirac(...).")
+    raise Slip(
+        f"{name} is a measure, and cannot stand for {measure}: a hint is a sum of positive multiples of dirac(...)."
+    )

@@ -72,6 +72,7 @@ def _families(statement: Statement, hint: Suggestion, places: Sequence[Term]) ->
     families = zip(repeat(hinted), hinted.families())
     yield from islice(families, FAMILIES_FOR_A_HINT)
     others = [Question(statement, Model(), places)] if hint else []
+    others += filter(None, [hinted.with_moving_masses()])
     if statement.conclusion is FALSE and (values := _constants(hinted.statement, hint.model)):
         others.append(Question(hinted.statement, replace(hint.model, values={**hint.model.values, **values}), places))
     yield from chain.from_iterable(zip(*(zip(repeat(each), each.families()) for each in others), families, strict=True))

@@ -86,7 +86,9 @@ def _decided(hypotheses: Hypotheses, conclusion: Term, translation: Translation,
     if proof is None:
         somewhere = Statement(hypotheses.given, hypotheses.if_late_enough(conclusion))
         if not translation.has_truth_values and (found := counter_model(somewhere, Suggestion(), (), [k], effort=1)):
-            return counter_model_verdict(somewhere, found, translation, "for sequences that meet the hypotheses at every index")
+            return counter_model_verdict(
+                somewhere, found, translation, "for sequences that meet the hypotheses at every index"
+            )
         base = sequent.to_show(folded(replaced(formula, {k: start})))
         tries = ((base_case(k, formula, start, offsets, DIRECT), effort) for offsets, effort in _TRIES)
         if not any(prover.proof(base, plan, effort=effort) for plan, effort in tries):

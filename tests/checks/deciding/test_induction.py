@@ -26,16 +26,23 @@ TRUE = {
     "an index that is any symbol": (h(k) >= k, 1, [Eq(h(1), 1), h(k + 1) >= h(k) + 1]),
 }
 
+# Each with the first index at which it fails, where the hypotheses fix that.
+FALSE = {
+    "the base fails": (h(k) <= 1, 1, [Eq(h(1), 2), h(k + 1) <= h(k)], 1),
+    "the step fails": (h(k) <= 1, 1, [Eq(h(1), 0), Eq(h(k + 1), h(k) + 1)], 3),
+    "the hypotheses before the start": (h(k) <= 1, 1, [h(k + 1) <= 1], 1),
+    "a value before the start says nothing": (h(k) <= k, 1, [Eq(h(0), 0), h(k + 1) <= h(k) + 1], 1),
+    "it fails late": (h(k) <= 200, 0, [Eq(h(0), 0), Eq(h(k + 1), h(k) + 1)], 201),
+    "a sum fails late": (Sum(h(i), (i, 1, k)) <= 5, 1, [Eq(h(k), 1 / k)], 83),
+}
+
 NOT_SHOWN = {
-    "the base fails": (h(k) <= 1, 1, [Eq(h(1), 2), h(k + 1) <= h(k)]),
-    "the step fails": (h(k) <= 1, 1, [Eq(h(1), 0), Eq(h(k + 1), h(k) + 1)]),
     "true, but not by this induction": (h(k) <= 1, 1, [Eq(h(1), 0), Eq(h(k + 1), -h(k))]),
     "nothing meets the hypotheses": (h(k) <= 1, 1, [Eq(h(1), 1), Eq(h(1), 0), h(k + 1) <= h(k)]),
     "nothing meets them for long": (h(k) <= 50, 1, [Eq(h(1), 50), Eq(h(k + 1), h(k) - 1), h(k) >= 0]),
     "nothing meets them for ever": (h(k) <= h(1), 1, [h(k + 1) <= h(k) - 1, h(k) >= 0]),
     "a bound on the index": (h(k) <= 1, 1, [Eq(h(1), 1), h(k + 1) <= h(k), k <= 100]),
     "a pole on the way": (h(k) >= 0, 1, [Eq(h(1), 0), Eq(h(k + 1), h(k) + 1 / (k - 30) ** 2)]),
-    "the hypotheses before the start": (h(k) <= 1, 1, [h(k + 1) <= 1]),
 }
 
 
@@ -47,6 +54,14 @@ def verdict(statement, start, given):
 def test_a_sound_induction_is_verified(name):
     found = verdict(*TRUE[name])
     assert found.status == "verified", found.detail
+
+
+@pytest.mark.parametrize("name", FALSE)
+def test_a_false_induction_is_refuted_where_it_first_fails(name):
+    *induction, index = FALSE[name]
+    found = verdict(*induction)
+    assert found.status == "refuted", found.detail
+    assert found.counterexample["k"] == str(index)
 
 
 @pytest.mark.parametrize("name", NOT_SHOWN)
@@ -66,9 +81,8 @@ def test_the_index_need_not_be_declared_an_integer():
 @pytest.mark.parametrize(
     ("statement", "given", "failing"),
     [
-        (h(k) <= k, [Eq(h(0), 0), h(k + 1) <= h(k) + 1], "The base, k = 1,"),
-        (h(k) <= 1, [Eq(h(1), 2), h(k + 1) <= h(k)], "The base, k = 1,"),
-        (h(k) <= 1, [Eq(h(1), 0), Eq(h(k + 1), h(k) + 1)], "The step from k to k + 1"),
+        (h(k) <= 1, [Eq(h(9), 0), h(k) <= h(k + 1), h(k + 1) <= h(k)], "The base, k = 1,"),
+        (h(k) <= 1, [Eq(h(1), 0), Eq(h(k + 1), -h(k))], "The step from k to k + 1"),
     ],
 )
 def test_the_part_that_was_not_proved_is_named(statement, given, failing):

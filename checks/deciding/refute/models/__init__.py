@@ -1,1 +1,1 @@
-"""The search for models of statements about all values: families of models, a walk in floats, and the kernel's proof."""
+"""The search for models of general statements: families of models, a walk in floats, and the kernel's proof."""

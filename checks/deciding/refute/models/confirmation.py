@@ -12,7 +12,16 @@ from checks.deciding.prove.plans import Plan, Step, Stuck, by, cases, have, keep
 from checks.deciding.refute.models.coordinates import UNSETTLED, Coordinates, axis, unpacked, vector
 from checks.deciding.refute.models.equations import solution
 from checks.deciding.refute.models.floats import Floats, rational
-from checks.deciding.refute.models.leaves import BY_COUNTING, SECONDS_AT_FIRST, by_z3, first_of, is_quantified, proof_by, stuck
+from checks.deciding.refute.models.leaves import (
+    BY_COUNTING,
+    SECONDS_AT_FIRST,
+    by_tactics,
+    by_z3,
+    first_of,
+    is_quantified,
+    proof_by,
+    stuck,
+)
 from checks.deciding.refute.models.recursions import Recursions
 from checks.deciding.refute.models.samples import FAULTS, POINTS
 from checks.deciding.refute.models.unrolling import ASSUMED
@@ -39,7 +48,6 @@ from checks.kernel.terms import (
     INTEGER,
     ONE,
     ORIGIN,
-    REAL,
     VECTOR,
     ZERO,
     OutOfReach,
@@ -49,7 +57,6 @@ from checks.kernel.terms import (
     node,
     number,
     parts,
-    replaced,
     total,
     variable,
 )
@@ -118,7 +125,9 @@ class _Confirmation:
         if (plan := self._without_an_operator(sequent)) is not None:
             return plan
         if goal.op == "or" and goal.args:
-            return first_of(*(by("alternative", each, then=self.plan) for each in self._alternatives(goal)), self._derived)
+            return first_of(
+                *(by("alternative", each, then=self.plan) for each in self._alternatives(goal)), self._derived
+            )
         if goal.op == "not" and goal.args[0].op == "every":
             plans = (self._with_witness(values, goal) for values in self._witnesses(sequent))
             return first_of(*islice(plans, MOST_WITNESSES), self._by_contradiction)
@@ -140,6 +149,10 @@ class _Confirmation:
                 return self._with_the_gradient(operation, sequent)
             if operation.op == "measured" and (plan := self._of_zero(operation, sequent)) is not None:
                 return plan
+            if operation.op in ("sum", "limit", "integral") and not is_finite_range(operation):
+                if not self._recursions.calls(sequent) and (proof := by_tactics(sequent)) is not None:
+                    return proof
+                continue
             ends = [rational_value(end) for end in operation.args[1:]] if is_finite_range(operation) else [None]
             if None not in ends and all(end.q == 1 for end in ends if end is not None):
                 return self._written_out(operation, *map(int, ends))  # type: ignore[arg-type]
@@ -190,7 +203,7 @@ class _Confirmation:
 
     def _alternatives(self, goal: Term) -> list[Term]:
         """The conclusion of an implication, and the premises with quantifiers; but none that floats find false."""
-        options = [goal.args[-1], *(each for each in goal.args[-2::-1] if is_quantified(each))]
+        options = [goal.args[-1], *(each for each in goal.args[-2::-1] if is_quantified(each) or _has_a_limit(each))]
         if len(options) == 1 and not is_quantified(options[0]):
             return options
 
@@ -211,7 +224,9 @@ class _Confirmation:
 
         def joined(values: dict[Term, Term]) -> list[Term]:
             columns = ([plain.in_space(values[each]) for each in plain.of(x)] for x in variables)
-            return [vector(tuple(each)) if x.sort == VECTOR else each[0] for x, each in zip(variables, columns, strict=True)]
+            return [
+                vector(tuple(each)) if x.sort == VECTOR else each[0] for x, each in zip(variables, columns, strict=True)
+            ]
 
         if not sequent.goal.free:
             with suppress(OutOfReach, *FAULTS):
@@ -228,7 +243,12 @@ class _Confirmation:
         pairs = [(x, y) for x, y in combinations(at_hand, 2) if (x.sort == VECTOR) == (y.sort == VECTOR)]
         near = [*at_hand, *(each for x, y in pairs for each in (x + y, x - y, y - x)), *near]
         near = list(dict.fromkeys([*near, ZERO, ONE, ORIGIN, axis(0), *(each for x in near for each in _related(x))]))
-        yield from product(*([x for x in near if x.sort <= each.sort and (x.sort == VECTOR) == (each.sort == VECTOR)] for each in variables))
+        yield from product(
+            *(
+                [x for x in near if x.sort <= each.sort and (x.sort == VECTOR) == (each.sort == VECTOR)]
+                for each in variables
+            )
+        )
 
     def _with_witness(self, values: Sequence[Term], goal: Term) -> Plan:
         fails = nothing = goal.args[0]
@@ -256,7 +276,9 @@ class _Confirmation:
         """For all values of the integers at once; or else with the least value of one taken apart from the rest."""
         at_once = self._recursions.plan
         ranges = [(k, *_range(k, sequent)) for k in variables_in(*sequent.formulas) if k.sort == INTEGER]
-        spans = [(LONGEST_RANGE + 1 if high is None else high - low, k, low) for k, low, high in ranges if low is not None]
+        spans = [
+            (LONGEST_RANGE + 1 if high is None else high - low, k, low) for k, low, high in ranges if low is not None
+        ]
         if not spans:
             return at_once
         span, k, low = min(spans, key=lambda each: each[0])
@@ -269,6 +291,10 @@ class _Confirmation:
         apart = cases(at_most(k, low), rewriting([equal(k, low)], BY_COUNTING, self.plan), later)
         is_short = span <= SHORT_RANGE and (is_irregular or any(map(is_finite_range, parts(sequent.goal))))
         return apart if is_short else first_of(at_once, apart)
+
+
+def _has_a_limit(formula: Term) -> bool:
+    return any(part.op == "tends" for part in outer_parts(formula))
 
 
 def _related(x: Term) -> list[Term]:

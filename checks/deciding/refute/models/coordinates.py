@@ -214,14 +214,16 @@ class Coordinates:
         if any(end.sort > REAL for end in ends):
             raise OutOfReach("floats do not reach infinity")
         is_zero = [each is ZERO and term.op != "product" for each in values]
-        return tuple(ZERO if zero else bind(term.op, bound, each, *ends) for each, zero in zip(values, is_zero, strict=True))
+        return tuple(
+            ZERO if zero else bind(term.op, bound, each, *ends) for each, zero in zip(values, is_zero, strict=True)
+        )
 
 
 def _applied(function: str, arguments: list[Term]) -> Term:
     exact = row_of(function).exact
-    if exact and all(each.op == "number" for each in arguments):
-        if (value := exact(*(each.data for each in arguments))) is not None:
-            return number(value)
+    is_definite = all(each.op == "number" for each in arguments)
+    if exact and is_definite and (value := exact(*(each.data for each in arguments))) is not None:
+        return number(value)
     if function == "floor" and arguments[0].sort == INTEGER:
         return arguments[0]
     if function == "power" and (arguments[0] is ONE or arguments[1] is ONE):

@@ -14,7 +14,7 @@ from checks.deciding.refute.models.rules import Kind, Rule, shifted
 from checks.deciding.refute.models.slopes import slope
 from checks.deciding.shapes import gap, rational_value
 from checks.deciding.translate import name_of
-from checks.kernel.formulas import TRUE, all_of, below, choice, conjuncts, equal, negation
+from checks.kernel.formulas import TRUE, all_of, at_most, below, choice, conjuncts, equal, negation
 from checks.kernel.meaning import asserted, presumed
 from checks.kernel.models import Formula, Measure, Model, Recursion
 from checks.kernel.table import floor
@@ -40,7 +40,7 @@ LATEST_START = 30
 
 
 class Parameter(NamedTuple):
-    """Its value in a degenerate model, in one with typical functions but all points at the origin, and in a typical one."""
+    """Its value in a degenerate model, in one with typical functions and all points at 0, and in a typical one."""
 
     degenerate: float
     at_rest: float
@@ -61,7 +61,9 @@ class Family(Coordinates):
         self._first: dict[tuple[Unknown, int], Term] = {}
         for x in question.constants:
             if x not in question.hint.values:
-                self.parameters |= dict.fromkeys(self.components(x), Parameter(0, 0, 1) if x.sort == VECTOR else Parameter(1, 1, 1))
+                self.parameters |= dict.fromkeys(
+                    self.components(x), Parameter(0, 0, 1) if x.sort == VECTOR else Parameter(1, 1, 1)
+                )
         for function in question.functions:
             self.formula(function)
         self.recursions = self._recursions()
@@ -101,7 +103,9 @@ class Family(Coordinates):
             return super().masses(measure, arguments)
         if measure not in self._masses:
             count = self._choices.masses[list(self.question.measures).index(measure)]
-            self._masses[measure] = templates.masses(count, self.dimension, self._new, partial(self._new, is_weight=True))
+            self._masses[measure] = templates.masses(
+                count, self.dimension, self._new, partial(self._new, is_weight=True)
+            )
         return self._masses[measure]
 
     def formula(self, function: Unknown) -> tuple[Numbers, Numbers] | None:
@@ -132,7 +136,9 @@ class Family(Coordinates):
     def _follow(self, function: Unknown, rules: Sequence[Rule]) -> None:
         """While its rules are solved, each coordinate of the function is an unknown of its own."""
         parameters, sort = self.flat(self.question.functions[function].parameters), min(function.sort, REAL)
-        unknowns = [Unknown(f"{function.name}[{at}]", sort, (0,) * len(parameters)) for at in range(self._size(function))]
+        unknowns = [
+            Unknown(f"{function.name}[{at}]", sort, (0,) * len(parameters)) for at in range(self._size(function))
+        ]
         self._define(function, parameters, tuple(node("call", *parameters, data=each) for each in unknowns))
         try:
             pieces = [self._piece(rule) for rule in rules]
@@ -176,13 +182,17 @@ class Family(Coordinates):
         """Where the rule applies, and the value there, in the function's parameters."""
         values = self.solved(rule, self.of(rule.target))
         conditions, theirs, ours = [], [], []
-        for parameter, argument in zip(self.question.functions[rule.target.data].parameters, rule.target.args, strict=True):
+        for parameter, argument in zip(
+            self.question.functions[rule.target.data].parameters, rule.target.args, strict=True
+        ):
             if place := shifted(argument, rule.clause.variables):
                 theirs += self.of(place[0])
                 whole = floor(parameter) if place[0].sort < parameter.sort else parameter
                 ours += self.of(whole - place[1] if place[1] else whole)
             else:
                 conditions.append(equal(parameter, self.one(argument)))
+        if rule.may_err and (indices := self.question.functions[rule.target.data].indices):
+            conditions.append(at_most(self._new(1, sort=INTEGER), indices[0]))
         own = set(rule.clause.variables) - rule.target.free
         conditions += [self.one(asserted(each)) for each in rule.clause.guards if each.free.isdisjoint(own)]
         holds, *numbers = self.at((all_of(*conditions), *values), tuple(theirs), tuple(ours))
@@ -213,7 +223,8 @@ class Family(Coordinates):
         """One formula from the pieces. Their own calls of the function are written out for some steps."""
         parameters, indices, _ = self.question.functions[function]
         _, _, offset = self._range(rules[0])
-        if len(pieces) == steps == 1 and rules[0].is_general and not offset and all(x.sort == INTEGER for x in indices):
+        is_whole = len(pieces) == steps == 1 and rules[0].is_general and not rules[0].may_err
+        if is_whole and not offset and all(x.sort == INTEGER for x in indices):
             called = (x for x in parts(*self.question.statement.given) if x.op == "call" and x.data == function)
             if not any(argument.op == "number" for call in called for argument in call.args):
                 return pieces[0][1]
@@ -226,14 +237,18 @@ class Family(Coordinates):
                 body = tuple(choice(self.one(holds), *pair) for pair in zip(self.flat(values), body, strict=True))
         return body
 
-    def _recur(self, function: Unknown, unknowns: Sequence[Unknown], rule: Rule, pieces: Sequence[tuple[Term, Numbers]]) -> None:
-        position, start, offset = self._range(rule)
+    def _recur(
+        self, function: Unknown, unknowns: Sequence[Unknown], rule: Rule, pieces: Sequence[tuple[Term, Numbers]]
+    ) -> None:
+        position, start, _ = self._range(rule)
         if position is None or start is None or abs(start) > LATEST_START:
             raise OutOfReach("it is no recursion from a definite index")
         own = self.question.functions[function].parameters
         parameters, index = self.flat(own), own[position]
         place = tuple(INDEX if x is index else number(1) for x in parameters)
-        general = [piece for piece in pieces if not any(each.op == "=" and index in each.args for each in conjuncts(piece[0]))]
+        general = [
+            piece for piece in pieces if not any(each.op == "=" and index in each.args for each in conjuncts(piece[0]))
+        ]
         if not general:
             raise OutOfReach("it has no rule for the later indices")
         values = general[-1][1]
@@ -247,7 +262,11 @@ class Family(Coordinates):
             call = node("call", index if index.sort == INTEGER else floor(index), data=sequence)
             self._define(unknown, parameters, (call,))
             lowest = min(0, start - 1)
-            body.append(call if index.sort == INTEGER else choice(below(floor(index), lowest), self._first_value(sequence, lowest), call))
+            body.append(
+                call
+                if index.sort == INTEGER
+                else choice(below(floor(index), lowest), self._first_value(sequence, lowest), call)
+            )
         self._define(function, parameters, tuple(body))
 
     def _recursions(self) -> tuple[Recursion, ...]:

@@ -101,13 +101,15 @@ def by_algebra(sequent: Sequent) -> Plan:
     if can_fail is False:
         return Proof("arithmetic", (frozenset(), (), False))
     is_algebraic = all(map(_is_algebraic, parts(*sequent.formulas)))
-    has_integers = any(has(each, lambda part: part.op == "variable" and part.sort == INTEGER) for each in sequent.formulas)
+    has_integers = any(
+        has(each, lambda part: part.op == "variable" and part.sort == INTEGER) for each in sequent.formulas
+    )
     if can_fail and is_algebraic and not has_integers:
         raise Stuck
     if can_fail:
-        return direct(sequent) or (stuck if is_algebraic else _by_tactics)
-    return first_of(_squared(by_z3(SECONDS_AT_FIRST)), _by_tactics, by_z3(SECONDS))
+        return direct(sequent) or (None if is_algebraic else by_tactics(sequent)) or stuck
+    return first_of(_squared(by_z3(SECONDS_AT_FIRST)), lambda hard: by_tactics(hard) or by_z3(SECONDS))
 
 
-def _by_tactics(sequent: Sequent) -> Plan:
-    return attempt(SECONDS, lambda: Prover().proof(sequent, effort=0)) or stuck
+def by_tactics(sequent: Sequent) -> Proof | None:
+    return attempt(SECONDS, lambda: Prover().proof(sequent, effort=0))

@@ -1,6 +1,7 @@
 """What a search for models starts from, and the order in which it tries families of them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import count
 from random import Random
 from typing import NamedTuple
@@ -10,8 +11,8 @@ from checks.deciding.refute.models.templates import MASSES, Template, templates
 from checks.deciding.shapes import in_order
 from checks.kernel.checking import Statement
 from checks.kernel.formulas import FALSE
-from checks.kernel.models import DIMENSION, VOLUME, Model
-from checks.kernel.terms import INTEGER, REAL, VECTOR, Sort, Term, Unknown, parts, variable
+from checks.kernel.models import DIMENSION, VOLUME, Measure, Model
+from checks.kernel.terms import INTEGER, ONE, REAL, VECTOR, Sort, Term, Unknown, node, parts, variable
 
 HIGHEST_DIMENSION = 12
 # How often a family ignores a rule of each kind, and takes a template in its place.
@@ -47,10 +48,15 @@ class Question:
         self.seeks_any_model = statement.conclusion is FALSE
         hinted = [*hint.values.values(), *(body for _, body in hint.functions.values())]
         hinted += [each for measure in hint.measures.values() for mass in measure.masses for each in mass]
-        self._parts = list(parts(*statement.given, statement.conclusion, *hinted))
+        given = list(map(Model(measures=hint.measures).interpreted, statement.given))
+        self._parts = list(parts(*statement.given, statement.conclusion, *hinted, *given))
         bound = {x for each in (*hint.functions.values(), *hint.measures.values()) for x in each.parameters}
-        self.constants = [x for x in in_order(x for x in self._parts if x.op == "variable") if x not in {*bound, *places}]
-        self.numbers = list(dict.fromkeys(float(x.data) for x in self._parts if x.op == "number" and abs(x.data) < 10**9))
+        self.constants = [
+            x for x in in_order(x for x in self._parts if x.op == "variable") if x not in {*bound, *places}
+        ]
+        self.numbers = list(
+            dict.fromkeys(float(x.data) for x in self._parts if x.op == "number" and abs(x.data) < 10**9)
+        )
         calls = [part for part in self._parts if part.op == "call" and part is not DIMENSION]
         self.functions = {f: self._signature(f, calls) for f in dict.fromkeys(call.data.base for call in calls)}
         integrals = [x for x in self._parts if x.op in ("measured", "tends") and x.data.measure not in ("", VOLUME)]
@@ -58,7 +64,7 @@ class Question:
             integral.data.measure: _parameters([max(x.sort, REAL) for x in integral.args[1:]]) for integral in integrals
         }
         hinted_names = {*hint.values, *hint.functions}
-        self._rules = [rule for rule in rules_in(statement.given) if rule.owner not in hinted_names]
+        self._rules = [rule for rule in rules_in(given) if rule.owner not in hinted_names]
 
     def _signature(self, function: Unknown, calls: Sequence[Term]) -> Signature:
         own = [call for call in calls if call.data.base == function]
@@ -75,12 +81,25 @@ class Question:
             bodies = (part.args[0] for part in self._parts if part.op in kinds)
             return any(part.op == "call" and part.data.base == function and part.loose for part in parts(*bodies))
 
-        is_smooth = stands_in("gradient", "derivative") or any(x.op == "smooth" and x.data == function for x in self._parts)
+        is_smooth = stands_in("gradient", "derivative") or any(
+            x.op == "smooth" and x.data == function for x in self._parts
+        )
         others = [x.sort for x in parameters if x not in indices]
         if function.sort > VECTOR:
             indices, others = (), [x.sort for x in parameters]
         fitting = templates(function.sort, len(indices), others, is_smooth=is_smooth, is_random=stands_in("measured"))
         return Signature(parameters, indices, fitting)
+
+    def with_moving_masses(self) -> "Question | None":
+        """Each family of measures as one mass at a point, which the assumptions may then move as they do a sequence."""
+        measures = dict(self.hint.measures)
+        for name, parameters in self.measures.items():
+            if parameters and name not in measures:
+                point = Unknown(f"atom of {name}", VECTOR, (0,) * len(parameters))
+                measures[name] = Measure(parameters, ((ONE, node("call", *parameters, data=point)),))
+        if measures == self.hint.measures:
+            return None
+        return Question(self.statement, replace(self.hint, measures=measures), self.places)
 
     def _dimensions(self) -> list[int]:
         if self.hint.dimension:
@@ -92,7 +111,7 @@ class Question:
         return [least, 2] if least == 1 and any(part.sort == VECTOR for part in self._parts) else [least]
 
     def _with_draws(self, family: Choices) -> Iterator[Choices]:
-        """Coins for the functions whose laws are spoken of, four outcomes under them, and two masses in other measures."""
+        """Coins for the functions whose laws are spoken of, four outcomes under them, and two masses elsewhere."""
         drawn, outcomes = [], set()
         for integral in (part for part in self._parts if part.op == "measured"):
             events = (part.args[0] for part in parts(integral.args[0]) if part.op == "if")
@@ -120,7 +139,10 @@ class Question:
             equations = tuple(rule for rule in usual if rule.kind <= Kind.IMPLICIT)
             for dimension in dimensions if DIMENSION in self._parts else dimensions[:1]:
                 yield from dict.fromkeys(plain(dimension, 0, rules) for rules in ((), equations, usual))
-        favoured = [*self._with_draws(plain(dimensions[0], 1, usual)), *(plain(dimensions[0], rank, usual) for rank in (1, 2))]
+        favoured = [
+            *self._with_draws(plain(dimensions[0], 1, usual)),
+            *(plain(dimensions[0], rank, usual) for rank in (1, 2)),
+        ]
         # An oracle that may err is at its worst when it gives the same answer for ever.
         obstinate = tuple(rule for rule in usual if rule.kind != Kind.VARIATIONAL or not rule.target.args)
         favoured += [plain(dimensions[0], 1, obstinate), *(plain(dimension, 1, usual) for dimension in dimensions[1:2])]

@@ -5,7 +5,14 @@ from functools import cached_property, partial
 
 from checks.deciding.prove.plans import Plan, Stuck, by, cases, have, keeping, rewriting, using
 from checks.deciding.refute.models.invariants import guesses
-from checks.deciding.refute.models.leaves import BY_COUNTING, by_algebra, first_of, is_about_integers, is_quantified, proof_by
+from checks.deciding.refute.models.leaves import (
+    BY_COUNTING,
+    by_algebra,
+    first_of,
+    is_about_integers,
+    is_quantified,
+    proof_by,
+)
 from checks.deciding.refute.models.unrolling import ASSUMED, Unrolling
 from checks.deciding.shapes import outer_parts, rational_value
 from checks.kernel.checking import Proof
@@ -24,11 +31,14 @@ class Recursions:
     def __init__(self, model: Model, statements: Sequence[Term], landmarks: Sequence[float]) -> None:
         self._model, self._statements, self._landmarks = model, statements, landmarks
         self._unrolling = unrolling = Unrolling(model)
-        self.facts = Sequent((), all_of()).assuming(*map(folded, Model(recursions=model.recursions).definitions())).hypotheses
+        self.facts = (
+            Sequent((), all_of()).assuming(*map(folded, Model(recursions=model.recursions).definitions())).hypotheses
+        )
         self._starts = {each.sequence: each.start + len(each.first_values) for each in model.recursions}
         self._lags = {
             each.sequence: max(
-                (int(rational_value(each.counter - call.args[0]) or 0) for call in unrolling.calls_in(each.later)), default=0
+                (int(rational_value(each.counter - call.args[0]) or 0) for call in unrolling.calls_in(each.later)),
+                default=0,
             )
             for each in model.recursions
         }
@@ -48,7 +58,13 @@ class Recursions:
             is_guard = part.op == "if" and is_about_integers(part.args[0]) and self._unrolling.calls_in(part)
             if is_guard and any(x.sort > INTEGER for x in part.args[0].free):
                 holds = folded(part.args[0])
-                return cases(holds, *(rewriting([equal(part, branch)], by("propagate", then=ASSUMED), self.plan) for branch in part.args[1:]))
+                return cases(
+                    holds,
+                    *(
+                        rewriting([equal(part, branch)], by("propagate", then=ASSUMED), self.plan)
+                        for branch in part.args[1:]
+                    ),
+                )
         return first_of(
             partial(self._expanded, self._at_numbers, False),
             self._with_the_invariant,
@@ -75,7 +91,9 @@ class Recursions:
 
             for call in sorted(calls, key=age, reverse=True) if left else ():
                 is_due = age(call) >= self._lags[call.data] or even_the_oldest
-                if is_due and (plan := self._by_recursion(tidy, call, partial(self._expanded, then, False, left=left - 1))):
+                if is_due and (
+                    plan := self._by_recursion(tidy, call, partial(self._expanded, then, False, left=left - 1))
+                ):
                     return plan
             return then
 

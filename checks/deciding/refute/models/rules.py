@@ -37,6 +37,8 @@ class Rule(NamedTuple):
     target: Term
     moving: Term | None = None
     touching: Term | None = None
+    may_err: bool = False
+    """The inequality has room to spare even there, as an inexact oracle's has."""
 
     @property
     def owner(self) -> Unknown | Term:
@@ -57,9 +59,8 @@ def clauses_of(statement: Term, variables: tuple[Term, ...] = (), guards: tuple[
         yield from clauses_of(body, (*variables, bound), guards)
     elif statement.op == "implies":
         yield from clauses_of(statement.args[1], variables, (*guards, *conjuncts(statement.args[0])))
-    elif statement.op in ("=", "<", "<=") and statement.args[0] is not statement.args[1]:
-        if all(side.sort <= VECTOR for side in statement.args):
-            yield Clause(variables, guards, statement)
+    elif statement.op in ("=", "<", "<=") and len({side for side in statement.args if side.sort <= VECTOR}) == 2:
+        yield Clause(variables, guards, statement)
 
 
 def shifted(argument: Term, variables: Sequence[Term]) -> tuple[Term, int] | None:
@@ -67,9 +68,9 @@ def shifted(argument: Term, variables: Sequence[Term]) -> tuple[Term, int] | Non
     for x in variables:
         if x is argument:
             return x, 0
-        if x.sort == argument.sort == INTEGER and x in argument.free:
-            if (offset := rational_value(argument - x)) is not None:
-                return x, int(offset)
+        is_an_index = x.sort == argument.sort == INTEGER and x in argument.free
+        if is_an_index and (offset := rational_value(argument - x)) is not None:
+            return x, int(offset)
     return None
 
 
@@ -98,10 +99,9 @@ def _variational(clause: Clause, target: Term, moving: Term) -> Iterator[Rule]:
     calls = [part for part in parts(clause.comparison) if part.op == "call" and part.data == target.data]
     if clause.comparison.op == "=" or moving.sort == INTEGER or any(moving in call.free for call in calls):
         return
-    if (point := _touching(clause, moving)) is None and target.sort == moving.sort and target.op == "call":
-        point = target
-    if point is not None and target.sort == moving.sort:
-        yield Rule(Kind.VARIATIONAL, clause, target, moving, point)
+    if target.sort == moving.sort:
+        point = _touching(clause, moving)
+        yield Rule(Kind.VARIATIONAL, clause, target, moving, target if point is None else point, point is None)
 
 
 def _readings(clause: Clause) -> Iterator[Rule]:
@@ -113,15 +113,21 @@ def _readings(clause: Clause) -> Iterator[Rule]:
         is_newest = all(_lead(each, variables) <= _lead(call, variables) for each in calls if each.data == call.data)
         if not is_newest and not (len(call.args) > 1 and call is comparison.args[0]):
             continue
+        is_a_sequence = all(x.sort == INTEGER for x in call.args)
         if len(others) == 1:
             yield from _variational(clause, call, others[0])
         elif not others and comparison.op == "=":
             if call in comparison.args:
                 yield Rule(Kind.EXPLICIT, clause, call)
-            elif (call.sort == VECTOR) == (comparison.args[0].sort == VECTOR):
+            elif (call.sort == VECTOR) == (comparison.args[0].sort == VECTOR) or (call.sort == VECTOR and is_a_sequence):
                 yield Rule(Kind.IMPLICIT, clause, call)
-        elif not others and all(x.sort == INTEGER for x in call.args):
+        elif not others and is_a_sequence:
             yield Rule(Kind.RECURSIVE_BOUND if len(calls) > 1 else Kind.BOUND, clause, call)
+
+
+def _readings_for_a_point(clause: Clause) -> Iterator[Rule]:
+    """Such as that a constant is a minimiser."""
+    comparison, variables = clause.comparison, clause.variables
     if len(variables) == 1 and variables[0].sort != INTEGER and comparison.op != "=":
         point = _touching(clause, variables[0])
         constants = [x for x in outer_parts(comparison) if x.op == "variable" and x is not variables[0]]
@@ -144,7 +150,7 @@ def rules_in(given: Sequence[Term]) -> list[Rule]:
         )
 
     clauses = (clause for statement in given for clause in clauses_of(statement))
-    return sorted((rule for clause in clauses for rule in _readings(clause)), key=rank)
+    return sorted((rule for clause in clauses for rule in (*_readings(clause), *_readings_for_a_point(clause))), key=rank)
 
 
 def compatible(rules: Sequence[Rule]) -> tuple[Rule, ...]:
@@ -156,7 +162,7 @@ def compatible(rules: Sequence[Rule]) -> tuple[Rule, ...]:
             not rule.is_general or rule.clause.guards or not any(each.is_general for each in rivals)
         )
         is_second_recursion = len(rule.target.args) == 1 and rule.clause.guards in (x.clause.guards for x in rivals)
-        if all(other.clause != rule.clause for other in chosen):
-            if not rivals or (are_pieces and not is_second_recursion):
-                chosen.append(rule)
+        is_unread = all(other.clause != rule.clause for other in chosen)
+        if is_unread and (not rivals or (are_pieces and not is_second_recursion)):
+            chosen.append(rule)
     return tuple(chosen)

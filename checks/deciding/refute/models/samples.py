@@ -1,4 +1,4 @@
-"""Judging comparisons and quantifiers in floats, by a defect: 0 if it seems to hold, and else how far it is from that."""
+"""Judging a formula in floats, by its defect: 0 if it seems to hold, and else how far it is from holding."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
@@ -72,7 +72,14 @@ class Samples:
         return self._over(label, lambda *at: body(*outer, *[points[each] for each in at]), tuples, is_universal, points)
 
     def integers(
-        self, label: int, body: Body, outer: tuple[float, ...], low: float, high: float, is_universal: bool, is_inner: bool
+        self,
+        label: int,
+        body: Body,
+        outer: tuple[float, ...],
+        low: float,
+        high: float,
+        is_universal: bool,
+        is_inner: bool,
     ) -> float:
         horizon = min(self.horizon, INNER_HORIZON) if is_inner else self.horizon
         if low == -inf:
@@ -87,7 +94,12 @@ class Samples:
         return self._over(label, lambda k: body(*outer, k), tuples, is_universal, None)
 
     def _over(
-        self, label: int, body: Body, tuples: Iterable[tuple[int, ...]], is_universal: bool, pool: Sequence[float] | None
+        self,
+        label: int,
+        body: Body,
+        tuples: Iterable[tuple[int, ...]],
+        is_universal: bool,
+        pool: Sequence[float] | None,
     ) -> float:
         least = FAR
         for at in tuples:

@@ -40,7 +40,9 @@ def _kinked(xs: Numbers, new: New, _: int) -> Term:
 
 def _huber_of(x: Term, width: Term) -> Term:
     width = absolute(width)
-    return choice(below(width, x), width * x - width**2 / 2, choice(below(x, -width), -width * x - width**2 / 2, x**2 / 2))
+    return choice(
+        below(width, x), width * x - width**2 / 2, choice(below(x, -width), -width * x - width**2 / 2, x**2 / 2)
+    )
 
 
 def _huber(xs: Numbers, new: New, _: int) -> Term:

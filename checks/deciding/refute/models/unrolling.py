@@ -30,7 +30,9 @@ def term_at(sequence: Unknown, index: int) -> Term:
 class Unrolling:
     def __init__(self, model: Model) -> None:
         self.recursions = {each.sequence: each for each in model.recursions}
-        self.definitions = {each.sequence: folded(Model(recursions=(each,)).definitions()[-1]) for each in model.recursions}
+        self.definitions = {
+            each.sequence: folded(Model(recursions=(each,)).definitions()[-1]) for each in model.recursions
+        }
         self._first = {
             term_at(each.sequence, each.start + at): value
             for each in model.recursions
@@ -86,7 +88,9 @@ class Unrolling:
         with ctx.workprec(2 * BITS):
             ends = {call: self._enclosures[simplified(call)] for call in self.calls_in(closed)}
             try:
-                ball = arb(Evaluation({call: arb(low).union(arb(high)) for call, (low, high) in ends.items()}).value(closed))
+                ball = arb(
+                    Evaluation({call: arb(low).union(arb(high)) for call, (low, high) in ends.items()}).value(closed)
+                )
             except Unsure:
                 raise Stuck from None
         with ctx.workprec(BITS):

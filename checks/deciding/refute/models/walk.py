@@ -190,9 +190,9 @@ class Walk:
         while self._random.random() < 0.3:
             moved = self._moved(moved, self._free)
         allowed = defect * (1 + 0.1 * self._random.random() ** 4) + 1e-9
-        if self._defect(moved) <= allowed and (repaired := self._repaired(moved, 6)) is not None:
-            if (found := self._defect(repaired)) <= allowed:
-                return repaired, found, 0 if found < defect * 0.98 else idle + 1
+        repaired = self._repaired(moved, 6) if self._defect(moved) <= allowed else None
+        if repaired is not None and (found := self._defect(repaired)) <= allowed:
+            return repaired, found, 0 if found < defect * 0.98 else idle + 1
         return point, defect, idle + 1
 
     def _scrutinised(self, point: Point, horizon: int) -> Iterator[Suspect]:
@@ -232,7 +232,9 @@ class Walk:
         constants: dict[Unknown, Term] = {}
         for sequence, start, first_values, _, _ in self._family.recursions:
             with suppress(*FAULTS):
-                first, *later = (self._floats.term_of(sequence, start + at) for at in range(len(first_values) + LONG[1]))
+                first, *later = (
+                    self._floats.term_of(sequence, start + at) for at in range(len(first_values) + LONG[1])
+                )
                 if all(abs(each - first) <= 1e-12 * abs(first) for each in later):
                     constants[sequence] = replaced(first_values[0], values) if first_values else rational(first)
         return Suspect(self._family.model(values, constants), tuple(self._floats.samples.points))
