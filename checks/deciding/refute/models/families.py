@@ -181,7 +181,9 @@ class Family(Coordinates):
     def _piece(self, rule: Rule) -> tuple[Term, Numbers]:
         """Where the rule applies, and the value there, in the function's parameters."""
         values = self.solved(rule, self.of(rule.target))
-        conditions, theirs, ours = [], [], []
+        conditions: list[Term] = []
+        theirs: list[Term] = []
+        ours: list[Term] = []
         for parameter, argument in zip(
             self.question.functions[rule.target.data].parameters, rule.target.args, strict=True
         ):

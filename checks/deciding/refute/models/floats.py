@@ -69,8 +69,12 @@ class Floats:
         self._depth = 0
         self._namespace: dict[str, Any] = {
             **{name: getattr(samples, name) for name in _DEFECTS.values()},
-            "reals": self.samples.reals, "integers": self.samples.integers, "inf": math.inf,
-            "sequence": self._term, "total": self._total, "integral": _integral,
+            "reals": self.samples.reals,
+            "integers": self.samples.integers,
+            "inf": math.inf,
+            "sequence": self._term,
+            "total": self._total,
+            "integral": _integral,
         }
         self._recursions = [
             (each.start, [self.value(first) for first in each.first_values], self.value(each.later, each.counter))

@@ -50,7 +50,8 @@ class Question:
         hinted += [each for measure in hint.measures.values() for mass in measure.masses for each in mass]
         given = list(map(Model(measures=hint.measures).interpreted, statement.given))
         self._parts = list(parts(*statement.given, statement.conclusion, *hinted, *given))
-        bound = {x for each in (*hint.functions.values(), *hint.measures.values()) for x in each.parameters}
+        bound = {x for formula in hint.functions.values() for x in formula.parameters}
+        bound |= {x for measure in hint.measures.values() for x in measure.parameters}
         self.constants = [
             x for x in in_order(x for x in self._parts if x.op == "variable") if x not in {*bound, *places}
         ]

@@ -42,7 +42,7 @@ class Rule(NamedTuple):
 
     @property
     def owner(self) -> Unknown | Term:
-        return self.target.data if self.target.op == "call" else self.target  # type: ignore[no-any-return]
+        return self.target.data if self.target.op == "call" else self.target
 
     @property
     def is_general(self) -> bool:
@@ -119,7 +119,9 @@ def _readings(clause: Clause) -> Iterator[Rule]:
         elif not others and comparison.op == "=":
             if call in comparison.args:
                 yield Rule(Kind.EXPLICIT, clause, call)
-            elif (call.sort == VECTOR) == (comparison.args[0].sort == VECTOR) or (call.sort == VECTOR and is_a_sequence):
+            elif (call.sort == VECTOR) == (comparison.args[0].sort == VECTOR) or (
+                call.sort == VECTOR and is_a_sequence
+            ):
                 yield Rule(Kind.IMPLICIT, clause, call)
         elif not others and is_a_sequence:
             yield Rule(Kind.RECURSIVE_BOUND if len(calls) > 1 else Kind.BOUND, clause, call)
@@ -150,7 +152,9 @@ def rules_in(given: Sequence[Term]) -> list[Rule]:
         )
 
     clauses = (clause for statement in given for clause in clauses_of(statement))
-    return sorted((rule for clause in clauses for rule in (*_readings(clause), *_readings_for_a_point(clause))), key=rank)
+    return sorted(
+        (rule for clause in clauses for rule in (*_readings(clause), *_readings_for_a_point(clause))), key=rank
+    )
 
 
 def compatible(rules: Sequence[Rule]) -> tuple[Rule, ...]:

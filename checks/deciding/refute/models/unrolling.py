@@ -108,7 +108,7 @@ class Unrolling:
             else:
                 self._values[call] = value
             definition = self.definitions[call.data]
-            plan = rewriting([equal(call, closed)], ASSUMED, by_algebra)
+            plan: Plan = rewriting([equal(call, closed)], ASSUMED, by_algebra)
             plan = self.tidying([formula], rewriting(map(self._fact, exact), ASSUMED, plan))
             plan = by("instantiate", definition, call.args[0], then=by("forget", definition, then=plan))
             used = [definition, *self._facts(earlier)]
