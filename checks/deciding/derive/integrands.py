@@ -107,7 +107,7 @@ class Integrands:
         # No later step could put in the value of an integral that stands under a sum.
         self._as_given = self._at_its_value if met else self.as_known
         self._above = frozenset([*met, *self.integrals])
-        self.known = sorted(filter(self._existence, self.integrals), key=_size)
+        self.known = sorted(filter(self._existence, self.integrals), key=lambda each: (not self.has_value(each), _size(each)))
         self._definitions = dict(filter(_is_a_definition, (fact.formula.args for fact in self._equations())))
         self._evaluations: dict[Term, Evaluation] = {}
         self._pivots: dict[Monomial, _Row] = {}
@@ -151,6 +151,9 @@ class Integrands:
     def as_known(self, integral: Term) -> Evaluation:
         return Evaluation(integral, integral, _from(self._grounding.context.facts[converges(integral)]))
 
+    def has_value(self, integral: Term) -> bool:
+        return self._at_its_value(integral).value is not integral
+
     def _existence(self, integral: Term) -> Fact | None:
         return self._grounding.context.facts.get(converges(integral))
 
@@ -162,9 +165,12 @@ class Integrands:
         """That which a fact gives it, if any."""
         for fact in self._grounding.facts:
             for side, value in (fact.formula.args, fact.formula.args[::-1]) if fact.formula.op == "=" else ():
-                if side is integral and self.x not in value.free and not integrals_in(value):
+                if side is integral and self.x not in value.free and self._is_a_value(value):
                     return Evaluation(side, value, _from(fact, self._grounding.context.facts[converges(side)]))
         return self.as_known(integral)
+
+    def _is_a_value(self, term: Term) -> bool:
+        return all(measure_of(each) is not self.measure for each in integrals_in(term))
 
     def _derive_for(self, bodies: Iterable[Term]) -> None:
         """Enter the finite sums in these, and their inner products with a fixed vector, where they are integrable."""

@@ -1,23 +1,24 @@
 """Tactics for integrals against a measure: what is true at every point may be integrated."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice
 from typing import TypeAlias
 
-from checks.deciding.derive.facts import establishing
+from checks.deciding.derive.facts import Fact, establishing
 from checks.deciding.derive.grounding import Grounding, Reach
 from checks.deciding.derive.integrands import Evaluation, Integrands, given, integrals_in, measure_of
 from checks.deciding.derive.needs import needed
 from checks.deciding.prove.direct import direct
-from checks.deciding.prove.plans import DIRECT, OPEN, Plan, Plans, Stuck, by, for_any, have, keeping, using
-from checks.deciding.shapes import gap, polynomial_of
+from checks.deciding.prove.plans import DIRECT, OPEN, Plan, Plans, Stuck, by, cases, for_any, have, keeping, rewriting, using
+from checks.deciding.shapes import gap, has_unknowns, outer_parts, polynomial_of
+from checks.kernel.algebra import is_applied
 from checks.kernel.checking import Proof
-from checks.kernel.formulas import all_of, at_most, conjuncts, equal, tends
+from checks.kernel.formulas import TESTS, all_of, at_most, conjuncts, equal, folded, tends
 from checks.kernel.polynomials import Monomial, term_of
 from checks.kernel.rules import Sequent
-from checks.kernel.terms import VECTOR, ZERO, Term, instance, replaced, total
+from checks.kernel.terms import INTEGER, VECTOR, ZERO, Term, instance, number, parts, replaced, total
 
 MOST_COMPARISONS = 4
 DEEPEST_AT_A_POINT = 2
@@ -36,7 +37,9 @@ class Integration:
         """For each fact that was proposed, the integral that it was worked out for."""
 
     def plans(self, sequent: Sequent, grounding: Grounding, depth: int) -> Plans:
-        if (sequent, depth) not in self._related and (plan := self._with_relations(sequent, grounding, depth)):
+        if (coincidence := _coincidence(sequent, grounding)) is not None:
+            yield cases(coincidence, by("propagate"), by("propagate"))
+        elif (sequent, depth) not in self._related and (plan := self._with_relations(sequent, grounding, depth)):
             yield plan
         else:
             yield from self._pointwise(sequent, grounding, depth)
@@ -56,6 +59,7 @@ class Integration:
     def _pointwise(self, sequent: Sequent, grounding: Grounding, depth: int) -> Plans:
         """Compare the integrands, for a goal that is linear in integrals or says that one exists."""
         goal = sequent.goal
+        yield from self._by_values(sequent, grounding, depth)
         for integrands in self._by_measure(sequent, grounding, depth) if integrals_in(goal) else ():
             if goal.op in ("<=", "=") and goal.args[0].sort != VECTOR:
                 yield from islice(self._by_comparison(sequent, integrands, depth), MOST_COMPARISONS if depth else 1)
@@ -109,6 +113,28 @@ class Integration:
             if not facts or not depth:
                 raise Stuck
 
+    def _by_values(self, sequent: Sequent, grounding: Grounding, depth: int) -> Plans:
+        """Put in the value of each integral, if that leaves none."""
+        facts = (fact for fact in grounding.facts if fact.formula.op == "=")
+        by_preference = sorted(facts, key=lambda fact: -len(integrals_in(fact.formula.args[1])))
+        equations = {fact.formula.args[0]: fact for fact in by_preference}
+        goal, used = sequent.goal, []
+        while goal.op in TESTS and (integrals := integrals_in(goal)):
+            if (fact := equations.pop(integrals[-1], None)) is None:
+                return
+            goal = folded(replaced(goal, {integrals[-1]: fact.formula.args[1]}))
+            used.append(fact)
+        if used:
+            rewritten: Plan = DIRECT
+            for fact in reversed(used):
+                rewritten = _after_rewriting(fact.formula, used[: used.index(fact)], rewritten)
+            plain = keeping(lambda each: not has_unknowns(each), OPEN) if not has_unknowns(goal) else OPEN
+            without_integrals = partial(self._without_integration, plain, depth)
+            yield have(goal, without_integrals, establishing([Fact(goal), *used], rewritten))
+
+    def _without_integration(self, plan: Plan, depth: int, sequent: Sequent) -> Plan:
+        return _or_stuck(self._plainly(sequent, plan, depth))
+
     def _by_comparison(self, sequent: Sequent, integrands: Integrands, depth: int) -> Plans:
         """The goal's gap, or its excess over that of a hypothesis, is the integral of what is nonnegative."""
         goal = sequent.goal
@@ -122,7 +148,7 @@ class Integration:
             ]
             if not evaluations or None in evaluations:
                 continue
-            plan: Plan = lambda asked: _or_stuck(self._plainly(asked, OPEN, 0))  # noqa: E731
+            plan: Plan = partial(self._without_integration, OPEN, 0)
             for each in filter(None, evaluations):
                 why = _nonnegative(each, integrands, partial(self._at_a_point, depth=min(depth, DEEPEST_AT_A_POINT)))
                 plan = have(at_most(0, each.value), why, plan)
@@ -134,7 +160,9 @@ class Integration:
         others = [each for each in others if each is not integrands.measure or each in in_the_goal]
         for integral in in_the_goal:
             for other in (each for each in others if each is not integral and each.sort == integral.sort):
-                if {equal(integral, other), equal(other, integral)}.isdisjoint(sequent.hypotheses):
+                is_new = {equal(integral, other), equal(other, integral)}.isdisjoint(sequent.hypotheses)
+                is_settled = integral in integrands.known and integrands.has_value(integral) and integrands.has_value(other)
+                if is_new and not is_settled and not (_is_polynomial(integral) and _is_polynomial(other)):
                     citation = ("same_body", integral, integrands.x, instance(other, integrands.x))
                     why = using(*citation, premise=partial(self._at_a_point, depth=min(depth, 1)))
                     yield have(tends(integral, other), given([integrands.as_known(other)], why), OPEN)
@@ -144,6 +172,28 @@ def _or_stuck(proof: Proof | None) -> Proof:
     if proof is None:
         raise Stuck
     return proof
+
+
+def _is_polynomial(integral: Term) -> bool:
+    """Linear algebra has already compared such integrands."""
+    functions = (part for part in parts(integral.args[0]) if part.op in ("apply", "if"))
+    return all(is_applied(part, "power") and part.args[1] is number(2) for part in functions)
+
+
+def _coincidence(sequent: Sequent, grounding: Grounding) -> Term | None:
+    """That two indices of the goal are equal, where the goal or a fact depends on that."""
+    choices = [part for part in outer_parts(sequent.goal) if part.op == "if"]
+    for condition in (each.args[0] for each in (*choices, *grounding.open_clauses) if integrals_in(sequent.goal)):
+        if condition.op == "=" and all(x.sort == INTEGER and x in sequent.goal.free for x in condition.args):
+            return condition
+    return None
+
+
+def _after_rewriting(equation: Term, earlier: Sequence[Fact], then: Plan) -> Plan:
+    """The earlier equations have rewritten this one too."""
+    for fact in earlier:
+        equation = replaced(equation, {fact.formula.args[0]: fact.formula.args[1]})
+    return rewriting([equation], DIRECT, then)
 
 
 def _relations(integrands: Integrands) -> Iterator[tuple[Term, Term, Plan]]:
