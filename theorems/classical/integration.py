@@ -1,9 +1,10 @@
 """Integrals against a measure. A function is arbitrary, so each premise also has to make it measurable."""
 
-from sympy import Abs, And, Eq, Function, Implies, Not, Symbol, gamma, oo, pi, sqrt
+from typing import Any
+
+from sympy import Abs, And, Eq, Expr, Function, Implies, Integral, Lambda, Not, Symbol, gamma, oo, pi, sqrt
 
 from theorems.proof.derivation import Cited
-from theorems.symbolic.fourier import converges, radial_integral
 from theorems.symbolic.logic import Every
 from theorems.symbolic.measures import euclidean, integrable, integral, measures, volume
 from theorems.symbolic.vectors import inner, norm, vector_functions, vectors
@@ -13,7 +14,8 @@ _BOCHNER = "Hytönen, van Neerven, Veraar and Weis, Analysis in Banach Spaces, v
 
 mu = measures("mu")
 w = vectors("w")
-f, g, profile = Function("f"), Function("g"), Function("profile")
+f, g, profile, shell = map(Function, ["f", "g", "profile", "shell"])
+value = Symbol("value", real=True)
 X, Y = vector_functions("X Y")
 d = Symbol("d", integer=True, positive=True)
 r = Symbol("r", positive=True)
@@ -49,18 +51,26 @@ CAUCHY_SCHWARZ = Cited(
 )
 
 SPHERE_AREA = 2 * pi ** (d / 2) / gamma(d / 2)
-_RADIAL = radial_integral(profile(r), r, d)
-_IS_A_PROFILE = And(euclidean(d), Every(r, profile(r) >= 0))
+_OVER_THE_RADIUS = Integral(shell(r), (r, 0, oo))
+_IS_RADIAL = And(euclidean(d), Every(r, And(profile(r) >= 0, Eq(shell(r), profile(r) * r ** (d - 1)))))
 
 # The improper integral of a nonnegative function is Lebesgue's, whether it is finite or not.
 POLAR_COORDINATES = Cited(
     "Integration in polar coordinates",
-    Implies(And(_IS_A_PROFILE, converges(_RADIAL)), Eq(integral(profile(norm(w)), w, volume), SPHERE_AREA * _RADIAL)),
+    Implies(
+        And(_IS_RADIAL, Eq(SPHERE_AREA * _OVER_THE_RADIUS, value, evaluate=False)),
+        Eq(integral(profile(norm(w)), w, volume), value),
+    ),
     source=_FOLLAND,
 )
 
 POLAR_DIVERGENCE = Cited(
     "A radial function is not integrable if its integral in polar coordinates diverges",
-    Implies(And(_IS_A_PROFILE, Eq(_RADIAL, oo, evaluate=False)), Not(integrable(profile(norm(w)), w, volume))),
+    Implies(And(_IS_RADIAL, Eq(_OVER_THE_RADIUS, oo, evaluate=False)), Not(integrable(profile(norm(w)), w, volume))),
     source=_FOLLAND,
 )
+
+
+def radial(function: Expr) -> dict[Any, Lambda]:
+    """What to put into those two for a function of the length `r`."""
+    return {profile: Lambda(r, function), shell: Lambda(r, function * r ** (d - 1))}

@@ -10,6 +10,7 @@ from checks.deciding.derive.certificates import certificate
 from checks.deciding.derive.entrywise import Entrywise
 from checks.deciding.derive.facts import Fact, atoms_in, establishing, has_geometry, has_vectors, is_quantified
 from checks.deciding.derive.grounding import FAR, NEAR, Grounding, Reach
+from checks.deciding.derive.integrands import is_integrability
 from checks.deciding.derive.integration import Integration
 from checks.deciding.derive.needs import needed
 from checks.deciding.prove.direct import direct
@@ -89,7 +90,7 @@ class Deriver(Prover):
         if fact := grounding.context.facts.get(FALSE) or grounding.context.facts.get(goal):
             return establishing([fact], DIRECT)
         facts = reached[reach] = _relevant(grounding)
-        if facts in tried:
+        if facts in tried or is_integrability(goal):
             return None
         if not has_vectors(goal) and (fact := grounding.context.shown(goal)):
             return establishing([fact], DIRECT)

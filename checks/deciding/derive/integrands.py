@@ -7,7 +7,7 @@ from checks.deciding.derive.facts import Fact, establishing
 from checks.deciding.derive.grounding import Grounding, Reach
 from checks.deciding.derive.structure import assuming_premises
 from checks.deciding.prove.plans import DIRECT, Plan, by, for_any, have, rewriting, using
-from checks.deciding.shapes import has, in_order, operators_in, polynomial_of
+from checks.deciding.shapes import has, in_order, operators_in, polynomial_of, variables_in
 from checks.deciding.solving import simplified
 from checks.kernel.formulas import at_most, converges, equal, folded, inside, is_finite_range, tends, unequal, with_body
 from checks.kernel.polynomials import Monomial, Polynomial, term_of
@@ -47,6 +47,16 @@ class Evaluation(NamedTuple):
         return tends(self.integral, self.value)
 
 
+Sums: TypeAlias = dict[Term, tuple[Sequent, Evaluation]]
+"""The integrals of sums that have been worked out, each with the sequent in which it was."""
+
+
+class Method(NamedTuple):
+    reach: Reach
+    pointwise: Pointwise
+    sums: Sums
+
+
 class _Row(NamedTuple):
     """An integrand by its monomials in the point, and as a sum of multiples of some integrands, by their integrals."""
 
@@ -75,6 +85,10 @@ def measure_of(integral: Term) -> Term:
     return node("measured", ONE, *integral.args[1:], data=integral.data)
 
 
+def is_integrability(formula: Term) -> bool:
+    return formula.op == "tends" and formula.data.kind == "measured"
+
+
 def is_about_laws(formula: Term) -> bool:
     """Whether it speaks of the chances of all events of some kind, as independence does. No search derives that."""
     return formula.op == "every" and has(formula, lambda part: part.op == "measured" and part.args[0].op == "if")
@@ -90,16 +104,14 @@ class Integrands:
     They are brought to echelon form, the simplest first, so that each other one is written in those.
     """
 
-    def __init__(
-        self, sequent: Sequent, wanted: Sequence[Term], reach: Reach, pointwise: Pointwise, met: Collection[Term] = ()
-    ) -> None:
+    def __init__(self, sequent: Sequent, wanted: Sequence[Term], method: Method, met: Collection[Term] = ()) -> None:
         """`met` are integrals that are being worked out further up, or have been, and are left alone."""
-        self._sequent, self._reach, self._pointwise = sequent, reach, pointwise
+        self._sequent, self._method = sequent, method
         self.measure = measure_of(wanted[0])
         self.x = x = fresh(VECTOR, *sequent.formulas, *wanted)
         occurring = (node("=", body, body) for each in wanted for body in (each, instance(each, x)))
         self._grounding = Grounding(sequent.to_show(node("and", sequent.goal, *occurring)))
-        self._grounding.extend(reach)
+        self._grounding.extend(method.reach)
         facts = self._grounding.facts
         self.at_the_point = [fact for fact in facts if x in fact.formula.free]
         mentioned = integrals_in(*(fact.formula for fact in facts if x not in fact.formula.free))
@@ -225,7 +237,7 @@ class Integrands:
         values = _values(each for _, each in multiples)
         combination = total(*(factor * each.integral for factor, each in multiples))
         concluded = have(tends(integral, combination), DIRECT, _with_values(values))
-        plan = using("linearity", integral, self.x, *bodies, premise=self._pointwise, then=concluded)
+        plan = using("linearity", integral, self.x, *bodies, premise=self._method.pointwise, then=concluded)
         return Evaluation(integral, replaced(combination, values), given((each for _, each in multiples), plan))
 
     def _through_an_inner_product(self, integral: Term, fixed: Term) -> Evaluation:
@@ -245,14 +257,23 @@ class Integrands:
         operation, exponent = min(sums, key=lambda power: power[0].key)
         rest = term_of({monomial - {(operation, exponent)}: ONE.data}) * operation ** int(exponent - 1)
         index, term = opened(operation, *self._sequent.formulas, *self.integrals, self.x)
+        integral = self.integral(with_body(operation, index, rest * term))
+        earlier = self._method.sums.get(integral)
+        if earlier and _is_extended_by(earlier[0], self._sequent):
+            return earlier[1]
+        if evaluation := self._term_by_term(integral, index):
+            self._method.sums[integral] = self._sequent, evaluation
+        return evaluation
+
+    def _term_by_term(self, integral: Term, index: Term) -> Evaluation | None:
+        operation = instance(integral, self.x)
         within = self._sequent.assuming(at_most(operation.args[1], index), at_most(index, operation.args[2]))
-        each = self.integral(rest * term)
+        each = self.integral(instance(operation, index))
         of_a_term = Integrands(
-            within.to_show(converges(each)), [each], self._reach, self._pointwise, self._above
+            within.to_show(converges(each)), [each], self._method, self._above
         ).evaluation(each)
         if of_a_term is None:
             return None
-        integral = self.integral(with_body(operation, index, rest * term))
         exchanged, value = (with_body(operation, index, body) for body in (each, of_a_term.value))
         general = folded(inside(operation, index, of_a_term.formula))
         at_each_index = for_any(lambda place: by("instantiate", general, place, then=DIRECT))
@@ -274,6 +295,12 @@ def given(evaluations: Iterable[Evaluation], then: Plan) -> Plan:
     for evaluation in evaluations:
         then = have(evaluation.formula, evaluation.plan, then)
     return then
+
+
+def _is_extended_by(earlier: Sequent, later: Sequent) -> bool:
+    """So that a plan for the one serves the other: its hypotheses are there, and its new variables are still new."""
+    has_no_more_variables = set(variables_in(*later.formulas)) <= set(variables_in(*earlier.formulas))
+    return has_no_more_variables and set(earlier.hypotheses) <= set(later.hypotheses)
 
 
 def _from(*facts: Fact) -> Plan:

@@ -8,14 +8,14 @@ from typing import TypeAlias
 
 from checks.deciding.derive.facts import Fact, establishing
 from checks.deciding.derive.grounding import Grounding, Reach
-from checks.deciding.derive.integrands import Evaluation, Integrands, given, integrals_in, measure_of
+from checks.deciding.derive.integrands import Evaluation, Integrands, Method, Sums, given, integrals_in, measure_of
 from checks.deciding.derive.needs import needed
-from checks.deciding.prove.direct import direct
 from checks.deciding.prove.plans import DIRECT, OPEN, Plan, Plans, Stuck, by, cases, for_any, have, keeping, rewriting, using
 from checks.deciding.shapes import gap, has_unknowns, outer_parts, polynomial_of
 from checks.kernel.algebra import is_applied
 from checks.kernel.checking import Proof
 from checks.kernel.formulas import TESTS, all_of, at_most, conjuncts, equal, folded, tends
+from checks.kernel.normal import Forms, forms_with
 from checks.kernel.polynomials import Monomial, term_of
 from checks.kernel.rules import Sequent
 from checks.kernel.terms import INTEGER, VECTOR, ZERO, Term, instance, number, parts, replaced, total
@@ -32,6 +32,7 @@ class Integration:
     def __init__(self, completed: Completed, plainly: Completed) -> None:
         self._completed, self._plainly = completed, plainly
         self._integrands: dict[tuple[Sequent, int], list[Integrands]] = {}
+        self._sums: Sums = {}
         self._related: set[tuple[Sequent, int]] = set()
         self._sources: dict[Term, Term] = {}
         """For each fact that was proposed, the integral that it was worked out for."""
@@ -74,7 +75,7 @@ class Integration:
                 wanted.setdefault(measure_of(integral), []).append(integral)
             at_a_point = partial(self._at_a_point, depth=depth)
             self._integrands[sequent, depth] = [
-                Integrands(sequent, each, Reach(depth), at_a_point) for each in wanted.values()
+                Integrands(sequent, each, Method(Reach(depth), at_a_point, self._sums)) for each in wanted.values()
             ]
         return self._integrands[sequent, depth]
 
@@ -86,8 +87,11 @@ class Integration:
 
     def _at(self, x: Term, depth: int) -> Plan:
         def plan(sequent: Sequent) -> Plan:
-            if sequent.goal.op == "=" and (proof := direct(Sequent((), sequent.goal))):
-                return keeping(lambda _: False, proof)
+            if sequent.goal.op == "=" and polynomial_of(difference := Forms.gap(sequent.goal)) == {}:
+                conditions = all_of(*forms_with().form(difference)[1])
+                by_algebra = keeping(conjuncts(conditions).__contains__, Proof("arithmetic", (frozenset(), (), False)))
+                if proof := self._plainly(sequent, have(conditions, OPEN, by_algebra), 0):
+                    return proof
             is_iterated = any(x in each.free for each in integrals_in(sequent.goal))
             return _or_stuck((self._completed if is_iterated else self._plainly)(sequent, OPEN, depth))
 
