@@ -8,22 +8,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike, NDArray
-from sympy import Abs, And, Eq, Expr, Function, Rational, Sum, lambdify, sqrt, symbols
+from sympy import Abs, And, Eq, Expr, Function, Lambda, Ne, Piecewise, Rational, Sum, Symbol, lambdify, sqrt, symbols
+from sympy.logic.boolalg import Boolean
 
-from theorems import (
-    Benchmark,
-    Cited,
-    Claim,
-    Expectation,
-    Figure,
-    ForAll,
-    ForEach,
-    ForRandom,
-    Induction,
-    Series,
-    norm,
-    vectors,
-)
+from theorems import (Benchmark, Claim, Every, Expectation, Figure, ForAll, ForEach, ForRandom, Have, Obtain, Series, Some, Theorem, dirac, expectation, independent, inner, integrable, integral, measures, norm, probability, same_law, vector_functions, vectors)
+from theorems.classical import integration
+from theorems.classical import probability as chance
 from theorems.network.activations import Floats
 from theorems.network.arguments import counting, finite, law
 from theorems.proof.drawing import generators
@@ -33,17 +23,129 @@ from theorems.proof.steps import Instance
 
 __all__ = ["mean_squared_error", "sample_neurons"]
 
-n, k, i, j = symbols("n k i j", integer=True, positive=True)
+n = Symbol("n", integer=True, positive=True)
+i, j = symbols("i j", integer=True)
 M, epsilon = symbols("M epsilon", positive=True)
 Q, G = symbols("Q G", nonnegative=True)  # E‖φ‖² and ‖g‖²
-error, bias, least, greatest, p, share, changed = symbols("error bias least greatest p share changed", real=True)
-u, outer_sum = Function("u"), Function("U")
-g, g_n, h = vectors("g g_n h")
+a, b = symbols("a b", real=True)
+P, mu = measures("P mu")
+s, good, w, h = vectors("s s_good omega h")
+drawn = vector_functions("omega")  # The i-th parameter that is drawn, at the outcome s.
+phi = vector_functions("phi")  # The neuron with a parameter, as a vector of L²(ρ).
+u = Function("u")  # Its outer weight.
 
-GRAM_ROW = Sum(G, (j, 1, i - 1)) + Q + Sum(G, (j, i + 1, n))  # Σ_j E⟨φ_i, φ_j⟩
 SAMPLING_ERROR = (Q - G) / n
 SQUARED_BOUND = M**2 / n
-BOUNDED_NEURONS = Q <= M**2
+
+
+def neuron(index: Expr, outcome: Expr = s) -> Expr:
+    return phi(drawn(index, outcome))
+
+
+def mean(quantity: Expr) -> Expr:
+    return expectation(quantity, s, P)
+
+
+def each_draw(indices: list[Symbol], statement: Boolean, *when: Boolean) -> Every:
+    return Every(indices, statement, when=[*(end for index in indices for end in (index >= 1, index <= n)), *when])
+
+
+def g_n(outcome: Expr = s) -> Expr:
+    return Sum(neuron(i, outcome), (i, 1, n)) / n
+
+
+def outer_weights(outcome: Expr = s) -> Expr:
+    return Sum(Abs(u(drawn(i, outcome))), (i, 1, n)) / n
+
+
+g = integral(phi(w), w, mu)
+second_moment = integral(norm(phi(w)) ** 2, w, mu)
+variance = (second_moment - norm(g) ** 2) / n
+squared_error = norm(g_n() - g) ** 2
+
+has_a_mean = integrable(phi(w), w, mu)
+bounded_weights = Every(w, Abs(u(w)) <= M)
+ANY_DRAWS = [
+    probability(P),
+    probability(mu),
+    has_a_mean,
+    Every(w, norm(phi(w)) <= M),
+    each_draw([i], integrable(neuron(i), s, P)),
+    each_draw([i], same_law(Lambda(s, neuron(i)), P, phi, mu)),
+]
+INDEPENDENT_DRAWS = [
+    *ANY_DRAWS,
+    each_draw([i, j], independent(Lambda(s, neuron(i)), Lambda(s, neuron(j)), P), Ne(i, j)),
+]
+
+unbiased = Eq(mean(g_n()), g)
+exact_error = Eq(mean(squared_error), variance)
+small_error = variance <= SQUARED_BOUND
+some_draw = Some(s, And(squared_error <= variance, outer_weights() <= M))
+nearby_targets = Every(
+    [h, epsilon], Some(s, norm(g_n() - h) <= M / sqrt(n) + epsilon), when=[norm(g - h) <= epsilon]
+)
+
+theorem = Theorem(
+    assume=[*INDEPENDENT_DRAWS, bounded_weights],
+    show=[unbiased, exact_error, small_error, some_draw, nearby_targets],
+)
+
+
+def _gram_entry(same: Expr, different: Expr) -> Expr:
+    return Piecewise((same, Eq(i, j)), (different, True))
+
+
+def _gram_sum(same: Expr, different: Expr) -> Boolean:
+    return Eq(Sum(_gram_entry(same, different), (j, 1, n), (i, 1, n)), n * same + n * (n - 1) * different)
+
+
+steps = [
+    Have("The squared norm of a neuron is at most M²", Every(w, Abs(inner(phi(w), phi(w))) <= M**2)),
+    integration.DOMINATED_PRODUCT.at(
+        {integration.X: phi, integration.Y: phi, integration.g: Lambda(w, M**2), integration.mu: mu}
+    ),
+    bounded := Have("So is its mean", second_moment <= M**2),
+    Have("Each draw has the mean g", each_draw([i], Eq(mean(neuron(i)), g))),
+    diagonal := Have(
+        "With itself, a draw has the expected inner product E‖φ‖²",
+        each_draw([i], Eq(mean(inner(neuron(i), neuron(i))), second_moment)),
+    ),
+    off_diagonal := Have(
+        "With another, by independence, it has ‖g‖²",
+        each_draw([i, j], Eq(mean(inner(neuron(i), neuron(j))), norm(g) ** 2), Ne(i, j)),
+    ),
+    Have(
+        "Those are the entries of the expected Gram matrix",
+        each_draw([i, j], Eq(mean(inner(neuron(i), neuron(j))), _gram_entry(second_moment, norm(g) ** 2))),
+        by=[diagonal, off_diagonal],
+    ),
+    counted := ForAll("A matrix has n entries on its diagonal, and n(n − 1) off it", _gram_sum(a, b)),
+    Have("So the entries sum to this", _gram_sum(second_moment, norm(g) ** 2), by=[counted, bounded, has_a_mean]),
+    expanded := Have("Expanding the squared error gives its mean", exact_error),
+    small := Have("That is at most M²/n", small_error, by=[bounded, has_a_mean]),
+    below_the_mean := chance.FIRST_MOMENT_METHOD.at({chance.f: Lambda(s, squared_error)}),
+    chosen := Obtain(
+        "Some draw does at least as well",
+        Some(good, norm(g_n(good) - g) ** 2 <= variance),
+        by=[below_the_mean, expanded, probability(P)],
+    ),
+    light := Have("Its outer weights u/n sum to at most M in size", outer_weights(good) <= M, by=[bounded_weights]),
+    Have("So it has both properties", some_draw, witness=[good], by=[chosen, light]),
+    close := Have("It lies within M/√n of g", norm(g_n(good) - g) <= M / sqrt(n), by=[chosen, small]),
+    Have("A target near g costs ε more", nearby_targets, witness=[good], by=[close]),
+]
+
+false_variants = [
+    Theorem(INDEPENDENT_DRAWS, mean(squared_error) <= SQUARED_BOUND / n, title="The error is at most M²/n²"),
+    Theorem(INDEPENDENT_DRAWS, Every(s, squared_error <= SQUARED_BOUND), title="Every draw meets the bound"),
+    Theorem(ANY_DRAWS, mean(squared_error) <= SQUARED_BOUND, title="Dependent draws meet the bound"),
+    Theorem(INDEPENDENT_DRAWS, some_draw, title="A bound on the neurons' norms bounds their outer weights"),
+]
+
+# The float code, and its checks.
+
+error, bias, least, p, share, changed = symbols("error bias least p share changed", real=True)
 
 _Outcomes: TypeAlias = list[tuple[Fraction, Sequence[int]]]
 
@@ -68,8 +170,8 @@ def mean_squared_error(probabilities: ArrayLike, atoms: ArrayLike, n: ArrayLike)
 
 
 def _exact_moments(probabilities: Any, atoms: Any) -> dict[Expr, Fraction]:
-    mean = probabilities @ atoms
-    return {Q: np.mean(probabilities @ atoms**2), G: np.mean(mean**2)}
+    average = probabilities @ atoms
+    return {Q: np.mean(probabilities @ atoms**2), G: np.mean(average**2)}
 
 
 LAW = np.array([0.125, 0, 0.5, 0.375])
@@ -80,15 +182,14 @@ MOMENTS = {M: 1, **_exact_moments(rationals(LAW), rationals(ATOMS))}
 def _averaged(outcomes: _Outcomes, draws: int) -> Instance:
     """What the mean of the drawn atoms does over all outcomes, each a probability and the indices drawn."""
     probabilities, atoms = rationals(LAW), rationals(ATOMS)
-    chances = np.array([chance for chance, _ in outcomes])
-    deviations = np.array([atoms[list(drawn)].mean(axis=0) for _, drawn in outcomes]) - probabilities @ atoms
+    chances = np.array([weight for weight, _ in outcomes])
+    deviations = np.array([atoms[list(indices)].mean(axis=0) for _, indices in outcomes]) - probabilities @ atoms
     errors = np.mean(deviations**2, axis=1)
     return {
         n: draws,
         bias: np.abs(chances @ deviations).sum(),
         error: chances @ errors,
         least: errors[chances > 0].min(),
-        greatest: errors[chances > 0].max(),
         **MOMENTS,
     }
 
@@ -98,13 +199,7 @@ def _independent_draws() -> Iterator[Instance]:
     probabilities = rationals(LAW)
     for draws in range(1, 5):
         tuples = product(range(len(LAW)), repeat=draws)
-        yield _averaged([(probabilities[list(drawn)].prod(), drawn) for drawn in tuples], draws)
-
-
-def _repeated_draws() -> Iterator[Instance]:
-    """One draw from the same atoms, repeated 1 to 4 times."""
-    for draws in range(1, 5):
-        yield _averaged([(chance, [atom] * draws) for atom, chance in enumerate(rationals(LAW))], draws)
+        yield _averaged([(probabilities[list(indices)].prod(), indices) for indices in tuples], draws)
 
 
 def _squared_errors(rng: np.random.Generator, count: int, draws: int = 3) -> Floats:
@@ -151,40 +246,22 @@ claim = Claim(
     id="sampling-variance",
     title="Sampling n neurons leaves a mean squared error of at most M²/n",
     source=peyre("16.3.4"),
-    statement=r"""Let $\omega_1, \dots, \omega_n$ be independent with law $\mu$, let every $\varphi_\omega$ have norm
-        at most $M$ in $L^2(\rho)$, and let $g = \Phi(\mu)$. The mean $g_n$ of the $\varphi_{\omega_i}$ has
-        $\mathbb{E} g_n = g$ and
+    statement=r"""Let every neuron $\varphi_\omega$ have norm at most $M$ in $L^2(\rho)$, and an outer weight with
+        $|u| \le M$. Let $g = \Phi(\mu)$ for a probability measure $\mu$, and draw $\omega_1, \dots, \omega_n$
+        independently from $\mu$. It is enough that the $\varphi_{\omega_i}$ are pairwise independent, each with the
+        law of $\varphi$. Their mean $g_n$ has $\mathbb{E} g_n = g$ and
         $$\mathbb{E}\|g_n - g\|^2 = \frac{\mathbb{E}\|\varphi\|^2 - \|g\|^2}{n} \le \frac{M^2}{n}.$$
-        Some draw does at least as well, and its outer weights sum to at most $M$ in size. A target that is only in
-        the closed convex hull is reached within $M/\sqrt{n} + \epsilon$.""",
-    argument=r"""Write $Q = \mathbb{E}\|\varphi\|^2$ and $G = \|g\|^2$. The expected inner product of two draws is
-        $Q$ if they are the same draw and, by independence, $G$ if not; that of a draw with $g$ is $G$. Expanding the
-        squared error and summing these entries leaves $(Q - G)/n$. Not every draw can be worse than the mean. For
-        the closed hull, sample from an average $h$ that lies within $\epsilon$ of the target.""",
-    steps=[
-        Cited("Linearity of expectation, and E⟨X, Y⟩ = ⟨E X, E Y⟩ for independent X and Y"),
-        ForAll("The mean of n draws is unbiased, point by point", Eq(Sum(p / n, (i, 1, n)), p)),
-        ForAll(
-            "The expected inner products sum to the exact error",
-            Eq(Sum(GRAM_ROW, (i, 1, n)) / n**2 - 2 * Sum(G, (i, 1, n)) / n + G, SAMPLING_ERROR),
-        ),
-        ForAll("It is at most M²/n", SAMPLING_ERROR <= SQUARED_BOUND, given=[BOUNDED_NEURONS]),
-        Cited("The probabilistic method: a random variable is at most its mean for some outcome"),
-        Induction(
-            "The first k outer weights u/n sum to at most kM/n in size",
-            outer_sum(k) <= k * M / n,
-            given=[
-                Eq(outer_sum(1), Abs(u(1)) / n),
-                Eq(outer_sum(k + 1), outer_sum(k) + Abs(u(k + 1)) / n),
-                Abs(u(k)) <= M,
-            ],
-            on=k,
-        ),
-        ForAll(
-            "A target in the closed hull costs ε more",
-            norm(g_n - g) <= sqrt(SQUARED_BOUND) + epsilon,
-            given=[norm(g_n - h) ** 2 <= SQUARED_BOUND, norm(h - g) <= epsilon],
-        ),
+        Some draw does at least as well, and its outer weights $u_i/n$ sum to at most $M$ in size. A target within
+        $\epsilon$ of $g$, as any in the closed convex hull is for some $\mu$, is reached within
+        $M/\sqrt{n} + \epsilon$.""",
+    argument=r"""The expected inner product of two draws is $\mathbb{E}\|\varphi\|^2$ if they are the same draw and,
+        by independence, $\|g\|^2$ if not; that of a draw with $g$ is $\|g\|^2$. Expanding the squared error and
+        summing these entries gives its mean. Not every draw can be worse than the mean, and the triangle inequality
+        passes from $g$ to a target near it.""",
+    uses=["mean-field"],
+    theorem=theorem,
+    steps=steps,
+    checks=[
         ForEach(
             "Enumeration gives no bias, the exact error, and a draw that does as well",
             And(Eq(bias, 0), Eq(error, SAMPLING_ERROR), least <= SAMPLING_ERROR),
@@ -218,11 +295,7 @@ claim = Claim(
             where=lambda: {n: 3, **MOMENTS},
         ),
     ],
-    false_variants=[
-        ForAll("The error is at most M²/n²", SAMPLING_ERROR <= SQUARED_BOUND / n, given=[G <= Q, BOUNDED_NEURONS]),
-        ForEach("Every draw meets the bound", greatest <= SQUARED_BOUND, _independent_draws),
-        ForEach("Dependent draws meet the bound", error <= SQUARED_BOUND, _repeated_draws),
-    ],
+    false_variants=false_variants,
     figures=[
         Figure(
             "The measured error against M²/n",

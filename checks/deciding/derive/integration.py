@@ -6,12 +6,12 @@ from functools import partial
 from itertools import islice
 from typing import TypeAlias
 
-from checks.deciding.derive.facts import Fact, establishing
+from checks.deciding.derive.facts import Fact, atoms_in, establishing
 from checks.deciding.derive.grounding import Grounding, Reach
 from checks.deciding.derive.integrands import Evaluation, Integrands, Method, Sums, given, integrals_in, measure_of
 from checks.deciding.derive.needs import needed
 from checks.deciding.prove.plans import DIRECT, OPEN, Plan, Plans, Stuck, by, cases, for_any, have, keeping, rewriting, using
-from checks.deciding.shapes import gap, has_unknowns, outer_parts, polynomial_of
+from checks.deciding.shapes import gap, has_unknowns, outer_parts, polynomial_of, totals_in
 from checks.kernel.algebra import is_applied
 from checks.kernel.checking import Proof
 from checks.kernel.formulas import TESTS, all_of, at_most, conjuncts, equal, folded, tends
@@ -118,23 +118,24 @@ class Integration:
                 raise Stuck
 
     def _by_values(self, sequent: Sequent, grounding: Grounding, depth: int) -> Plans:
-        """Put in the value of each integral, if that leaves none."""
+        """Put in the value of each integral, if that leaves none against its measure."""
         facts = (fact for fact in grounding.facts if fact.formula.op == "=")
         by_preference = sorted(facts, key=lambda fact: -len(integrals_in(fact.formula.args[1])))
         equations = {fact.formula.args[0]: fact for fact in by_preference}
         goal, used = sequent.goal, []
-        while goal.op in TESTS and (integrals := integrals_in(goal)):
-            if (fact := equations.pop(integrals[-1], None)) is None:
-                return
-            goal = folded(replaced(goal, {integrals[-1]: fact.formula.args[1]}))
-            used.append(fact)
-        if used:
-            rewritten: Plan = DIRECT
-            for fact in reversed(used):
-                rewritten = _after_rewriting(fact.formula, used[: used.index(fact)], rewritten)
-            plain = keeping(lambda each: not has_unknowns(each), OPEN) if not has_unknowns(goal) else OPEN
-            without_integrals = partial(self._without_integration, plain, depth)
-            yield have(goal, without_integrals, establishing([Fact(goal), *used], rewritten))
+        while goal.op in TESTS and (valued := [each for each in integrals_in(goal) if each in equations]):
+            used.append(fact := equations.pop(valued[-1]))
+            goal = folded(replaced(goal, {valued[-1]: fact.formula.args[1]}))
+        if not used or {measure_of(fact.formula.args[0]) for fact in used} & set(map(measure_of, integrals_in(goal))):
+            return
+        rewritten: Plan = DIRECT
+        for position, fact in reversed(list(enumerate(used))):
+            rewritten = _after_rewriting(fact.formula, used[:position], rewritten)
+        if has_unknowns(goal):
+            plan = keeping(lambda each: _is_simple(each) or (each.op == "=" and bool(totals_in(each))), DIRECT)
+        else:
+            plan = keeping(_is_simple, OPEN)
+        yield have(goal, partial(self._without_integration, plan, depth), establishing([Fact(goal), *used], rewritten))
 
     def _without_integration(self, plan: Plan, depth: int, sequent: Sequent) -> Plan:
         return _or_stuck(self._plainly(sequent, plan, depth))
@@ -176,6 +177,10 @@ def _or_stuck(proof: Proof | None) -> Proof:
     if proof is None:
         raise Stuck
     return proof
+
+
+def _is_simple(hypothesis: Term) -> bool:
+    return hypothesis.op in TESTS and not atoms_in(hypothesis)
 
 
 def _is_polynomial(integral: Term) -> bool:
