@@ -33,9 +33,6 @@ GENERAL = Cited("f is below one", Every(t, f(t) < 1))
 drawn = ForRandom("drawn", a >= 2, cases=strategies.integers(2, 9), measure=lambda n: {a: n})
 example = Exists("example", a >= 2)
 false, later = Have("false", a >= 2), Have("later", a > -1)
-# Fermat's theorem for cubes is true, and beyond the kernel.
-i, j, n = symbols("i j n", integer=True, positive=True)
-hard = Ne(i**3 + j**3, n**3)
 HALF = {h: Lambda(t, Rational(1, 2))}
 halving = Every(k, h(k) <= 2**-k, when=[k >= 0])
 
@@ -44,7 +41,6 @@ claims = [
     claim("wrong", FALSE),
     claim("after-refuted", FALSE, false, Have("consequence", a >= Rational(3, 2))),
     claim("after-false-lemma", FALSE, ForAll("false", t >= 2, given=[t >= 1])),
-    claim("after-undecided", Theorem([], hard), Have("unknown", hard)),
     claim("after-tested", FALSE, drawn),
     claim("after-instances", FALSE, ForEach("instances", a >= 2, lambda: [{a: 2}])),
     claim("after-example", FALSE, example),
@@ -53,7 +49,6 @@ claims = [
     claim("after-check", FALSE, checks=[Cited("a is at least 2", a >= 2)]),
     claim("applies-refuted", FALSE, Apply("apply", "wrong")),
     claim("applies-tainted", FALSE, Apply("apply", "applies-refuted")),
-    claim("applies-undecided", Theorem([], hard), Apply("apply", "after-undecided")),
     claim("applies-prose", TRUE, Apply("apply", "prose")),
     claim("vacuous", Theorem([a > 1, a < 0], a > 5)),
     claim("applies-vacuous", TRUE, Apply("apply", "vacuous")),
@@ -62,6 +57,8 @@ claims = [
     claim("by-later", TRUE, Have("early", a > -2, by=[later]), later),
     claim("by-tested", TRUE, drawn, Have("by", a > -2, by=[a >= 1, drawn])),
     claim("by-refuted", TRUE, false, Have("by", a > -2, by=[a >= 1, false])),
+    claim("by-needed", TRUE, false, Have("by", a > 0, by=[false])),
+    claim("no-gradient", Theorem([], norm(gradient(f, u)) >= 0)),
     claim("variant", TRUE, false_variants=[FALSE]),
     claim("toothless", TRUE, false_variants=[Theorem([a >= 2], a > 0)]),
     claim("prose", None, Have("square", p**2 > 0), Have("next", p**2 > -1)),
@@ -130,10 +127,9 @@ def test_a_refuted_step_is_not_known_to_the_next(claims):
     assert [step["status"] for step in claims["after-refuted"]["steps"]] == ["refuted"] * 3
 
 
-@pytest.mark.parametrize(("name", "title"), [("after-undecided", "unknown"), ("applies-undecided", "apply")])
-def test_an_undecided_step_or_lemma_is_not_known(claims, name, title):
-    assert (claims[name]["status"], claims[name]["derivation"]) == ("undecided", "not derived")
-    assert f"It may not use “{title}”" in theorem_of(claims[name])["detail"]
+def test_a_step_that_is_left_undecided_names_the_unproved_step_that_it_followed_from(claims):
+    assert claims["by-needed"]["steps"][1]["status"] == "undecided"
+    assert "It may not use “false”, which is not proved." in claims["by-needed"]["steps"][1]["detail"]
 
 
 @pytest.mark.parametrize(
@@ -145,6 +141,7 @@ def test_an_undecided_step_or_lemma_is_not_known(claims, name, title):
         ("breaks-a-sign", 0, "signed cannot be applied"),
         ("by-later", 0, "`by` names the step “later”"),
         ("by-tested", 1, "`by` names the step “drawn”"),
+        ("no-gradient", 0, "not known to be differentiable"),
     ],
 )
 def test_a_slip_in_reasoning_leaves_the_claim_undecided_with_a_message(claims, name, position, message):
@@ -258,7 +255,7 @@ def test_two_workers_agree_with_one(claims, tmp_path):
     assert verify(tmp_path, PAPER, "--jobs", "2")[1] == claims
 
 
-def test_a_step_that_times_out_or_crashes_is_not_known(tmp_path):
+def test_a_step_or_lemma_that_times_out_or_crashes_is_not_known(tmp_path):
     source = """
 import os, time
 import checks.deciding.steps as deciders
@@ -270,9 +267,11 @@ def faulty(step, setting, decide=deciders.decide_in_setting):
 
 deciders.decide_in_setting = faulty
 claims = [claim(fault, FALSE, Have(fault, a >= 2)) for fault in ("hangs", "crashes")]
+claims.append(claim("lemma", Theorem(FALSE.assume, FALSE.show, title="crashes")))
+claims.append(claim("applies", FALSE, Apply("apply", "lemma")))
 """
     _, claims = verify(tmp_path, source, "--jobs", "1", "--timeout", "10")
-    for name, message in (("hangs", "time limit"), ("crashes", "exit code 9")):
+    for name, message in (("hangs", "time limit"), ("crashes", "exit code 9"), ("applies", "lemma is not derived")):
         assert [step["status"] for step in claims[name]["steps"]] == ["undecided", "refuted"]
         assert message in claims[name]["steps"][0]["detail"]
 
