@@ -1,6 +1,6 @@
 """Formulas that follow from a sequent's hypotheses. Each is justified only if a proof comes to use it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import TypeAlias
 
@@ -127,16 +127,20 @@ class Context:
                 return fact.gives(formula, by("alternative", part))
         if negation(formula) in self.facts or not _is_of_comparisons(formula):
             return None
-        selections = self._selections(formula)
-        tries: list[tuple[tuple[Fact, ...], Method]] = [(facts, by_algebra) for facts in selections]
-        is_discrete = any(part.sort == INTEGER and part.op != "number" for part in _outside_atoms(formula))
-        for facts in selections:
-            if is_discrete or not all(map(_is_rational, (formula, *(fact.formula for fact in facts)))):
-                tries += [(facts, method) for method in (direct, harder)[: 1 + (facts is selections[-1])] if method]
-        for facts, method in tries:
+        for facts, method in self._tries(formula, harder):
             if proof := method(Sequent(tuple(fact.formula for fact in facts), formula)):
                 return Fact.of(formula, facts, proof)
         return None
+
+    def _tries(self, formula: Term, harder: Method | None) -> Iterator[tuple[tuple[Fact, ...], Method]]:
+        selections = self._selections(formula)
+        yield from ((facts, by_algebra) for facts in selections)
+        is_discrete = any(part.sort == INTEGER and part.op != "number" for part in _outside_atoms(formula))
+        for facts in selections:
+            if is_discrete or not all(map(_is_rational, (formula, *(fact.formula for fact in facts)))):
+                yield facts, direct
+                if harder and facts is selections[-1]:
+                    yield facts, harder
 
     def required(self, formula: Term) -> Fact:
         if (fact := self.shown(formula)) is None:

@@ -10,7 +10,20 @@ from checks.deciding.derive.facts import Fact, atoms_in, establishing
 from checks.deciding.derive.grounding import Grounding, Reach
 from checks.deciding.derive.integrands import Evaluation, Integrands, Method, Sums, given, integrals_in, measure_of
 from checks.deciding.derive.needs import needed
-from checks.deciding.prove.plans import DIRECT, OPEN, Plan, Plans, Stuck, by, cases, for_any, have, keeping, rewriting, using
+from checks.deciding.prove.plans import (
+    DIRECT,
+    OPEN,
+    Plan,
+    Plans,
+    Stuck,
+    by,
+    cases,
+    for_any,
+    have,
+    keeping,
+    rewriting,
+    using,
+)
 from checks.deciding.shapes import gap, has_unknowns, outer_parts, polynomial_of, totals_in
 from checks.kernel.algebra import is_applied
 from checks.kernel.checking import Proof
@@ -166,7 +179,9 @@ class Integration:
         for integral in in_the_goal:
             for other in (each for each in others if each is not integral and each.sort == integral.sort):
                 is_new = {equal(integral, other), equal(other, integral)}.isdisjoint(sequent.hypotheses)
-                is_settled = integral in integrands.known and integrands.has_value(integral) and integrands.has_value(other)
+                is_settled = (
+                    integral in integrands.known and integrands.has_value(integral) and integrands.has_value(other)
+                )
                 if is_new and not is_settled and not (_is_polynomial(integral) and _is_polynomial(other)):
                     citation = ("same_body", integral, integrands.x, instance(other, integrands.x))
                     why = using(*citation, premise=partial(self._at_a_point, depth=min(depth, 1)))
