@@ -6,8 +6,6 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-import pytest
-
 from checks.errors import BadInput
 from checks.formats.files import real_path
 from checks.reporting.claims import account
@@ -27,6 +25,9 @@ def claim_tests(*names: str | os.PathLike[str], seed: int = 0, timeout: float = 
     current folder. An item passes only if its claim is verified. Its output has the theorem and the citations, and its
     properties, which `--junitxml` writes, are `derivation` and a `rests_on` for each citation.
     """
+    # pytest is an extra, without which `from shallowcheck import *` must still work.
+    import pytest
+
     caller = calling_file()
     # A file may test its own claims, and is then run again to get them.
     addresses = [] if is_being_loaded(caller) else named([_located(os.fspath(name), caller) for name in names])

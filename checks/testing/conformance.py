@@ -6,8 +6,6 @@ import shlex
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-import pytest
-
 from checks.conformance import CALL_SECONDS, RANDOM_CASES
 from checks.conformance.catalogue import Check
 from checks.conformance.examination import Examination, Settings
@@ -40,6 +38,9 @@ def conformance_tests(
     A relative path, in `command` too, is looked for beside the calling file, then in the current folder.
     Saved cases are tried first, but none is written, since several processes may be running the items.
     """
+    # pytest is an extra, without which `from shallowcheck import *` must still work.
+    import pytest
+
     caller = calling_file()
     target = choose_target(
         _path(adapter, caller),
@@ -75,6 +76,8 @@ def conformance_tests(
 
 
 def _report(result: CheckResult, rerun: str) -> None:
+    import pytest
+
     if result.status is CheckStatus.FAILED:
         pytest.fail(failure_text(result, rerun), pytrace=False)
     if result.unexpected_pass or result.abandoned:

@@ -20,10 +20,9 @@ ROOT = Path(__file__).parents[2]
     ids=["a benchmark's size", "the float code", "a false variant made true"],
 )
 def test_it_notices_what_verify_notices(shallowcheck, tmp_path, before, after, is_noticed):
-    for package in ("theorems", "checks"):
+    for package in ("theorems", "checks", "shallowcheck"):
         shutil.copytree(ROOT / package, tmp_path / package)
-    for script in ("shallowcheck_launcher.py", "tests/mutation/first_fault.py"):
-        shutil.copy(ROOT / script, tmp_path)
+    shutil.copy(ROOT / "tests/mutation/first_fault.py", tmp_path)
     module = tmp_path / "theorems" / "frank_wolfe" / "dirac_oracle.py"
     source = module.read_text(encoding="utf-8")
     assert source.count(before) == 1

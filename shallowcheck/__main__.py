@@ -1,4 +1,4 @@
-"""The console script. It stands outside `checks`, so that a user's own `checks.py` cannot take that package's place."""
+"""The command. It stands outside `checks`, so that a user's own `checks.py` cannot take that package's place."""
 
 import sys
 from importlib.machinery import PathFinder
@@ -7,7 +7,7 @@ from pathlib import Path
 
 def _shadows_the_library(entry: str) -> bool:
     found = (PathFinder.find_spec(package, [entry]) for package in ("checks", "theorems"))
-    return any(found) and not Path(entry, Path(__file__).name).exists()
+    return any(found) and not Path(entry, "shallowcheck", "__main__.py").exists()
 
 
 def main() -> None:
@@ -19,3 +19,7 @@ def main() -> None:
         run()
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+if __name__ == "__main__":
+    main()
