@@ -143,6 +143,9 @@ class Context:
         if not atoms and all(x.sort == INTEGER for x in formula.free):
             return list(dict.fromkeys([closest, near]))
         numeric = tuple(fact for fact in plain if not has_vectors(fact.formula) or is_near(fact.formula))
+        if all(x.sort == INTEGER for x in (*atoms, *formula.free)):
+            # The range of an index may end at an unknown size, on which facts about real values seldom bear.
+            numeric = tuple(fact for fact in numeric if all(x.sort == INTEGER for x in atoms_in(fact.formula)))
         return list(dict.fromkeys([closest, near, numeric]))
 
 
