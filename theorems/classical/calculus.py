@@ -13,7 +13,7 @@ _RUDIN = "Rudin, Principles of Mathematical Analysis"
 f, g, h, offset, f_slope, g_slope = symbols("f g h offset f_slope g_slope", cls=Function)
 t, x, y, a, b = symbols("t x y a b", real=True)
 j, n = symbols("j n", integer=True)
-epsilon, delta = symbols("epsilon delta", positive=True)
+epsilon, delta = Symbol("epsilon", real=True), Symbol("delta", positive=True)
 p, v = vectors("p v")
 
 CONSTANT_RULE = Cited(
@@ -40,6 +40,27 @@ SUM_AND_PRODUCT_RULES = Cited(
             Every(j, has_derivative(Lambda(t, g(j, t)), x, g_slope(j)), when=[j >= 1, j <= n]),
         ),
         has_derivative(h, x, a + Sum(f_slope(j) * g(j, x) + f(j, x) * g_slope(j), (j, 1, n))),
+    ),
+    source=_RUDIN,
+)
+
+FIRST_ORDER_TAYLOR = Cited(
+    "Taylor's theorem: the remainder of first order is o(‖step‖)",
+    Implies(
+        And(differentiable_at(f, p), epsilon > 0),
+        Some(
+            delta,
+            Every(v, Abs(f(p + v) - f(p) - inner(gradient(f, p), v)) <= epsilon * norm(v), when=[norm(v) < delta]),
+        ),
+    ),
+    source=_RUDIN,
+)
+
+GRADIENT_OF_A_SUM = Cited(
+    "The gradient of a sum is the sum of the gradients",
+    Implies(
+        And(n >= 0, Every(j, differentiable_at(Lambda(v, g(j, v)), p), when=[j >= 1, j <= n])),
+        Eq(gradient(Lambda(v, Sum(g(j, v), (j, 1, n))), p), Sum(gradient(Lambda(v, g(j, v)), p), (j, 1, n))),
     ),
     source=_RUDIN,
 )

@@ -3,9 +3,10 @@
 from functools import partial
 
 import numpy as np
-from sympy import Derivative, Eq, Function, Sum, Symbol, symbols
+from sympy import Derivative, Eq, Expr, Function, Lambda, Sum, Symbol, symbols
 
-from theorems import Benchmark, Cited, Claim, ForAll, ForRandom, Induction
+from theorems import Benchmark, Claim, Every, ForAll, ForRandom, Have, Theorem
+from theorems.classical import calculus
 from theorems.network.blocks import block_length
 from theorems.network.perceptron import forward, loss_gradient
 from theorems.perceptrons.integer_networks import (
@@ -16,35 +17,67 @@ from theorems.perceptrons.integer_networks import (
     integer_networks,
 )
 from theorems.perceptrons.matrices import (
-    ANY_ACTIVATION,
-    ANY_SLOPE,
     AnyMatrix,
+    IndexMatrix,
     N,
     any_biases,
     any_matrix,
-    d,
+    constant_entries,
+    depth,
+    i,
+    k,
     entrywise,
     frobenius,
     half_square,
-    n,
-    rate_at_zero,
+    r,
+    s,
+    same_entries,
     t,
+    width,
+)
+from theorems.perceptrons.rates import (
+    Moving,
+    along,
+    at_zero,
+    chain_rule,
+    has_rate,
+    moves,
+    product_rule,
+    squared_loss_rules,
 )
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import computed, exact
 from theorems.proof.sources import peyre
 from theorems.proof.steps import Instance
+from theorems.symbolic.calculus import has_derivative
 
 __all__ = ["forward", "loss_gradient"]
 
-W, D = any_matrix("W", n, d), any_matrix("D", n, d)
-b, c = any_biases("b", n, N), any_biases("c", n, N)
-X, H, Y = (any_matrix(name, d, N) for name in "XHY")
-A = any_matrix("A", n, N)
-S, s = symbols("S s", integer=True, nonnegative=True)
-pairing, share = Function("pairing"), Function("share")
-u, v, x, y = symbols("u v x y", real=True)
-tau, wrong = Symbol("tau", positive=True), Symbol("wrong")
+z = Symbol("z", real=True)
+sigma = Lambda(z, Function("sigma")(s, z))
+"""Each layer has its own activation, so the last may be linear."""
+
+# The weights of layer s move along D, and its biases along c. These are any, so the loss's rate gives every gradient.
+W, D = (any_matrix(name, width(s + 1), width(s), s) for name in "WD")
+b, c = (any_biases(name, width(s + 1), N, s) for name in "bc")
+weights, biases = along(W, D), along(b, c)
+slopes = any_matrix("slope", width(s + 1), N, s)
+inputs, Y = any_matrix("x", width(0), N), any_matrix("Y", width(depth), N)
+
+
+def X(layer: Expr) -> IndexMatrix:
+    """The values after so many layers, once the parameters have moved by t."""
+    return IndexMatrix(lambda unit, sample: Function("X")(t, layer, unit, sample), width(layer), N)
+
+
+def H(layer: Expr) -> IndexMatrix:
+    """What the forward recursion gives for their rate. Only the proof speaks of it."""
+    return any_matrix("H", width(layer), N, layer)
+
+
+def A(layer: Expr) -> IndexMatrix:
+    """Their adjoints."""
+    return any_matrix("A", width(layer), N, layer)
 
 
 def _reverse(
@@ -55,10 +88,97 @@ def _reverse(
     return delta @ X.T, delta, W.T @ delta
 
 
-def _layer_identity() -> Eq:
-    moved = entrywise(ANY_ACTIVATION, (W + D * t) @ (X + H * t) + b + c * t)
-    adjoints = _reverse(W, X, entrywise(ANY_SLOPE, W @ X + b), A)
-    return Eq(rate_at_zero(frobenius(A, moved)), sum(map(frobenius, adjoints, (D, c, H))))
+WEIGHT_GRADIENT, DELTA, ADJOINT = _reverse(W, at_zero(X(s)), slopes, A(s + 1))
+SHARE = frobenius(WEIGHT_GRADIENT, D) + frobenius(DELTA, c)
+LAYERS = [s >= 0, s < depth]
+
+pre_activations = Moving(weights.matrix @ X(s) + biases.matrix, D @ at_zero(X(s)) + W @ H(s) + c)
+residual = Moving(X(depth) - Y, H(depth))
+E = half_square(residual.matrix)
+
+INPUTS = same_entries(X(0), inputs, [t])
+FORWARD_PASS = same_entries(X(s + 1), entrywise(sigma, pre_activations.matrix), [s, t], LAYERS)
+SLOPES = Every(
+    [s, *slopes.indices],
+    has_derivative(sigma, at_zero(pre_activations.matrix).typical, slopes.typical),
+    when=[*LAYERS, *slopes.ranges],
+)
+LAST_ADJOINT = same_entries(A(depth), at_zero(residual.matrix))
+REVERSE_PASS = same_entries(A(s), ADJOINT, [s], LAYERS)
+FIRST_RATE = same_entries(H(0), inputs * 0)
+NEXT_RATE = same_entries(H(s + 1), slopes * pre_activations.rate, [s], LAYERS)
+
+THEOREM = Theorem(
+    assume=[INPUTS, FORWARD_PASS, SLOPES, LAST_ADJOINT, REVERSE_PASS, FIRST_RATE, NEXT_RATE],
+    show=has_rate(E, Sum(SHARE, (s, 0, depth - 1))),
+    model={
+        depth: 1,
+        N: 1,
+        width: Lambda(s, 1),
+        Function("sigma"): Lambda((s, z), z),
+        Function("X"): Lambda((t, s, k, i), 1),
+        **constant_entries(x=1, Y=0, b=0, c=0),
+        **constant_entries(3, W=1, D=0, H=0, A=1, slope=1),
+    },
+)
+
+
+def _pairing(layer: Expr) -> Expr:
+    return frobenius(A(layer), H(layer))
+
+
+_CONSTANT = {calculus.h: Lambda(t, X(0).typical), calculus.x: 0, calculus.y: inputs.typical}
+after = Have(
+    "After a layer the pairing ⟨A, H⟩ is ⟨Δ, DX + WH + c⟩",
+    Every(s, Eq(_pairing(s + 1), frobenius(DELTA, pre_activations.rate)), when=LAYERS),
+    by=[NEXT_RATE],
+)
+before = Have(
+    "Before it the pairing is ⟨WᵀΔ, H⟩",
+    Every(s, Eq(_pairing(s), frobenius(ADJOINT, H(s))), when=LAYERS),
+    by=[REVERSE_PASS],
+)
+growth = Have(
+    "So the pairing grows by the layer's share, ⟨ΔXᵀ, D⟩ + ⟨Δ, c⟩",
+    Every(s, Eq(_pairing(s + 1), _pairing(s) + SHARE), when=LAYERS),
+    by=[after(s), before(s)],
+)
+start = Have("It starts at 0", Eq(_pairing(0), 0), by=[FIRST_RATE])
+shares = Have(
+    "So it is the sum of the shares of the layers so far",
+    Every(r, Eq(_pairing(r), Sum(SHARE, (s, 0, r - 1))), when=[r >= 0, r <= depth]),
+    induction=r,
+    by=[start, growth(r)],
+)
+end = Have(
+    "After the last layer it is ⟨X − Y, H⟩",
+    Eq(_pairing(depth), frobenius(at_zero(residual.matrix), H(depth))),
+    by=[LAST_ADJOINT],
+)
+
+STEPS = [
+    calculus.CONSTANT_RULE.at(_CONSTANT, every=inputs.indices, when=inputs.ranges),
+    product_rule(weights, Moving(X(s), H(s)), biases, [s], LAYERS),
+    chain_rule(X(s + 1), sigma, pre_activations, slopes, [s], LAYERS),
+    Have(
+        "The values after each layer move at the rate H",
+        moves(Moving(X(s), H(s)), [s], [s >= 0, s <= depth]),
+        induction=s,
+    ),
+    chain_rule(residual.matrix, Lambda(z, z - Y.typical), Moving(X(depth), H(depth)), entrywise(lambda _: 1, Y)),
+    *squared_loss_rules(residual),
+    after,
+    before,
+    growth,
+    start,
+    shares,
+    end,
+]
+
+# An example, and checks of the float code.
+
+u, v, x, y = symbols("u v x y", real=True)
+tau, wrong = Symbol("tau", positive=True), Symbol("wrong")
 
 
 def _chain_gradient(step: Symbol | int) -> Eq:
@@ -114,6 +234,40 @@ def _many_at_once(rng: np.random.Generator) -> Instance:
     }
 
 
+FALSE_VARIANTS = [ForAll("A layer may be updated before the pass ends", _chain_gradient(step=tau))]
+
+CHECKS = [
+    ForAll("On the chain u·(vx)², two such layers give the derivative in v", _chain_gradient(step=0)),
+    ForRandom(
+        "The float code is exact on ReLU networks of up to five layers, kinks included",
+        Eq(computed, exact),
+        cases=integer_networks("relu"),
+        measure=_both_modes,
+        count=30,
+    ),
+    ForRandom(
+        "It is exact with σ(z) = z²",
+        Eq(computed, exact),
+        cases=integer_networks("square", range(1, 3)),
+        measure=_both_modes,
+        count=15,
+    ),
+    ForRandom(
+        "It is exact over several blocks of samples",
+        Eq(wrong, 0),
+        cases=generators(),
+        measure=_several_blocks,
+        count=2,
+    ),
+    ForRandom(
+        "It is exact on many networks at once",
+        Eq(computed, exact),
+        cases=generators(),
+        measure=_many_at_once,
+        count=5,
+    ),
+]
+
 claim = Claim(
     id="backpropagation",
     title="The reverse pass gives the gradient at any depth",
@@ -131,54 +285,10 @@ claim = Claim(
         r"share: the inner product of its claimed gradient with its own movement. The data do not move, so the pairing "
         r"starts at 0 and ends as the sum of the shares. A linear layer is the case in which $\sigma$ is the identity."
     ),
-    steps=[
-        Cited("The chain rule: a composition of differentiable maps is differentiable"),
-        ForAll(
-            "When the outputs X move along H, the loss moves at the rate ⟨X − Y, H⟩",
-            Eq(rate_at_zero(half_square(X + H * t - Y)), frobenius(X - Y, H)),
-        ),
-        ForAll(
-            "When W, b and X move along D, c and H, the pairing with A is ⟨ΔXᵀ, D⟩ + ⟨Δ, c⟩ + ⟨WᵀΔ, H⟩",
-            _layer_identity(),
-        ),
-        Induction(
-            "So at any depth the pairing is the sum of the layers' shares",
-            Eq(pairing(S), Sum(share(s), (s, 1, S))),
-            given=[Eq(pairing(0), 0), Eq(pairing(S + 1), pairing(S) + share(S + 1))],
-            on=S,
-            start=0,
-        ),
-        ForAll("On the chain u·(vx)², two such layers give the derivative in v", _chain_gradient(step=0)),
-        ForRandom(
-            "The float code is exact on ReLU networks of up to five layers, kinks included",
-            Eq(computed, exact),
-            cases=integer_networks("relu"),
-            measure=_both_modes,
-            count=30,
-        ),
-        ForRandom(
-            "It is exact with σ(z) = z²",
-            Eq(computed, exact),
-            cases=integer_networks("square", range(1, 3)),
-            measure=_both_modes,
-            count=15,
-        ),
-        ForRandom(
-            "It is exact over several blocks of samples",
-            Eq(wrong, 0),
-            cases=generators(),
-            measure=_several_blocks,
-            count=2,
-        ),
-        ForRandom(
-            "It is exact on many networks at once",
-            Eq(computed, exact),
-            cases=generators(),
-            measure=_many_at_once,
-            count=5,
-        ),
-    ],
-    false_variants=[ForAll("A layer may be updated before the pass ends", _chain_gradient(step=tau))],
+    theorem=THEOREM,
+    steps=STEPS,
+    false_variants=FALSE_VARIANTS,
+    checks=CHECKS,
     benchmark=Benchmark(
         "The gradient of a 64-128-128-128-1 tanh network on 1,024 samples",
         loss_gradient,

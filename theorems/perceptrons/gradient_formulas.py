@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from flint import arb, ctx
 from numpy.typing import ArrayLike
-from sympy import Eq, Function, Symbol, symarray
+from sympy import Eq, Function, Lambda, Symbol, symarray
 
 from theorems import Benchmark, Claim, Every, Figure, ForEach, ForRandom, Have, Series, Theorem
 from theorems.network.activations import Activation, Floats
@@ -18,6 +18,8 @@ from theorems.perceptrons.matrices import (
     AnyMatrix,
     N,
     any_matrix,
+    constant_entries,
+    t,
     d,
     entrywise,
     frobenius,
@@ -64,7 +66,9 @@ E = loss(outer.matrix, inner.matrix, X, Y, sigma)
 SLOPES = Every(S.indices, has_derivative(sigma, (V.T @ X).typical, S.typical), when=S.ranges)
 RATE = frobenius(R @ Z.T, C) + frobenius(_inner_gradient(U, X, R, S), D)
 
-THEOREM = Theorem(assume=[SLOPES], show=has_rate(E, RATE))
+EXAMPLE = {d: 1, n: 1, outputs: 1, N: 1, sigma: Lambda(t, t**2), **constant_entries(U=1, V=1, X=1, Y=0, C=1, D=1, S=2)}
+
+THEOREM = Theorem(assume=[SLOPES], show=has_rate(E, RATE), model=EXAMPLE)
 
 STEPS = [
     chain_rule(hidden.matrix, sigma, pre_activations, S),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
-from sympy import Derivative, Eq, Expr, Function, IndexedBase, Subs, Sum, Symbol, symbols
+from sympy import Derivative, Eq, Expr, Function, IndexedBase, Lambda, Subs, Sum, Symbol, symbols
 from sympy.logic.boolalg import Boolean
 
 from theorems import Every
@@ -94,6 +94,11 @@ def any_matrix(name: str, rows: Expr, columns: Expr, *layer: Expr) -> IndexMatri
 def any_biases(name: str, rows: Expr, columns: Expr, *layer: Expr) -> IndexMatrix:
     """An unknown vector, repeated as a column for each sample."""
     return IndexMatrix(lambda i, _: IndexedBase(name, real=True)[*layer, i], rows, columns)
+
+
+def constant_entries(indices: int = 2, /, **values: Expr | int) -> dict[IndexedBase, Lambda]:
+    """For a model: each named array, with so many indices, has one value everywhere."""
+    return {IndexedBase(name, real=True): Lambda((s, k, i)[-indices:], value) for name, value in values.items()}
 
 
 def same_entries(

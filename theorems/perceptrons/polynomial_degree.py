@@ -10,30 +10,259 @@ import numpy as np
 from flint import fmpq
 from numpy.polynomial.polynomial import polyval
 from numpy.typing import ArrayLike, NDArray
-from sympy import QQ, Eq, Function, Max, Symbol, exp, ring, symbols
+from sympy import QQ, Abs, Eq, Expr, Function, Lambda, Ne, Sum, Symbol, cos, pi, ring, symbols
+from sympy.logic.boolalg import Boolean
 
-from theorems import Benchmark, Cited, Claim, Figure, ForAll, ForEach, ForRandom, Induction, Series
+from theorems import Benchmark, Claim, Every, Figure, ForAll, ForEach, ForRandom, Have, Series, Some, Theorem, euclidean, indicator, inner, integral, vector_functions, vectors, volume
+from theorems.classical import polynomials as rules
 from theorems.network.perceptron import check_shapes
 from theorems.perceptrons.accuracy import accuracy_steps
 from theorems.perceptrons.integer_networks import integer_network, small_integers
-from theorems.perceptrons.matrices import entrywise
+from theorems.perceptrons.matrices import depth, entrywise, width
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import computed, exact
 from theorems.proof.sources import peyre
 from theorems.proof.steps import Instance
+from theorems.symbolic.polynomials import degree_at_most, polynomial, top_coefficient
 
 __all__ = ["degree_along_line"]
 
+m, P, K = symbols("m P K", integer=True, positive=True)
+s, i, j = symbols("s i j", integer=True)
+a, t, y, delta, epsilon = symbols("a t y delta epsilon", real=True)
+sigma, start, direction = symbols("sigma x v", cls=Function)
+power = Function("k", integer=True)
+
+# The parameters form a vector θ with P coordinates. e(s, i, j) picks out a weight of layer s, and e(s, i, 0) a bias.
+theta, ones = vectors("theta ones")
+e = vector_functions("e")
+weight, bias = inner(e(s, i, j), theta), inner(e(s, i, 0), theta)
+
+# The input runs along any line x + tv. X(s, j, θ, t) is unit j after s layers, and Y(s, i, θ, t) is unit i of the
+# linear layer that follows. Their coefficients of t to the power k(s) = mˢ will be p(s, j, θ) and q(s, i, θ).
+X, Y, p, q = symbols("X Y p q", cls=Function)
+unit, linear_unit, next_unit = (Lambda(t, each) for each in (X(s, j, theta, t), Y(s, i, theta, t), X(s + 1, i, theta, t)))
+
+INPUT = [j >= 1, j <= width(0)]
+UNIT = [s >= 0, s <= depth, j >= 1, j <= width(s)]
+LAYER = [s >= 0, s < depth]
+LINEAR_UNIT = [*LAYER, i >= 1, i <= width(s + 1)]
+WEIGHT = [*LINEAR_UNIT, j >= 1, j <= width(s)]
+
+
+def _total(term: Expr, layer: Expr = s) -> Expr:
+    return Sum(term, (j, 1, width(layer)))
+
+
+def _almost_never_zero(coefficient: Expr) -> Boolean:
+    return Eq(integral(indicator(Eq(coefficient, 0)), theta, volume), 0)
+
+
+ACTIVATION = top_coefficient(sigma, m, a)
+NETWORK = [
+    Every([j, theta, t], Eq(X(0, j, theta, t), start(j) + t * direction(j)), when=INPUT),
+    Every([s, i, theta, t], Eq(linear_unit(t), _total(weight * unit(t)) + bias), when=LINEAR_UNIT),
+    Every([s, i, theta, t], Eq(next_unit(t), sigma(linear_unit(t))), when=LINEAR_UNIT),
+]
+POWER = Every(s, Eq(power(s), m**s), when=[s >= 0])
+FIRST_P = Every([j, theta], Eq(p(0, j, theta), direction(j)), when=INPUT)
+NEXT_Q = Every([s, i, theta], Eq(q(s, i, theta), _total(weight * p(s, j, theta))), when=LINEAR_UNIT)
+NEXT_P = Every([s, i, theta], Eq(p(s + 1, i, theta), a * q(s, i, theta) ** m), when=LINEAR_UNIT)
+ONES = Every([s, i, j], Eq(inner(e(s, i, j), ones), 1), when=WEIGHT)
+
+DEGREE_OF_Y = Every([s, i, theta], degree_at_most(linear_unit, power(s)), when=LINEAR_UNIT)
+TOP_OF_X = Every([s, j, theta], top_coefficient(unit, power(s), p(s, j, theta)), when=UNIT)
+TOP_OF_Y = Every([s, i, theta], top_coefficient(linear_unit, power(s), q(s, i, theta)), when=LINEAR_UNIT)
+# The degree is attained once it is along one line, such as any whose direction's entries do not sum to zero.
+OBLIQUE = Ne(_total(direction(j), 0), 0)
+GENERIC_P = Every([s, i], _almost_never_zero(p(s + 1, i, theta)), when=[*LINEAR_UNIT, OBLIQUE])
+GENERIC_Q = Every([s, i], _almost_never_zero(q(s, i, theta)), when=[*LINEAR_UNIT, OBLIQUE])
+NEAR_A_WAVE = Every(t, Abs(linear_unit(t) - cos(pi * K * t)) <= epsilon, when=[t >= 0, t <= 1])
+FAR_FROM_THE_WAVE = Every([s, i, theta, K, epsilon], epsilon >= 1, when=[*LINEAR_UNIT, K > power(s), NEAR_A_WAVE])
+
+THEOREM = Theorem(
+    assume=[ACTIVATION, Ne(a, 0), euclidean(P), ONES, *NETWORK, POWER, FIRST_P, NEXT_Q, NEXT_P],
+    show=[
+        Every([s, j, theta], degree_at_most(unit, power(s)), when=UNIT),
+        DEGREE_OF_Y,
+        TOP_OF_X,
+        TOP_OF_Y,
+        GENERIC_P,
+        GENERIC_Q,
+        FAR_FROM_THE_WAVE,
+    ],
+    model={
+        m: 1,
+        a: 1,
+        P: 1,
+        depth: 1,
+        sigma: Lambda(t, t),
+        width: Lambda(s, 1),
+        power: Lambda(s, 1),
+        start: Lambda(j, 0),
+        direction: Lambda(j, 1),
+    },
+)
+
+first_power = Have("The power mˢ starts at 1", Eq(power(0), 1), by=[POWER(0)])
+next_power = Have("Each layer multiplies it by m", Every(s, Eq(power(s + 1), m * power(s)), when=[s >= 0]), by=[POWER])
+positive = Have("It is at least 1", Every(s, power(s) >= 1, when=[s >= 0]), by=[POWER])
+degree_of_y = Have("So a linear last layer raises no degree", DEGREE_OF_Y)
+
+DEGREES = [
+    first_power,
+    next_power,
+    positive,
+    rules.DEGREE_OF_A_LINE.at(
+        {rules.h: Lambda(t, X(0, j, theta, t)), rules.k: power(0), rules.b: start(j), rules.c: p(0, j, theta)},
+        every=[j, theta],
+        when=INPUT,
+    ),
+    rules.DEGREE_OF_A_SUM.at(
+        {
+            rules.h: linear_unit,
+            rules.k: power(s),
+            rules.c: q(s, i, theta),
+            rules.n: width(s),
+            rules.b: bias,
+            rules.weight: Lambda(j, weight),
+            rules.f: Lambda((j, t), unit(t)),
+            rules.top: Lambda(j, p(s, j, theta)),
+        },
+        every=[s, i, theta],
+        when=LINEAR_UNIT,
+    ),
+    rules.DEGREE_OF_A_COMPOSITION.at(
+        {
+            rules.h: next_unit,
+            rules.k: power(s + 1),
+            rules.c: p(s + 1, i, theta),
+            rules.f: sigma,
+            rules.g: linear_unit,
+            rules.n: power(s),
+            rules.b: q(s, i, theta),
+        },
+        every=[s, i, theta],
+        when=LINEAR_UNIT,
+    ),
+    Have("After s layers, each unit is p times t to the power mˢ, plus lower terms", TOP_OF_X, induction=s),
+    Have("A linear layer keeps the power, and turns p into q", TOP_OF_Y),
+    rules.DEGREE_OF_THE_TOP_TERM.at(
+        {rules.h: unit, rules.k: power(s), rules.c: p(s, j, theta)}, every=[s, j, theta], when=UNIT
+    ),
+    rules.DEGREE_OF_THE_TOP_TERM.at(
+        {rules.h: linear_unit, rules.k: power(s), rules.c: q(s, i, theta)}, every=[s, i, theta], when=LINEAR_UNIT
+    ),
+    degree_of_y,
+]
+
+of_p, of_q, of_next_p = (Lambda(theta, each) for each in (p(s, j, theta), q(s, i, theta), p(s + 1, i, theta)))
+TOTAL, NEXT_TOTAL = (_total(p(layer, j, ones), layer) for layer in (s, s + 1))
+
+p_polynomial = Have("Each p is a polynomial in the parameters", Every([s, j], polynomial(of_p), when=UNIT), induction=s)
+q_polynomial = Have("So is each q", Every([s, i], polynomial(of_q), when=LINEAR_UNIT))
+first_total = Have("Where every weight is 1, the p start as the direction's entries", Eq(TOTAL.subs(s, 0), OBLIQUE.lhs), by=[FIRST_P])
+unweighted = Have(
+    "There a weighted sum of the p is their total",
+    Every([s, i], Eq(_total(weight.subs(theta, ones) * p(s, j, ones)), TOTAL), when=LINEAR_UNIT),
+    by=[ONES],
+)
+q_at_ones = Have("So each q is that total", Every([s, i], Eq(of_q(ones), TOTAL), when=LINEAR_UNIT), by=[NEXT_Q(s, i, ones), unweighted(s, i)])
+p_at_ones = Have(
+    "Each next p is a times its m-th power",
+    Every([s, i], Eq(of_next_p(ones), a * TOTAL**m), when=LINEAR_UNIT),
+    by=[NEXT_P(s, i, ones), q_at_ones(s, i)],
+)
+alike = Have(
+    "So the next p are all the same",
+    Every([s, i], Eq(of_next_p(ones), p(s + 1, 1, ones)), when=LINEAR_UNIT),
+    by=[p_at_ones(s, i), p_at_ones(s, 1)],
+)
+next_total = Have(
+    "Their total is a multiple of the first",
+    Every(s, Eq(NEXT_TOTAL, Sum(p(s + 1, 1, ones), (i, 1, width(s + 1)))), when=LAYER),
+    by=[alike],
+)
+nonzero = Have(
+    "The next p is zero only where q is",
+    Every([s, i], Ne(of_next_p(ones), 0), when=[*LINEAR_UNIT, Ne(of_q(ones), 0)]),
+    by=[NEXT_P(s, i, ones), Ne(a, 0)],
+)
+totals = Have(
+    "So no total is zero",
+    Every(s, Ne(TOTAL, 0), when=[s >= 0, s <= depth, OBLIQUE]),
+    induction=s,
+    by=[first_total, next_total(s), q_at_ones(s, 1), nonzero(s, 1)],
+)
+
+somewhere = Have(
+    "Nor is any q, or any next p, where every weight is 1",
+    Every([s, i], Ne(of_q(ones), 0) & Ne(of_next_p(ones), 0), when=[*LINEAR_UNIT, OBLIQUE]),
+    by=[totals(s), q_at_ones(s, i), nonzero(s, i)],
+)
+null_sets = [
+    rules.NULL_ZERO_SET.at({rules.h: each, rules.v: ones, rules.d: P}, every=[s, i], when=LINEAR_UNIT)
+    for each in (of_q, of_next_p)
+]
+
+GENERIC_WEIGHTS = [
+    rules.AFFINE_FUNCTIONS.at(
+        {rules.h: Lambda(theta, p(0, j, theta)), rules.b: direction(j), rules.v: 0}, every=[j], when=INPUT
+    ),
+    rules.AFFINE_FUNCTIONS.at({rules.h: Lambda(theta, weight), rules.b: 0, rules.v: e(s, i, j)}, every=[s, i, j]),
+    rules.SUMS_OF_PRODUCTS.at(
+        {rules.h: of_q, rules.n: width(s), rules.f: Lambda((j, theta), weight), rules.g: Lambda((j, theta), of_p(theta))},
+        every=[s, i],
+        when=LINEAR_UNIT,
+    ),
+    rules.POWERS.at({rules.h: of_next_p, rules.f: of_q}, every=[s, i], when=LINEAR_UNIT),
+    p_polynomial,
+    q_polynomial,
+    first_total,
+    unweighted,
+    q_at_ones,
+    p_at_ones,
+    alike,
+    next_total,
+    nonzero,
+    totals,
+    somewhere,
+    *null_sets,
+    Have("So q is almost never zero", GENERIC_Q, by=[null_sets[0](s, i), q_polynomial(s, i), somewhere(s, i), euclidean(P)]),
+    Have("Nor is the next p", GENERIC_P, by=[null_sets[1](s, i), p_polynomial(s + 1, i), somewhere(s, i), euclidean(P)]),
+]
+
+
+sign_changes = rules.CHANGES_OF_SIGN.at(
+    {rules.h: linear_unit, rules.k: power(s), rules.n: K, rules.a: delta}, every=[s, i, theta, K, delta], when=LINEAR_UNIT
+)
+wrong_sign = Have(
+    "So among K + 1 equally spaced points, the network lacks the sign (−1)ʲ at some j-th",
+    Every(
+        [s, i, theta, K, delta],
+        Some(j, (-1) ** j * linear_unit(j * delta) <= 0, when=[j >= 0, j <= K]),
+        when=[*LINEAR_UNIT, K > power(s)],
+    ),
+    by=[sign_changes, degree_of_y, positive],
+)
+peak = ForAll("A value without that sign is at least 1 from cos(πj)", Abs(y - cos(pi * j)) >= 1, given=[(-1) ** j * y <= 0])
+
+NOT_DENSE = [
+    sign_changes,
+    wrong_sign,
+    peak,
+    Have("So the network is at least 1 from the wave", FAR_FROM_THE_WAVE, by=[wrong_sign(s, i, theta, K, 1 / K), peak]),
+]
+
+STEPS = [*DEGREES, *GENERIC_WEIGHTS, *NOT_DENSE]
+
+# The float code, examples, and their checks.
+
 HIGHEST_DEGREE = 256
 
-m = Symbol("m", integer=True, positive=True)
-S, k, B = symbols("S k B", integer=True, nonnegative=True)
-a, w, h = symbols("a w h", positive=True)
-x, epsilon, degree, difference = symbols("x epsilon degree difference", real=True)
-term, partial_sum, horner, layer, leading, largest = map(Function, ["term", "sum", "horner", "layer", "lead", "sup"])
-
+S, k = symbols("S k", integer=True, nonnegative=True)
+x, h, degree, difference = symbols("x h degree difference", real=True)
 DEGREE_BOUND = m**S
-DIFFERENCE_OF_EXP = (exp(h) - 1) ** k * exp(x)
 
 
 def degree_along_line(
@@ -141,6 +370,24 @@ def _degrees_by_width(_: np.random.Generator) -> Iterator[Series]:
         yield Series(f"bound, S = {depth}", widths, [int(DEGREE_BOUND.subs({m: 3, S: depth}))] * len(widths), "bound")
 
 
+FALSE_VARIANTS = [
+        ForEach("The degree is at most m·S", degree <= m * S, _small_networks),
+        ForEach("The degree stays below mˢ", degree < DEGREE_BOUND, _small_networks),
+    ]
+
+CHECKS = [
+    ForEach("Multiplied out, small networks attain the bound", Eq(degree, DEGREE_BOUND), _small_networks),
+    ForEach("The k-th difference of a lower power is zero", Eq(difference, 0), _differences_of_powers),
+    ForRandom(
+        "Finite differences measure the degree",
+        Eq(computed, exact),
+        cases=generators(),
+        measure=_measured_and_expanded,
+    ),
+    ForEach("They do at the extremes too", Eq(computed, exact), _extremes),
+    *accuracy_steps("square", largest=1.3e154),
+]
+
 claim = Claim(
     id="polynomial-degree",
     title="A polynomial activation caps the degree at any width",
@@ -157,74 +404,10 @@ claim = Claim(
         r"network to 0 and $e^x$ to $(e^h - 1)^k$, and it magnifies an error at most $2^k$ times. "
         r"So $e^x$ stays a fixed distance away."
     ),
-    steps=[
-        Cited("deg(p + q) ≤ max(deg p, deg q), and deg(pq) = deg p + deg q"),
-        Induction(
-            "At any width k, a sum of terms of degree at most B has degree at most B",
-            partial_sum(k) <= B,
-            given=[Eq(partial_sum(0), 0), term(k) <= B, partial_sum(k + 1) <= Max(partial_sum(k), term(k))],
-            on=k,
-            start=0,
-        ),
-        Induction(
-            "By Horner's rule, a polynomial of degree k in such a sum has degree at most k·B",
-            horner(k) <= k * B,
-            given=[Eq(horner(0), 0), horner(k + 1) <= Max(horner(k) + B, 0)],
-            on=k,
-            start=0,
-        ),
-        Induction(
-            "So the degree after S layers is at most mˢ",
-            layer(S) <= DEGREE_BOUND,
-            given=[Eq(layer(0), 1), layer(S + 1) <= m * layer(S)],
-            on=S,
-            start=0,
-        ),
-        Induction(
-            "Along a chain of weights w, with ±a the top coefficient of σ, the term of degree mˢ is not zero",
-            Eq(layer(S), DEGREE_BOUND) & (leading(S) > 0),
-            given=[
-                Eq(layer(0), 1),
-                Eq(leading(0), 1),
-                Eq(layer(S + 1), m * layer(S)),
-                Eq(leading(S + 1), a * (w * leading(S)) ** m),
-            ],
-            on=S,
-            start=0,
-        ),
-        Cited("A nonzero polynomial vanishes only on a null set"),
-        ForEach("Multiplied out, small networks attain the bound", Eq(degree, DEGREE_BOUND), _small_networks),
-        Cited("The binomial theorem, by which a difference p(x + h) − p(x) has lower degree than p"),
-        ForEach("The k-th difference of a lower power is zero", Eq(difference, 0), _differences_of_powers),
-        ForAll(
-            "Each difference multiplies exp by exp(h) − 1",
-            Eq(DIFFERENCE_OF_EXP.subs(x, x + h) - DIFFERENCE_OF_EXP, DIFFERENCE_OF_EXP.subs(k, k + 1)),
-        ),
-        Induction(
-            "Each difference at most doubles an error ε",
-            largest(k) <= 2**k * epsilon,
-            given=[Eq(largest(0), epsilon), largest(k + 1) <= 2 * largest(k)],
-            on=k,
-            start=0,
-        ),
-        ForAll(
-            "So the distance ε from exp has a positive lower bound that is the same at every width",
-            (epsilon >= DIFFERENCE_OF_EXP.subs(x, 0) / 2**k) & (DIFFERENCE_OF_EXP.subs(x, 0) / 2**k > 0),
-            given=[DIFFERENCE_OF_EXP.subs(x, 0) <= 2**k * epsilon],
-        ),
-        ForRandom(
-            "Finite differences measure the degree",
-            Eq(computed, exact),
-            cases=generators(),
-            measure=_measured_and_expanded,
-        ),
-        ForEach("They do at the extremes too", Eq(computed, exact), _extremes),
-        *accuracy_steps("square", largest=1.3e154),
-    ],
-    false_variants=[
-        ForEach("The degree is at most m·S", degree <= m * S, _small_networks),
-        ForEach("The degree stays below mˢ", degree < DEGREE_BOUND, _small_networks),
-    ],
+    theorem=THEOREM,
+    steps=STEPS,
+    false_variants=FALSE_VARIANTS,
+    checks=CHECKS,
     figures=[
         Figure(
             "Depth raises the degree, and width does not",

@@ -100,7 +100,8 @@ def _shortfall(goal: Term, match: _Match) -> tuple[bool, int]:
 def _is_a_property(formula: Term) -> bool:
     """Whether it says of unknown functions what no arithmetic can show."""
     is_general = (formula.args[0] if formula.op == "not" else formula).op == "every"
-    return (is_a_derivative(formula) or is_general) and bool(functions_in(formula))
+    exists = formula.op == "tends" and formula.data.kind in ("derivative", "measured")
+    return (exists or is_general) and bool(functions_in(formula))
 
 
 def _is_a_definition(formula: Term) -> bool:
