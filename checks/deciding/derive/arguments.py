@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import sympy as sp
 
+from checks.deciding.derive.chaining.search import restated
 from checks.deciding.derive.deriver import Deriver
 from checks.deciding.derive.structure import assuming_premises, with_witness
 from checks.deciding.prove.plans import DIRECT, OPEN, Plan, by, cases, have, keeping, using
@@ -22,7 +23,7 @@ from checks.kernel.rules import Sequent
 from checks.kernel.table import floor
 from checks.kernel.terms import INTEGER, VECTOR, Term, apply, instance, number, replaced
 from theorems import Every, Have, Some
-from theorems.symbolic.logic import Specialised
+from theorems.symbolic.logic import Property, Specialised
 
 
 class Instance(NamedTuple):
@@ -66,6 +67,8 @@ class Argument:
 
     def tried(self, hypotheses: Sequent, deriver: Deriver, *, effort: int) -> Attempt:
         sequent = hypotheses.to_show(asserted(self.goal.statement))
+        if not effort and sequent.goal not in sequent.hypotheses and (proof := restated(sequent)):
+            return Attempt(proof)
         if self.general is not None:
             inner = replace(self, goal=self.general, index=self.general.variables[0], general=None)
             inner = replace(inner, instances=tuple(_moved(each, {self.index: inner.index}) for each in self.instances))
@@ -201,8 +204,8 @@ def _start(goal: General, k: Term) -> Term | None:
 
 def _witness(step: Have, goal: General, translation: Translation) -> tuple[Term, ...]:
     inner = step.statement
-    while isinstance(inner, Every | sp.Implies):
-        inner = inner.args[1]
+    while isinstance(inner, Every | sp.Implies | Property):
+        inner = inner.definition if isinstance(inner, Property) else inner.args[1]
     if step.witness and not (isinstance(inner, Some) and len(inner.bound) == len(step.witness)):
         raise Slip("`witness` must give one value for each symbol that the statement's Some binds.")
     pairs = zip(inner.bound, step.witness, strict=True) if step.witness else ()

@@ -7,6 +7,7 @@ from checks.deciding.budget import attempt
 from checks.deciding.derive import structure
 from checks.deciding.derive.additions import Additions
 from checks.deciding.derive.certificates import certificate
+from checks.deciding.derive.chaining.search import chained
 from checks.deciding.derive.entrywise import Entrywise
 from checks.deciding.derive.facts import Fact, atoms_in, establishing, has_geometry, has_vectors, is_quantified
 from checks.deciding.derive.grounding import FAR, NEAR, Grounding, Reach
@@ -53,6 +54,8 @@ class Deriver(Prover):
         for in_parts in Entrywise(self.completed).plans(sequent):
             if proof := self.completed(sequent, in_parts, depth):
                 return proof
+        if not depth and (proof := chained(sequent)):
+            return proof
         if (plan := structure.reduction(sequent)) is not None:
             return self.completed(sequent, plan, depth)
         proofs = (self.completed(sequent, plan, depth - cost) for cost, plan in self._plans_for(sequent, depth))

@@ -1,0 +1,1 @@
+"""Proofs whose difficulty is in their quantifiers."""
