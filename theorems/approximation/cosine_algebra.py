@@ -5,23 +5,199 @@ from collections.abc import Iterator
 import numpy as np
 from flint import arb
 from numpy.typing import ArrayLike
-from sympy import Add, Eq, Expr, IndexedBase, Ne, Rational, Sum, cos, pi, symbols
+from sympy import Abs, Eq, Expr, Integer, Lambda, Ne, Rational, Sum, cos, pi, symbols
 
-from theorems import Benchmark, Cited, Claim, Exists, Figure, ForAll, ForRandom, Series, inner, norm, vectors
+from theorems import (
+    Benchmark,
+    Claim,
+    Every,
+    Exists,
+    Figure,
+    ForAll,
+    ForRandom,
+    Have,
+    Series,
+    Some,
+    Theorem,
+    inner,
+    norm,
+    vectors,
+)
+from theorems.approximation.families import (
+    ALL_SUMS_OF_COSINES,
+    AT_THE_ORIGIN,
+    COSINES,
+    LENGTHS,
+    NO_COSINE,
+    ONE_MORE_COSINE,
+    a,
+    added,
+    b,
+    c,
+    empty,
+    first_terms,
+    k,
+    length,
+    p,
+    u,
+    v,
+    w,
+    wave,
+    x,
+)
+from theorems.classical.analysis import STONE_WEIERSTRASS
 from theorems.network import ShallowNetwork
 from theorems.network.activations import Floats
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
 from theorems.proof.sources import peyre
 from theorems.proof.steps import Instance
+from theorems.symbolic.continuity import (
+    X,
+    algebra_on,
+    approximates,
+    compact,
+    continuous_on,
+    f,
+    g,
+    is_a_member,
+    separates_points,
+)
 
 __all__ = ["cosine_product", "separating_cosine"]
 
-b, c, u, frequency, left, right = symbols("b c u v x y", real=True)
-j, k = symbols("j k", integer=True)
-m, n = symbols("m n", integer=True, positive=True)
-first, second = IndexedBase("f", real=True), IndexedBase("g", real=True)
-v, w, x, y = vectors("v w x y")
+r, s, t, a2, c2 = symbols("r s t a' c'", real=True)
+epsilon, delta = symbols("epsilon delta", positive=True)
+m = symbols("m", integer=True, nonnegative=True)
+w2, y = vectors("w' y")
+
+_APART = norm(x - y) > 0
+_OPPOSITE = Eq(wave(w, c), -1) & Eq(wave(w, c, y), 1)
+SEPARATION = Every([x, y], Some([w, c], _OPPOSITE), when=[_APART])
+
+theorem = Theorem(
+    assume=[*ALL_SUMS_OF_COSINES, compact(X), continuous_on(f, X)],
+    show=[algebra_on(g, X), SEPARATION, approximates(g, f, X)],
+    model={**AT_THE_ORIGIN, f: Lambda(x, 1)},
+)
+
+_PRODUCT = wave(w, c) * wave(w2, c2)
+_SUM_AND_DIFFERENCE = wave(w + w2, c + c2) + wave(w - w2, c - c2)
+_WITH_THE_SUM = added(t, a / 2, w + w2, c + c2)
+_NEXT = u(p, m + 1), v(p, m + 1), b(p, m + 1)
+_SEPARATING = pi * (x - y) / norm(x - y) ** 2
+_LIPSCHITZ = Sum(Abs(u(p, k)) * norm(v(p, k)), (k, 1, length(p)))
+_WITHIN_DELTA = norm(y - x) <= delta
+
+
+def _wave_k(at: Expr) -> Expr:
+    return wave(v(p, k), b(p, k), at)
+
+
+steps = [
+    one_more := Have(
+        "Any cosine can be added",
+        Every([a, w, c, t], is_a_member(g(t, x) + a * wave(w, c))),
+        witness=[added(t, a, w, c)],
+        by=[ONE_MORE_COSINE(a, w, c, t)],
+    ),
+    two_waves := Have(
+        "So can a product of two cosines, which is half the sum of two others",
+        Every([a, w, c, w2, c2, t], is_a_member(g(t, x) + a * _PRODUCT)),
+        witness=[added(_WITH_THE_SUM, a / 2, w - w2, c - c2)],
+        by=[ONE_MORE_COSINE(a / 2, w + w2, c + c2, t), ONE_MORE_COSINE(a / 2, w - w2, c - c2, _WITH_THE_SUM)],
+    ),
+    wave_times_terms := Have(
+        "Term by term, so can a cosine times the first terms of a sum",
+        Every([m, a, w, c, p, t], is_a_member(g(t, x) + a * wave(w, c) * first_terms(m))),
+        induction=m,
+        by=[two_waves(a * u(p, m + 1), w, c, v(p, m + 1), b(p, m + 1))],
+    ),
+    wave_times_sum := Have(
+        "And so a cosine times a whole sum",
+        Every([a, w, c, p, t], is_a_member(g(t, x) + a * wave(w, c) * g(p, x))),
+        by=[wave_times_terms(length(p), a, w, c, p, t), COSINES(p), LENGTHS(p)],
+    ),
+    sum_times_terms := Have(
+        "Term by term again, a sum times the first terms of another is a sum",
+        Every([m, p, t], is_a_member(first_terms(m) * g(t, x))),
+        induction=m,
+        by=[wave_times_sum(*_NEXT, t), NO_COSINE],
+    ),
+    products := Have(
+        "So products are sums",
+        Every([p, t], is_a_member(g(p, x) * g(t, x))),
+        by=[sum_times_terms(length(p), p, t), COSINES(p), LENGTHS(p)],
+    ),
+    combinations := Have(
+        "The frequency 0 gives linear combinations",
+        Every([a, p, t], is_a_member(g(t, x) + a * g(p, x))),
+        by=[wave_times_sum(a, 0, 0, p, t)],
+    ),
+    one := Have("It also gives the constant 1", is_a_member(Integer(1)), by=[one_more(1, 0, 0, empty), NO_COSINE]),
+    algebra := Have("So the sums form an algebra", algebra_on(g, X), by=[one, combinations, products]),
+    separation := Have(
+        "A wave whose half period runs from y to x is −1 at x and 1 at y",
+        SEPARATION,
+        witness=[_SEPARATING, -inner(_SEPARATING, y)],
+    ),
+    single := Have(
+        "That cosine is a sum",
+        Every([x, y, w, c], Some(r, Ne(g(r, x), g(r, y))), when=[X(x), X(y), _OPPOSITE]),
+        witness=[added(empty, 1, w, c)],
+        by=[ONE_MORE_COSINE(1, w, c, empty), NO_COSINE],
+    ),
+    separating := Have("So the sums separate points", separates_points(g, X), by=[separation(x, y), single(x, y)]),
+    cosine := Have("The cosine is Lipschitz", Every([s, t], Abs(cos(s) - cos(t)) <= Abs(s - t))),
+    angle := Have(
+        "Within δ, an angle changes by at most ‖w‖δ",
+        Every([w, x, y, delta], Abs(inner(w, y) - inner(w, x)) <= norm(w) * delta, when=[_WITHIN_DELTA]),
+    ),
+    scaled := Have(
+        "A factor scales a bound", Every([a, s, t, r], Abs(a * s - a * t) <= Abs(a) * r, when=[Abs(s - t) <= r])
+    ),
+    one_wave := Have(
+        "A cosine changes no more than its angle",
+        Every([p, k, x, y, delta], Abs(_wave_k(y) - _wave_k(x)) <= norm(v(p, k)) * delta, when=[_WITHIN_DELTA]),
+        by=[cosine(inner(v(p, k), y) + b(p, k), inner(v(p, k), x) + b(p, k)), angle(v(p, k), x, y, delta)],
+    ),
+    each_term := Have(
+        "That bounds the change of each term of a sum",
+        Every(
+            [p, x, y, delta, k],
+            Abs(u(p, k) * _wave_k(y) - u(p, k) * _wave_k(x)) <= Abs(u(p, k)) * norm(v(p, k)) * delta,
+            when=[_WITHIN_DELTA],
+        ),
+        by=[one_wave(p, k, x, y, delta), scaled(u(p, k), _wave_k(y), _wave_k(x), norm(v(p, k)) * delta)],
+    ),
+    all_terms := Have(
+        "So a sum changes by at most Lδ, where L = Σ |u|‖v‖",
+        Every(
+            [p, x, delta, y],
+            Abs(first_terms(length(p), y) - first_terms(length(p))) <= _LIPSCHITZ * delta,
+            when=[_WITHIN_DELTA],
+        ),
+        by=[each_term(p, x, y, delta), LENGTHS(p)],
+    ),
+    constant := Have("Their Lipschitz constant L is not negative", Every(p, _LIPSCHITZ >= 0), by=[LENGTHS(p)]),
+    near := Have(
+        "So δ = ε/(L + 1) will do",
+        Every([p, x, epsilon], Some(delta, Every(y, Abs(g(p, y) - g(p, x)) <= epsilon, when=[X(y), _WITHIN_DELTA]))),
+        witness=[epsilon / (_LIPSCHITZ + 1)],
+        by=[all_terms(p, x, epsilon / (_LIPSCHITZ + 1)), constant(p), COSINES(p), LENGTHS(p)],
+    ),
+    continuity := Have("Each sum is continuous", Every(p, continuous_on(Lambda(x, g(p, x)), X)), by=[near(p)]),
+    STONE_WEIERSTRASS,
+    Have(
+        "So the sums come uniformly close to f",
+        approximates(g, f, X),
+        by=[STONE_WEIERSTRASS, compact(X), continuity, algebra, separating, continuous_on(f, X)],
+    ),
+]
+
+# The float code, and its checks.
+
+frequency, left, right = symbols("v x y", real=True)
 
 
 def cosine_product(f: ShallowNetwork, g: ShallowNetwork) -> ShallowNetwork:
@@ -49,17 +225,6 @@ def _terms(cosines: ShallowNetwork) -> tuple[Floats, Floats]:
     """Rows (v, b) and the amplitudes, with the offset as a cosine of the angle 0."""
     angles = np.column_stack([cosines.inner_weights, cosines.biases])
     return np.vstack([angles, np.zeros(cosines.inputs + 1)]), np.append(cosines.outer_weights, cosines.offset)
-
-
-def _wave(frequencies: Expr, phase: Expr, at: Expr = x) -> Expr:
-    return cos(inner(frequencies, at) + phase)
-
-
-_PRODUCT = _wave(v, b) * _wave(w, c)
-_SUM_AND_DIFFERENCE = _wave(v + w, b + c) + _wave(v - w, b - c)
-_SEPARATING = pi * (x - y) / norm(x - y) ** 2
-_PHASE = -inner(_SEPARATING, y)
-_ANGLE_AT_Y = Add(inner(_SEPARATING, y), _PHASE, evaluate=False)
 
 
 def _enclosed(cosines: ShallowNetwork, point: Floats) -> arb:
@@ -127,22 +292,9 @@ claim = Claim(
         sum of two others, and a product of sums multiplies out. The frequency 0 gives the constants, and a wave whose
         half period runs from $y$ to $x$ tells them apart. So the Stone–Weierstrass theorem applies.""",
     not_checked=["That the partial sums of a continuous function's Fourier series can diverge."],
-    steps=[
-        ForAll("A product of two cosines is a sum of cosines", Eq(_PRODUCT, _SUM_AND_DIFFERENCE / 2)),
-        ForAll(
-            "A product of sums of any lengths is a sum of such products",
-            Eq(Sum(first[j], (j, 1, m)) * Sum(second[k], (k, 1, n)), Sum(first[j] * second[k], (j, 1, m), (k, 1, n))),
-        ),
-        ForAll("The frequency 0 gives every constant", Eq(u * _wave(v, 0), u), given=[Eq(norm(v), 0)]),
-        ForAll(
-            "One cosine is −1 at x and 1 at any other point y",
-            Eq(_wave(_SEPARATING, _PHASE), -1) & Eq(cos(_ANGLE_AT_Y, evaluate=False), 1, evaluate=False),
-            given=[norm(x - y) > 0],
-        ),
-        Cited(
-            "The Stone–Weierstrass theorem: an algebra of continuous functions on a compact set is dense "
-            "if it holds the constants and separates points"
-        ),
+    theorem=theorem,
+    steps=steps,
+    checks=[
         ForRandom(
             "The float code builds the product", WITHIN_ALLOWANCE, cases=generators(), measure=_product_at_a_point
         ),

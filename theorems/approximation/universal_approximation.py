@@ -1,244 +1,432 @@
-"""One hidden layer of any sigmoid comes within any ε of a continuous function on a compact set."""
+"""One hidden layer of any sigmoid, or of ReLU, comes within any ε of a continuous function on a compact set."""
 
-from collections.abc import Iterator
-from fractions import Fraction
-
-import numpy as np
-from hypothesis import strategies as st
-from sympy import Abs, And, Derivative, Eq, Expr, Function, Rational, ceiling, cos, symbols
+from sympy import (
+    Abs,
+    And,
+    Derivative,
+    Eq,
+    Expr,
+    Function,
+    Lambda,
+    Max,
+    Or,
+    Piecewise,
+    Rational,
+    Sum,
+    ceiling,
+    cos,
+    symbols,
+)
 
 from theorems import (
-    Benchmark,
-    Cited,
+    Apply,
     Claim,
+    Every,
     Exists,
-    Figure,
     ForAll,
-    ForEach,
-    ForRandom,
-    Induction,
-    Series,
+    Have,
+    Obtain,
+    Some,
+    Theorem,
+    dirac,
+    indicator,
     inner,
+    integrable,
+    integral,
+    measures,
     norm,
-    vectors,
+    probability,
+    vector_functions,
 )
-from theorems.approximation.construction import Target, cosine_approximation, replace_cosines, universal_network
+from theorems.approximation import families, staircase
+from theorems.approximation.construction import cosine_approximation, replace_cosines, universal_network
+from theorems.approximation.families import (
+    ALL_SUMS_OF_COSINES,
+    AT_THE_ORIGIN,
+    COSINES,
+    LENGTHS,
+    a,
+    c,
+    first_terms,
+    k,
+    p,
+    w,
+    wave,
+    x,
+)
 from theorems.approximation.interpolants import relu_interpolant
-from theorems.approximation.saturation import SIGMOIDS
-from theorems.approximation.staircase import BOUND, bottom, epsilon, error, h, modulus, oscillation, top
-from theorems.network import ShallowNetwork
-from theorems.network.activations import Floats
-from theorems.proof.drawing import generators
-from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
+from theorems.approximation.universal_checks import BENCHMARK, CHECKS, FIGURES
+from theorems.classical import analysis
+from theorems.perceptrons.relu import RAMP
 from theorems.proof.sources import PRINCE, peyre
-from theorems.proof.steps import Instance
+from theorems.symbolic.activations import sigmoid
+from theorems.symbolic.continuity import X, compact, continuous_between, continuous_on, g
 
 __all__ = ["cosine_approximation", "relu_interpolant", "replace_cosines", "universal_network"]
 
-k = symbols("k", integer=True)
-a, b, c, s, t, curvature, f, g, network = symbols("a b c s t f'' f g f_theta", real=True)
-K, M, R, A, B, eta = symbols("K M R A B eta", nonnegative=True)
-v, x = vectors("v x")
-E, U, e, u = (Function(name) for name in ("E", "U", "e", "u"))
+e, r, s, y, z, theta, zero, lam, xi, curvature = symbols("e r s y z theta theta_0 lambda xi kappa", real=True)
+epsilon, eta, h, K, K0, R, B, M = symbols("epsilon eta h K K_0 R B M", positive=True)
+i, j, n, outputs, D = symbols("i j n d' D", integer=True)
+m = symbols("m", integer=True, nonnegative=True)
+f, N, alpha, offset, outer, bias, grown, q, t, beta = symbols("f N alpha offset U C grown q t beta", cls=Function)
+width = Function("width", integer=True)
+V = vector_functions("V")
+rho = measures("rho")
 
-INTERPOLATION_BOUND = h**2 * M / 8
-# Cauchy's remainder at a + t, where f″ is taken at some point of the piece [a, a + h].
-REMAINDER = curvature * t * (t - h) / 2
-_IN_THE_PIECE = [t >= 0, t <= h, Abs(curvature) <= M]
 
-_TARGETS: dict[str, tuple[Target, list[float], list[float], float]] = {
-    "|x − 1|": (lambda p: np.abs(p[:, 0] - 1), [-1], [2], 0.1),
-    "a bump that the first samples miss": (lambda p: np.maximum(1 - 8 * np.abs(p[:, 0] - 0.25), 0), [0], [1], 0.3),
-    "max(x₁, x₂)": (lambda p: p.max(axis=1), [0, -1], [1, 1], 0.4),
-    "(x₁x₂, x₁ − x₂)": (lambda p: np.column_stack([p.prod(axis=1), p[:, 0] - p[:, 1]]), [0, 0], [1, 1], 0.4),
-}
+def sigma(at: Expr) -> Expr:
+    """A sigmoid made of two neurons with the activation α. With λ = 0 it is α itself."""
+    return alpha(at) - lam * alpha(at - 1)
+
+
+def at_output_i(value: Expr) -> Expr:
+    """What output j gains if output i gains the value."""
+    return indicator(Eq(j, i)) * value
+
+
+# As with the sums of cosines, a real parameter θ names a list of weights, and no list is missing.
+NETWORK = offset(theta, j) + Sum(
+    outer(theta, k, j) * alpha(inner(V(theta, k), x) + bias(theta, k)), (k, 1, width(theta))
+)
+OUTPUTS = [j >= 1, j <= outputs]
+NETWORKS = Every([theta, j, x], Eq(N(theta, j, x), NETWORK))
+NO_NEURON = Every([j, x], Eq(N(zero, j, x), 0), when=[X(x)])
+ONE_MORE_NEURON = Every(
+    [i, e, a, w, c, theta, j, x],
+    Eq(N(grown(theta, i, e, a, w, c), j, x), N(theta, j, x) + at_output_i(e + a * alpha(inner(w, x) + c))),
+    when=[*OUTPUTS, X(x)],
+)
+CONTINUOUS = Every(j, continuous_on(Lambda(x, f(j, x)), X), when=OUTPUTS)
+
+UNIFORMLY = Every(epsilon, Some(theta, Every([j, x], Abs(NETWORK - f(j, x)) <= epsilon, when=[*OUTPUTS, X(x)])))
+
+_SQUARED_ERROR = indicator(X(x)) * (N(theta, j, x) - f(j, x)) ** 2
+_HAS_A_MEAN, _MEAN_SQUARE = integrable(_SQUARED_ERROR, x, rho), integral(_SQUARED_ERROR, x, rho)
+MEASURABLE = Every([theta, j], _HAS_A_MEAN, when=OUTPUTS)
+_IN_THE_MEAN = Every(j, _MEAN_SQUARE <= epsilon**2, when=OUTPUTS)
+IN_MEAN_SQUARE = Every(epsilon, Some(theta, _IN_THE_MEAN))
+
+RELU_WILL_DO = sigmoid(RAMP)
+
+
+def polyline(at: Expr) -> Expr:
+    """A ReLU network with one input, and with its joints at the knots t."""
+    return e + Sum(beta(k) * Max(at - t(k), 0), (k, 1, D))
+
+
+_PIECE = [y < z, y <= s, s <= z]
+_NO_KNOT_INSIDE = [D >= 0, Every(k, Or(t(k) <= y, t(k) >= z), when=[k >= 1, k <= D])]
+_INTERPOLATES = [Eq(polyline(y), q(y)), Eq(polyline(z), q(z))]
+_CURVATURE = Every(r, Abs(Derivative(q(r), r, 2)) <= M, when=[y <= r, r <= z])
+INTERPOLATION = Every(
+    [y, z, s, e, h, M],
+    Abs(polyline(s) - q(s)) <= h**2 * M / 8,
+    when=[*_PIECE, z - y <= h, *_NO_KNOT_INSIDE, *_INTERPOLATES, _CURVATURE],
+)
+
+theorem = Theorem(
+    assume=[
+        *ALL_SUMS_OF_COSINES,
+        NETWORKS,
+        NO_NEURON,
+        ONE_MORE_NEURON,
+        sigmoid(Lambda(z, sigma(z))),
+        compact(X),
+        CONTINUOUS,
+        probability(rho),
+        MEASURABLE,
+    ],
+    show=[UNIFORMLY, IN_MEAN_SQUARE, RELU_WILL_DO, INTERPOLATION],
+    model={
+        **AT_THE_ORIGIN,
+        alpha: Lambda(z, Piecewise((1, z >= 0), (0, True))),
+        lam: 0,
+        outputs: 1,
+        f: Lambda((j, x), 1),
+        rho: dirac(0),
+        N: Lambda((theta, j, x), theta),
+        offset: Lambda((theta, j), theta),
+        width: Lambda(theta, 0),
+        zero: 0,
+        grown: Lambda((theta, i, e, a, w, c), theta + indicator(Eq(i, 1)) * (e + a * indicator(c >= 0))),
+    },
+)
+
+
+def _knot(index: Expr) -> Expr:
+    """Of the grid on [−R, R] with n equal steps."""
+    return -R + 2 * R * index / n
+
+
+def _first_steps(count: Expr, at: Expr) -> Expr:
+    return Sum((cos(_knot(k)) - cos(_knot(k - 1))) * sigma(K * (at - _knot(k))), (k, 1, count))
+
+
+def _stairs(at: Expr) -> Expr:
+    """The staircase for the cosine on that grid."""
+    return cos(_knot(0)) + _first_steps(n, at)
+
+
+def _can_add(value: Expr) -> Some:
+    """Some network r is the network θ, with the value added to output i."""
+    return Some(r, Every([j, x], Eq(N(r, j, x), N(theta, j, x) + at_output_i(value)), when=[*OUTPUTS, X(x)]))
+
+
+def _can_nearly_add(value: Expr, error: Expr) -> Some:
+    return Some(r, Every([j, x], Abs(N(r, j, x) - N(theta, j, x) - at_output_i(value)) <= error, when=[*OUTPUTS, X(x)]))
+
+
+_ANGLE = inner(w, x) + c
+_RISE = cos(_knot(m + 1)) - cos(_knot(m))
+_WITH_THE_FIRST = grown(theta, i, e, a, w, c)
+_REACH = norm(w) * B + Abs(c) + 1
+_COUNT = ceiling(2 * R / h)
+_SHARE = epsilon / (Abs(a) + 1)
+_FINE = Every(s, Abs(_stairs(s) - cos(s)) <= eta, when=[-R <= s, s <= R])
+_FINE_ENOUGH = [n >= 1, R >= _REACH, Abs(a) * eta <= epsilon, _FINE]
+_CLOSE_TO_F = Every(x, Abs(g(p, x) - f(i, x)) <= epsilon, when=[X(x)])
+_WITHIN_EPSILON = Every([j, x], Abs(N(theta, j, x) - f(j, x)) <= epsilon, when=[*OUTPUTS, X(x)])
+_CHORD = q(y) + (q(z) - q(y)) / (z - y) * (s - y)
+
+steps = [
+    cosine := Have("The cosine is Lipschitz", Every([s, z], Abs(cos(z) - cos(s)) <= Abs(z - s))),
+    near := Have(
+        "So δ = ε will do",
+        Every(
+            [R, s, epsilon], Some(h, Every(z, Abs(cos(z) - cos(s)) <= epsilon, when=[-R <= z, z <= R, Abs(z - s) <= h]))
+        ),
+        witness=[epsilon],
+        by=[cosine(s)],
+    ),
+    Have("It is continuous", Every(R, continuous_between(cos, -R, R)), by=[near(R)]),
+    staircases := Apply(
+        "Staircases on even grids close in on the cosine",
+        "staircase",
+        {
+            staircase.q: cos,
+            staircase.sigma: Lambda(z, sigma(z)),
+            staircase.a: -R,
+            staircase.b: R,
+            staircase.t: Lambda((n, j), _knot(j)),
+        },
+        every=[R],
+    ),
+    count := Have("With ⌈2R/h⌉ steps, the mesh is at most h", Every([R, h], And(_COUNT >= 1, 2 * R <= h * _COUNT))),
+    enough_steps := Have(
+        "So every mesh is that of some grid",
+        Every(
+            [R, eta, h, K0],
+            Some([n, K], _FINE, when=[n >= 1]),
+            when=[Every([n, K], _FINE, when=[n >= 1, 2 * R <= h * n, K >= K0])],
+        ),
+        witness=[_COUNT, K0],
+        by=[count(R, h)],
+    ),
+    fine_grids := Have(
+        "A fine and steep staircase is within η of the cosine",
+        Every([R, eta], Some([h, K0], Every([n, K], _FINE, when=[n >= 1, 2 * R <= h * n, K >= K0]))),
+        by=[staircases(R)],
+    ),
+    fine := Have(
+        "So some staircase is within η of the cosine",
+        Every([R, eta], Some([n, K], _FINE, when=[n >= 1])),
+        by=[fine_grids(R, eta), enough_steps(R, eta)],
+    ),
+    one_step := Have(
+        "Two neurons add a sigmoid of an angle",
+        Every([i, e, a, w, c, theta], _can_add(e + a * sigma(_ANGLE))),
+        witness=[grown(_WITH_THE_FIRST, i, 0, -lam * a, w, c - 1)],
+        by=[ONE_MORE_NEURON(i, e, a, w, c, theta), ONE_MORE_NEURON(i, 0, -lam * a, w, c - 1, _WITH_THE_FIRST)],
+    ),
+    all_steps := Have(
+        "A step in the angle is a sigmoid of another angle, so any number of steps can be added",
+        Every([m, n, K, R, i, a, w, c, theta], _can_add(a * _first_steps(m, _ANGLE)), when=[n >= 1]),
+        induction=m,
+        by=[one_step(i, 0, a * _RISE, K * w, K * (c - _knot(m + 1)))],
+    ),
+    whole_staircase := Have(
+        "So can a whole staircase",
+        Every([n, K, R, i, a, w, c, theta], _can_add(a * _stairs(_ANGLE)), when=[n >= 1]),
+        by=[
+            all_steps(n, n, K, R, i, a, w, c, grown(theta, i, a * cos(_knot(0)), 0, 0, 0)),
+            ONE_MORE_NEURON(i, a * cos(_knot(0)), 0, 0, 0, theta),
+        ],
+    ),
+    radius := Obtain("The set lies in a ball", Some(B, Every(x, norm(x) <= B, when=[X(x)])), by=[compact(X)]),
+    angles := Have(
+        "So an angle stays in an interval",
+        Every([R, w, c, x], And(-R <= _ANGLE, _ANGLE <= R), when=[X(x), R >= _REACH]),
+        by=[radius],
+    ),
+    scaled := Have(
+        "A factor scales an error",
+        Every(
+            [a, eta, epsilon, y, z], Abs(a * y - a * z) <= epsilon, when=[Abs(y - z) <= eta, Abs(a) * eta <= epsilon]
+        ),
+    ),
+    on_the_set := Have(
+        "So on the set, a times a fine staircase of the angle is within ε of a times its cosine",
+        Every(
+            [R, eta, epsilon, a, w, c, n, K, x],
+            Abs(a * _stairs(_ANGLE) - a * wave(w, c)) <= epsilon,
+            when=[X(x), *_FINE_ENOUGH],
+        ),
+        by=[angles(R, w, c, x), scaled(a, eta, epsilon, _stairs(_ANGLE), wave(w, c))],
+    ),
+    near_stairs := Have(
+        "Adding that staircase nearly adds the cosine",
+        Every([R, eta, epsilon, i, a, w, c, theta, n, K], _can_nearly_add(a * wave(w, c), epsilon), when=_FINE_ENOUGH),
+        by=[whole_staircase(n, K, R, i, a, w, c, theta), on_the_set(R, eta, epsilon, a, w, c, n, K)],
+    ),
+    one_cosine := Have(
+        "So a cosine can be added, within any ε",
+        Every([epsilon, i, a, w, c, theta], _can_nearly_add(a * wave(w, c), epsilon)),
+        by=[fine(_REACH, _SHARE), near_stairs(_REACH, _SHARE, epsilon, i, a, w, c, theta)],
+    ),
+    cosines := Have(
+        "The errors of m cosines add up to at most mε",
+        Every([m, epsilon, i, p, theta], _can_nearly_add(first_terms(m), m * epsilon)),
+        induction=m,
+        by=[one_cosine(epsilon, i, families.u(p, m + 1), families.v(p, m + 1), families.b(p, m + 1))],
+    ),
+    whole_sum := Have(
+        "So a sum of cosines can be added, within any ε",
+        Every([epsilon, i, theta, p], _can_nearly_add(g(p, x), epsilon)),
+        by=[cosines(families.length(p), epsilon / (families.length(p) + 1), i, p, theta), COSINES(p), LENGTHS(p)],
+    ),
+    density := Apply(
+        "Sums of cosines are dense",
+        "cosine-algebra",
+        {analysis.f: Lambda(x, f(i, x))},
+        every=[i],
+        when=[i >= 1, i <= outputs],
+    ),
+    dense := Have(
+        "One of them is within ε of each output of f",
+        Every([i, epsilon], Some(p, _CLOSE_TO_F), when=[i >= 1, i <= outputs]),
+        by=[density],
+    ),
+    two_stages := Have(
+        "The errors of the two stages add up",
+        Every([epsilon, i, theta, p], _can_nearly_add(f(i, x), 2 * epsilon), when=[_CLOSE_TO_F]),
+        by=[whole_sum(epsilon, i, theta, p)],
+    ),
+    one_output := Have(
+        "So an output of f can be added, within 2ε",
+        Every([epsilon, i, theta], _can_nearly_add(f(i, x), 2 * epsilon), when=[i >= 1, i <= outputs]),
+        by=[dense(i, epsilon), two_stages(epsilon, i, theta)],
+    ),
+    first_outputs := Have(
+        "One after another, so can the first m outputs",
+        Every(
+            [m, epsilon],
+            Some(
+                r,
+                Every([j, x], Abs(N(r, j, x) - indicator(j <= m) * f(j, x)) <= 2 * m * epsilon, when=[*OUTPUTS, X(x)]),
+            ),
+            when=[m <= Max(outputs, 0)],
+        ),
+        induction=m,
+        by=[one_output(epsilon, m + 1), NO_NEURON],
+    ),
+    all_outputs := Have(
+        "So some network is within ε of f",
+        Every(epsilon, Some(theta, _WITHIN_EPSILON)),
+        by=[first_outputs(Max(outputs, 0), epsilon / (2 * Abs(outputs) + 1))],
+    ),
+    Have("Written out, that is the theorem", UNIFORMLY, by=[all_outputs(epsilon), NETWORKS]),
+    monotone := analysis.MEAN_OF_A_BOUNDED_FUNCTION.at(
+        {analysis.f: Lambda(x, _SQUARED_ERROR), analysis.a: epsilon**2, analysis.P: rho}, every=[epsilon, theta, j]
+    ),
+    squared := Have(
+        "Its squared error is at most ε²",
+        Every([epsilon, theta, j, x], _SQUARED_ERROR <= epsilon**2, when=[*OUTPUTS, _WITHIN_EPSILON]),
+    ),
+    mean := Have(
+        "So is the mean of that",
+        Every([epsilon, theta, j], _MEAN_SQUARE <= epsilon**2, when=[*OUTPUTS, _WITHIN_EPSILON]),
+        by=[monotone(epsilon, theta, j), squared(epsilon, theta, j), probability(rho), MEASURABLE(theta, j)],
+    ),
+    Have("So the network is within ε in L²(ρ)", IN_MEAN_SQUARE, by=[all_outputs(epsilon), mean(epsilon)]),
+    Apply("The difference of two ReLUs is a sigmoid", "relu"),
+    straight := Have(
+        "Between two knots, a ReLU network is its own chord",
+        Every(
+            [y, z, s, e],
+            Eq((z - y) * polyline(s), (z - s) * polyline(y) + (s - y) * polyline(z)),
+            when=[*_PIECE, *_NO_KNOT_INSIDE],
+        ),
+    ),
+    remainder := analysis.CAUCHYS_REMAINDER.at({analysis.q: q}),
+    curved := Have(
+        "The chord misses q by κ(s − y)(s − z)/2, where |κ| ≤ M",
+        Every(
+            [y, z, s, M],
+            Some(curvature, Eq(q(s) - _CHORD, curvature * (s - y) * (s - z) / 2), when=[Abs(curvature) <= M]),
+            when=[*_PIECE, _CURVATURE],
+        ),
+        by=[remainder(y, z, s)],
+    ),
+    half_way := Have(
+        "The product of the distances to the ends is largest half way along",
+        Every([y, z, s, h], And((s - y) * (z - s) >= 0, (s - y) * (z - s) <= h**2 / 4), when=[*_PIECE, z - y <= h]),
+    ),
+    product := Have(
+        "Bounds on factors multiply",
+        Every([curvature, M, r, e], Abs(curvature * r) <= M * e, when=[Abs(curvature) <= M, r >= 0, r <= e]),
+    ),
+    largest := Have(
+        "So that miss is at most h²M/8",
+        Every(
+            [y, z, s, h, M, curvature],
+            Abs(curvature * (s - y) * (s - z) / 2) <= h**2 * M / 8,
+            when=[*_PIECE, z - y <= h, Abs(curvature) <= M],
+        ),
+        by=[half_way(y, z, s, h), product(curvature, M, (s - y) * (z - s), h**2 / 4)],
+    ),
+    Have(
+        "So interpolation errs by at most h²M/8",
+        INTERPOLATION,
+        by=[straight(y, z, s, e), curved(y, z, s, M), largest(y, z, s, h, M)],
+    ),
+]
+
+A, SLOPE = symbols("A B", nonnegative=True)
 
 
 def _quadratic_misses_the_cube_by(at: Expr) -> Expr:
-    return Abs(a + b * at + c * at**2 - at**3)
-
-
-def _cosines_of_a_cosine(rng: np.random.Generator) -> Instance:
-    """The sum built for 1 + Π cos(πk·x) on a random box, with two outputs, against what the fading keeps of it."""
-    inputs, degree = rng.integers(1, 3), int(rng.integers(1, 5))
-    low, sides, frequencies = (
-        rng.integers(-2, 3, inputs),
-        rng.integers(1, 4, inputs),
-        rng.integers(0, 2 * degree + 1, inputs),
-    )
-
-    def wave(points: Floats) -> Floats:
-        return np.outer(np.cos(np.pi * frequencies * (points - low) / sides).prod(axis=1), [1, -0.5])
-
-    points = low + sides * rng.random((3, inputs))
-    built = cosine_approximation(lambda points: 1 + wave(points), low, low + sides, degree)
-    kept = np.interp(frequencies, [degree, 2 * degree], [1, 0]).prod()
-    # Each amplitude is a mean of samples below 2, whose angles are below 256 and take a few roundings.
-    return {
-        computed: built(points),
-        exact: 1 + kept * wave(points),
-        allowance: (built.neurons + 2) * rounding_error(4096),
-    }
-
-
-def _random_cosines(rng: np.random.Generator) -> ShallowNetwork:
-    """Three cosines with two inputs and two outputs."""
-    frequencies, phases, amplitudes, offset = (rng.uniform(-1, 1, shape) for shape in ((3, 2), 3, (3, 2), 2))
-    return ShallowNetwork(frequencies, phases, amplitudes, offset, np.cos)
-
-
-def _staircases_for_cosines(case: tuple[np.random.Generator, str]) -> Instance:
-    """The greatest error at 100 points of a random box, for three random cosines with two inputs and two outputs."""
-    rng, name = case
-    cosines, low, allowed = _random_cosines(rng), rng.uniform(-3, 3, 2), rng.uniform(0.01, 0.05)
-    high = low + rng.uniform(0.5, 2, 2)
-    built, points = replace_cosines(cosines, low, high, allowed, SIGMOIDS[name]), rng.uniform(low, high, (100, 2))
-    return {error: np.abs(built(points) - cosines(points)).max(), epsilon: allowed}
-
-
-def _budgets() -> Iterator[Instance]:
-    """The number of logistic neurons for cos x − 4 cos 4x on [0, 1], and the last of them, at four errors ε."""
-    cosines = ShallowNetwork([[1], [4]], [0, 0], [1, -4], 0, np.cos)
-    for allowed in (Rational(1, 2), Rational(1, 8), Rational(3, 128), Rational(5, 256)):
-        built = replace_cosines(cosines, 0, 1, float(allowed))
-        # The least n₁ + n₂ with 1/n₁ + 4·4/n₂ = ε/3 has n₂ = 4n₁. The logistic tails are 2/(1 + exp(Kh)).
-        steps = ceiling(15 / allowed)
-        reach = next(2**power for power in range(9) if 2 * 5 * 2 / (1 + np.exp(2**power)) <= allowed / 3)
-        last = Fraction(built.inner_weights[-1, 0]), Fraction(built.biases[-1])
-        yield {computed: [built.neurons, *last], exact: [5 * steps, reach * 4 * steps, -reach * 4 * steps]}
-
-
-def _degrees() -> Iterator[Instance]:
-    """The sizes for cos πkx on [−1, 0], whose first stage errs by the share of it that fades, for k = 1 and 3."""
-    for frequency, allowed, degree in [(1, 0.1, 1), (3, 1.1, 2), (3, 0.9, 4)]:
-        wave = ShallowNetwork([[np.pi * frequency]], [0], [1], 0, np.cos)
-        cosines = cosine_approximation(wave, -1, 0, degree)
-        yield {
-            computed: [cosines.neurons, universal_network(wave, -1, 0, allowed).neurons],
-            exact: [2 * degree - 1, replace_cosines(cosines, -1, 0, allowed / 2).neurons],
-        }
-
-
-def _reached(case: tuple[str, str]) -> Instance:
-    """The greatest error of the built network at 300 fixed points of the box, with one or two inputs and outputs."""
-    target, name = case
-    function, low, high, allowed = _TARGETS[target]
-    fractions = np.outer(np.arange(300), np.sqrt([2, 3][: len(low)])) % 1
-    points = np.asarray(low + np.subtract(high, low) * fractions, dtype=np.float64)
-    built = universal_network(function, low, high, allowed, SIGMOIDS[name])
-    return {error: np.abs(built(points) - np.asarray(function(points))).max(), epsilon: allowed}
-
-
-def _interpolated(rng: np.random.Generator) -> Instance:
-    """The interpolant of (s², 1 − 3s²) on uneven dyadic knots, a quarter and half way along each piece."""
-    widths = 2.0 ** rng.integers(-3, 2, rng.integers(1, 6))
-    knots = np.append(0, widths.cumsum()) - 2
-    fractions = np.array([[0.25], [0.5]])
-    points = (knots[:-1] + fractions * widths).reshape(-1, 1)
-    built = relu_interpolant(knots, np.column_stack([knots**2, 1 - 3 * knots**2]))
-    return {
-        error: np.hstack([points**2, 1 - 3 * points**2]) - built(points),
-        curvature: [2, -6],
-        t: (fractions * widths).reshape(-1, 1),
-        h: np.tile(widths, 2)[:, None],
-    }
-
-
-def _two_stages(_: np.random.Generator) -> Iterator[Series]:
-    function, low, high, _allowed = _TARGETS["|x − 1|"]
-    points = np.linspace(low, high, 400)
-    cosines = cosine_approximation(function, low, high, 2)
-    built = replace_cosines(cosines, low, high, 0.8, SIGMOIDS["threshold"])
-    yield Series("f(x) = |x − 1|", points[:, 0], function(points), "bound")
-    yield Series(f"{cosines.neurons} cosines", points[:, 0], cosines(points))
-    yield Series(f"{built.neurons} threshold neurons", points[:, 0], built(points))
+    return Abs(a + e * at + c * at**2 - at**3)
 
 
 claim = Claim(
     id="universal-approximation",
     title="One hidden layer approximates any continuous function on a compact set",
     source=f"{peyre('16.2')}; {PRINCE}",
-    uses=["cosine-algebra", "staircase", "linear-regions", "polynomial-degree"],
-    statement=r"""Let $f$ be continuous on a compact set in $\mathbb{R}^d$, with values in $\mathbb{R}^{d'}$, and
-        let $\sigma$ be any sigmoid, continuous or not. For each $\epsilon > 0$ some network with one hidden layer is
-        within $\epsilon$ of $f$ uniformly, and so in $L^2(\rho)$ for every probability measure $\rho$ on the set.
-        With one input, the ReLU network that interpolates $f$ on a grid of mesh $h$ errs by at most
-        $h^2 \sup |f''| / 8$.""",
-    argument=r"""A sum $g$ of cosines is within $\epsilon/2$ of $f$. On a compact set each angle
-        $\langle v, x \rangle + b$ stays in an interval, where a staircase is within any $\eta$ of the cosine, and a
-        step in that angle is a neuron in $x$. The errors add up to at most $\eta \sum_k |u_k|$, which $\eta$ can make
-        $\epsilon/2$. The neurons do not depend on the amplitudes, so several outputs share them.
-        The ReLU interpolant is the chord on each piece, whose error is Cauchy's remainder.""",
-    not_checked=["That no rate of approximation holds for all continuous functions."],
-    steps=[
-        ForAll(
-            "On a ball, an angle stays within ‖v‖R of its phase", Abs(inner(v, x)) <= norm(v) * R, given=[norm(x) <= R]
-        ),
-        ForAll("The cosine's slope is at most 1, so its modulus is w(h) ≤ h", Abs(Derivative(cos(s), s)) <= 1),
-        ForAll(
-            "With δ = h, a fine and steep staircase is within η of the cosine",
-            BOUND <= eta,
-            given=[modulus <= 2 * h, oscillation <= 2, h <= eta / 3, 1 - top + bottom <= eta / 6],
-        ),
-        ForAll("A step in the angle is a neuron in x", Eq(K * (inner(v, x) + b - t), inner(K * v, x) + K * (b - t))),
-        Induction(
-            "Over any number of cosines, the errors e add up to at most η·U, where U sums the amplitudes |u|",
-            Abs(E(k)) <= eta * U(k),
-            on=k,
-            start=0,
-            given=[
-                *(Eq(E(0), 0), Eq(E(k + 1), E(k) + u(k) * e(k))),
-                *(Eq(U(0), 0), Eq(U(k + 1), U(k) + Abs(u(k)))),
-                Abs(e(k)) <= eta,
-            ],
-        ),
-        ForAll(
-            "With η = ε/(2U), the two stages stay within ε",
-            Abs(network - f) <= epsilon,
-            given=[Abs(g - f) <= epsilon / 2, Abs(network - g) <= eta * A, Eq(eta, epsilon / (2 * A)), A > 0],
-        ),
-        Cited("The integral is monotone: a function that is at most ε² has a mean of at most ε² under any ρ"),
-        Cited("Cauchy's remainder: a chord's error at a + t is f″(ξ)·t(t − h)/2 for some ξ in [a, a + h]"),
-        ForAll(
-            "That remainder is at most h²M/8 where |f″| ≤ M", Abs(REMAINDER) <= INTERPOLATION_BOUND, given=_IN_THE_PIECE
-        ),
-        ForRandom(
-            "The built ReLU interpolant of a parabola errs by exactly that remainder",
-            Eq(error, REMAINDER),
-            cases=generators(),
-            measure=_interpolated,
-            count=10,
-        ),
-        ForRandom(
-            "The first stage keeps low frequencies and fades the others",
-            WITHIN_ALLOWANCE,
-            cases=generators(),
-            measure=_cosines_of_a_cosine,
-            count=25,
-        ),
-        ForEach("The second stage spends its error as the argument does", Eq(computed, exact), _budgets),
-        ForRandom(
-            "It stays within that error for every kind of sigmoid",
-            error <= epsilon,
-            cases=st.tuples(generators(), st.sampled_from(list(SIGMOIDS))),
-            measure=_staircases_for_cosines,
-            count=15,
-        ),
-        ForEach("The degree doubles until the first stage is within ε/2", Eq(computed, exact), _degrees),
-        ForRandom(
-            "Both stages together reach ε, with a discontinuous sigmoid, several inputs and several outputs too",
-            error <= epsilon,
-            cases=st.tuples(st.sampled_from(list(_TARGETS)), st.sampled_from(list(SIGMOIDS))),
-            measure=_reached,
-            examples=[(target, "threshold") for target in _TARGETS],
-            count=6,
-        ),
+    statement=r"""Let $f$ be continuous on a compact set $X$ in $\mathbb{R}^d$, with values in $\mathbb{R}^{d'}$. Let
+        the activation $\alpha$ be any sigmoid, continuous or not, or ReLU: it is enough that
+        $\sigma(z) = \alpha(z) - \lambda \alpha(z - 1)$ is a sigmoid for some $\lambda$. For each $\epsilon > 0$ some
+        network with one hidden layer is within $\epsilon$ of $f$ uniformly, in every output. So it is in $L^2(\rho)$,
+        for every probability measure $\rho$ on $X$ under which the squared errors have a mean.
+        With one input, a ReLU network that interpolates a twice differentiable $q$ at its joints, on a grid of mesh
+        $h$, errs by at most $h^2 \sup |q''| / 8$.""",
+    argument=r"""A parameter $\theta$ names a network and $p$ a sum of cosines; all that is asked of these names is that
+        no network or sum lacks one. Some sum $g$ of cosines is close to an output of $f$. On a compact set each angle
+        $\langle w, x \rangle + c$ stays in an interval, where a staircase is within any $\eta$ of the cosine, and a
+        step in that angle is two neurons in $x$. The errors of finitely many cosines, and then of finitely many
+        outputs, add up to as little as we please. The ReLU interpolant is the chord on each piece, whose error is
+        Cauchy's remainder.""",
+    not_checked=[
+        "That no rate of approximation holds for all continuous functions.",
+        "That the squared errors, being bounded Borel functions, have a mean under every ρ.",
     ],
+    theorem=theorem,
+    steps=steps,
+    checks=CHECKS,
     false_variants=[
         Exists(
             "On all of ℝ some network, which is at most A + B|s|, stays within 1 of s²",
-            s**2 - 1 <= A + B * Abs(s),
-            given=[Eq(s, A + B + 2)],
+            s**2 - 1 <= A + SLOPE * Abs(s),
+            given=[Eq(s, A + SLOPE + 2)],
         ),
         Exists(
             "With σ(z) = z² some network, which is a quadratic, is within 1/5 of s³ on [−1, 1]",
@@ -246,20 +434,10 @@ claim = Claim(
         ),
         ForAll(
             "ReLU interpolation errs by at most h²M/9",
-            Abs(REMAINDER) <= INTERPOLATION_BOUND * 8 / 9,
-            given=_IN_THE_PIECE,
+            Abs(curvature * (s - y) * (s - z) / 2) <= h**2 * M / 9,
+            given=[*_PIECE, z - y <= h, Abs(curvature) <= M],
         ),
     ],
-    figures=[
-        Figure(
-            "Cosines, then staircases",
-            _two_stages,
-            x_label="x",
-            y_label="value",
-            caption="A few cosines follow the function, and a staircase of discontinuous neurons replaces each cosine.",
-        )
-    ],
-    benchmark=Benchmark(
-        "A network within 0.1 of max(x₁, x₂)", universal_network, lambda _: (*_TARGETS["max(x₁, x₂)"][:3], 0.1)
-    ),
+    figures=FIGURES,
+    benchmark=BENCHMARK,
 )

@@ -7,36 +7,203 @@ from typing import NamedTuple
 
 import numpy as np
 from hypothesis import strategies as st
-from sympy import Abs, Eq, Expr, Function, IndexedBase, Max, Ne, Piecewise, Sum, symbols
+from sympy import Abs, And, Eq, Expr, Function, Lambda, Max, Min, Ne, Sum, symbols
 
-from theorems import Benchmark, Claim, Figure, ForAll, ForEach, ForRandom, Induction, Series
+from theorems import (
+    Benchmark,
+    Claim,
+    Every,
+    Figure,
+    ForAll,
+    ForEach,
+    ForRandom,
+    Have,
+    Obtain,
+    Series,
+    Some,
+    Theorem,
+    indicator,
+)
 from theorems.network import ACTIVATIONS, ShallowNetwork
 from theorems.proof.rounding import computed, exact
 from theorems.proof.sources import PRINCE
 from theorems.proof.steps import Instance
 from theorems.regions.arrangement import count_activation_regions
 from theorems.regions.crossings import joints
+from theorems.symbolic.continuity import affine_between, continuous
 
 __all__ = ["joints"]
 
-u, w, b, c, t, x, y = symbols("u w b c t x y", real=True)
-h = symbols("h", positive=True)
-j, k, regions = symbols("j k regions", integer=True)
-D = symbols("D", integer=True, nonnegative=True)
-slope, intercept = IndexedBase("alpha", real=True), IndexedBase("beta", real=True)
-J = Function("J")
+c, s, x, y = symbols("c s x y", real=True)
+h, epsilon, delta = symbols("h epsilon delta", positive=True)
+L = symbols("L", nonnegative=True)
+d, j, D = symbols("d j D", integer=True)
+n = symbols("n", integer=True, nonnegative=True)
+f, u, v, b, p = symbols("f u v b p", cls=Function)
+
+
+def unit(at: Expr) -> Expr:
+    """What unit d adds to the output."""
+    return u(d) * Max(v(d) * at + b(d), 0)
+
+
+def total(term: Expr, width: Expr = D) -> Expr:
+    """The sum over the units d."""
+    return Sum(term, (d, 1, width))
+
+
+def region(at: Expr, width: Expr = D) -> Expr:
+    """The number of crossings below an input."""
+    return total(indicator(p(d) < at), width)
+
+
+WIDTH = D >= 0
+UNITS = [d >= 1, d <= D]
+NETWORK = Every(x, Eq(f(x), c + total(unit(x))))
+# A unit with v = 0 is constant, so any point serves as its crossing.
+CROSSINGS = Every(d, Eq(p(d), -b(d) / v(d)), when=[*UNITS, Ne(v(d), 0)])
+OUTSIDE = (p(d) <= x) | (p(d) >= y)
+NO_CROSSING = Every(d, OUTSIDE, when=UNITS)
+RAMPS = Every(d, And(Eq(u(d), 1), Eq(v(d), 1), Eq(b(d), -d)), when=UNITS)
+
+AFFINE = Every([x, y], affine_between(f, x, y), when=[NO_CROSSING])
+NUMBERED = Every(x, And(region(x) >= 0, region(x) <= D))
+IN_ORDER = Every([x, y], region(x) <= region(y), when=[x <= y])
+AFFINE_IN_A_REGION = Every([x, y], affine_between(f, x, y), when=[Eq(region(x), region(y))])
+ATTAINED = Every([j, h], ~affine_between(f, j - h, j + h), when=[RAMPS, j >= 1, j <= D])
+
+theorem = Theorem(
+    assume=[WIDTH, NETWORK, CROSSINGS],
+    show=[
+        continuous(f),
+        AFFINE,
+        NUMBERED,
+        IN_ORDER,
+        AFFINE_IN_A_REGION,
+        ATTAINED,
+    ],
+    model={
+        D: 1,
+        c: 0,
+        f: Lambda(x, Max(x - 1, 0)),
+        u: Lambda(d, 1),
+        v: Lambda(d, 1),
+        b: Lambda(d, -1),
+        p: Lambda(d, 1),
+    },
+)
+
+_ACTIVE = indicator(v(d) * (x + y) / 2 + b(d) > 0)
+_SLOPE, _INTERCEPT = total(_ACTIVE * u(d) * v(d)), total(_ACTIVE * u(d) * b(d))
+_LIPSCHITZ = total(Abs(u(d) * v(d)))
+_BETWEEN = [x <= s, s <= y]
+_SECOND_DIFFERENCE = f(j + h) - 2 * f(j) + f(j - h)
+
+
+def _bend_of_ramps(width: Expr) -> Expr:
+    return total(Max(j + h - d, 0), width) - 2 * total(Max(j - d, 0), width) + total(Max(j - h - d, 0), width)
+
+
+steps = [
+    unit_is_lipschitz := Have(
+        "A unit is Lipschitz", Every([x, y, d], Abs(unit(y) - unit(x)) <= Abs(u(d) * v(d)) * Abs(y - x))
+    ),
+    sum_is_lipschitz := Have(
+        "So is their sum",
+        Every([x, y], Abs(total(unit(y)) - total(unit(x))) <= _LIPSCHITZ * Abs(y - x)),
+        by=[unit_is_lipschitz(x, y), WIDTH],
+    ),
+    lipschitz := Obtain(
+        "So the network has a Lipschitz constant L",
+        Some(L, Every([x, y], Abs(f(y) - f(x)) <= L * Abs(y - x))),
+        witness=[_LIPSCHITZ],
+        by=[sum_is_lipschitz, NETWORK, WIDTH],
+    ),
+    Have(
+        "It is continuous, with δ = ε/(L + 1)",
+        continuous(f),
+        witness=[epsilon / (L + 1)],
+        by=[lipschitz],
+    ),
+    unit_is_affine := Have(
+        "On an interval without its crossing, a unit is active throughout or nowhere",
+        Every([x, y, s, d], Eq(unit(s), _ACTIVE * u(d) * (v(d) * s + b(d))), when=[*UNITS, *_BETWEEN, OUTSIDE]),
+        by=[CROSSINGS(d)],
+    ),
+    sum_is_affine := Have(
+        "On an interval without any crossing, the active units add up to a line",
+        Every([x, y, s], Eq(total(unit(s)), _SLOPE * s + _INTERCEPT), when=[NO_CROSSING, *_BETWEEN]),
+        by=[unit_is_affine(x, y, s), WIDTH],
+    ),
+    affine := Have(
+        "So the network is affine there",
+        AFFINE,
+        witness=[_SLOPE, c + _INTERCEPT],
+        by=[sum_is_affine(x, y), NETWORK, WIDTH],
+    ),
+    Have("From 0 to D crossings lie below an input", NUMBERED, by=[WIDTH]),
+    in_order := Have(
+        "Their number grows with the input", Every([n, x, y], region(x, n) <= region(y, n), when=[x <= y]), by=[WIDTH]
+    ),
+    Have("In particular it does for all D units", IN_ORDER, by=[in_order(D, x, y), WIDTH]),
+    rises := Have(
+        "It rises strictly across a crossing",
+        Every([n, x, y, j], region(x, n) < region(y, n), when=[j >= 1, j <= n, x < p(j), p(j) < y]),
+        induction=n,
+        by=[in_order(n, x, y)],
+    ),
+    no_crossing := Have(
+        "So no crossing lies between two inputs with the same number",
+        Every([x, y], NO_CROSSING, when=[Eq(region(x), region(y))]),
+        by=[rises(D, x, y), WIDTH],
+    ),
+    Have("The network is affine between them", AFFINE_IN_A_REGION, by=[no_crossing(x, y), affine(x, y), WIDTH]),
+    one_ramp_bends := Have(
+        "Of the ramps relu(x − d), only the one with d = j bends at the integer j",
+        Every([n, j, h], Eq(_bend_of_ramps(n), h * indicator(j <= n)), when=[j >= 1, h <= 1]),
+        induction=n,
+        by=[WIDTH],
+    ),
+    of_ramps := Have(
+        "With u = v = 1 and b = −d, the units are those ramps",
+        Every(x, Eq(total(unit(x)), total(Max(x - d, 0))), when=[RAMPS]),
+        by=[WIDTH],
+    ),
+    bends := Have(
+        "So that network bends at each of 1, …, D",
+        Every([j, h], Eq(_SECOND_DIFFERENCE, h), when=[RAMPS, j >= 1, j <= D, h <= 1]),
+        by=[one_ramp_bends(D, j, h), *(fact(at) for fact in (NETWORK, of_ramps) for at in (j - h, j, j + h))],
+    ),
+    Have("So each of 1, …, D is a joint", ATTAINED, by=[bends(j, Min(h, 1))]),
+]
+
+false_theorems = [
+    Theorem(
+        [WIDTH, NETWORK],
+        AFFINE,
+        title="Any D points will do for the crossings",
+        model={**theorem.model, p: Lambda(d, 3)},
+    ),
+    Theorem(
+        [],
+        Every([n, x, y, j], region(x, n) < region(y, n), when=[j >= 1, j <= n, x <= p(j), p(j) <= y]),
+        title="The number rises on any interval that holds a crossing, even at its end",
+    ),
+    Theorem(
+        [],
+        Every([n, j, h], Eq(_bend_of_ramps(n), h * indicator(j <= n)), when=[j >= 1, h <= 2]),
+        title="Only one ramp bends within 2 of an integer",
+    ),
+]
+
+# The size of a joint, and the checks of the float code.
+
+U, V, B = symbols("u v b", real=True)
+regions = symbols("regions", integer=True)
 
 MOST_REGIONS = D + 1
-
-
-def unit(at: Expr, outer: Expr = u, inner: Expr = w, bias: Expr = b) -> Expr:
-    """What one hidden unit adds to the output."""
-    return outer * Max(inner * at + bias, 0)
-
-
-def _bend(at: Expr, reach: Expr, *weights: Expr) -> Expr:
-    """A unit's second difference, which is zero wherever it is affine."""
-    return unit(at + reach, *weights) - 2 * unit(at, *weights) + unit(at - reach, *weights)
+_AT_THE_CROSSING = [Eq(V * x + B, 0)]
+_JUMP = U * (Max(V * (x + h) + B, 0) - 2 * Max(V * x + B, 0) + Max(V * (x - h) + B, 0)) / h
 
 
 class _Unit(NamedTuple):
@@ -121,44 +288,21 @@ claim = Claim(
     id="linear-regions",
     title="D ReLU units make at most D + 1 linear regions of one input",
     source=PRINCE,
-    statement=r"""The network $f(x) = c + \sum_{k=1}^{D} u_k \max(w_k x + b_k, 0)$ is continuous and piecewise affine.
-        It has at most $D$ joints, and so at most $D + 1$ linear regions. Some network of each width has that many.""",
-    argument=r"""A unit is continuous, and it is affine on any interval that does not have its crossing $-b_k/w_k$
-        inside. A sum of affine functions is affine, so each further unit adds one joint at most. The slope jumps by
-        $u_k |w_k|$ at a crossing, and by the sum of these where units cross together, which may be zero.
-        In $\sum_k \max(x - k, 0)$ each unit bends at its own integer, so all $D$ joints are real.""",
-    steps=[
-        ForAll("A unit is Lipschitz, and so continuous", Abs(unit(x) - unit(y)) <= Abs(u * w) * Abs(x - y)),
-        ForAll(
-            "A unit is affine between two points at which its input has the same sign",
-            Eq(unit((1 - t) * x + t * y), (1 - t) * unit(x) + t * unit(y)),
-            given=[(w * x + b) * (w * y + b) >= 0, t >= 0, t <= 1],
-        ),
-        ForAll(
-            "Its input changes sign only across the one point −b/w",
-            (x < -b / w) & (-b / w < y),
-            given=[(w * x + b) * (w * y + b) < 0, x < y],
-        ),
-        ForAll(
-            "At any width, a sum of affine units is affine",
-            Eq(
-                Sum(slope[k] * x + intercept[k], (k, 1, D)),
-                Sum(slope[k], (k, 1, D)) * x + Sum(intercept[k], (k, 1, D)),
-            ),
-        ),
-        Induction(
-            "So the J(D) joints leave at most D + 1 regions",
-            J(D) + 1 <= MOST_REGIONS,
-            on=D,
-            start=0,
-            given=[Eq(J(0), 0), J(D + 1) <= J(D) + 1],
-        ),
-        ForAll("At a crossing the slope jumps by u|w|", Eq(_bend(c, h) / h, u * Abs(w)), given=[Eq(w * c + b, 0)]),
-        ForAll(
-            "The unit relu(x − k) bends at the integer k and at no other",
-            Eq(_bend(j, 1, 1, 1, -k), Piecewise((0, Ne(j, k)), (1, True))),
-        ),
-        ForEach("The float code finds that those networks attain the bound", Eq(regions, MOST_REGIONS), _ramps),
+    statement=r"""The network $f(x) = c + \sum_{d=1}^{D} u_d \max(v_d x + b_d, 0)$ is continuous, and affine on every
+        interval that has none of the crossings $p_d = -b_d/v_d$ inside. So it has at most $D$ joints, and at most
+        $D + 1$ linear regions: the number of crossings below $x$ runs from 0 to $D$, never falls, and $f$ is affine
+        between two inputs with the same number. The network $\sum_d \max(x - d, 0)$ has a joint at each of
+        $1, \dots, D$, and so that many regions.""",
+    argument=r"""Each unit is Lipschitz, and so is their sum. On an interval without its crossing a unit is active
+        throughout or nowhere, so it is affine, and a sum of affine functions is affine. The number of crossings below
+        $x$ rises across each of them. The slope jumps by $u_d |v_d|$ at a crossing, and by the sum of these where units
+        cross together, which may be zero. In $\sum_d \max(x - d, 0)$ each unit bends at its own integer, so all $D$
+        joints are real.""",
+    theorem=theorem,
+    steps=steps,
+    checks=[
+        ForAll("At a crossing the slope jumps by u|v|", Eq(_JUMP, U * Abs(V)), given=_AT_THE_CROSSING),
+        ForEach("The float code finds that the sums of ramps attain the bound", Eq(regions, MOST_REGIONS), _ramps),
         ForRandom(
             "The float code finds exactly the true joints, where units coincide or cancel too",
             Eq(computed, exact),
@@ -169,10 +313,11 @@ claim = Claim(
         ),
     ],
     false_variants=[
+        *false_theorems,
         ForEach("There are at most D regions", regions <= MOST_REGIONS - 1, _ramps),
         ForEach("There are always D + 1 regions", Eq(regions, MOST_REGIONS), _absolute_value),
         ForEach("The same bound holds for two inputs", regions <= MOST_REGIONS, _quadrants),
-        ForAll("At a crossing the slope jumps by uw", Eq(_bend(c, h) / h, u * w), given=[Eq(w * c + b, 0)]),
+        ForAll("At a crossing the slope jumps by uv", Eq(_JUMP, U * V), given=_AT_THE_CROSSING),
     ],
     figures=[
         Figure(

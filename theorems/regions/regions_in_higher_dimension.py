@@ -5,9 +5,26 @@ from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
-from sympy import And, Eq, Expr, Function, Sum, binomial, symbols
+from sympy import Eq, Expr, Function, Max, Sum, binomial, symbols
 
-from theorems import Benchmark, Cited, Claim, Figure, ForAll, ForEach, ForRandom, Induction, Series, inner, vectors
+from theorems import (
+    Benchmark,
+    Cited,
+    Claim,
+    Every,
+    Figure,
+    ForAll,
+    ForEach,
+    ForRandom,
+    Have,
+    Series,
+    Some,
+    Theorem,
+    indicator,
+    inner,
+    vector_functions,
+    vectors,
+)
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import computed, exact
 from theorems.proof.sources import PRINCE
@@ -18,29 +35,116 @@ from theorems.regions.slow_counts import count_by_euler, count_by_whitney
 
 __all__ = ["count_activation_regions", "region_bound"]
 
-d, D, j = symbols("d D j", integer=True, nonnegative=True)
+d, D, j, m = symbols("d D j m", integer=True, nonnegative=True)
+k = symbols("k", integer=True)
+t = symbols("t", real=True)
+u, b, lam = symbols("u b lambda", cls=Function)
+v = vector_functions("v")
+x, y = vectors("x y")
+
+
+def unit_input(at: Expr, unit: Expr = k) -> Expr:
+    return inner(v(unit), at) + b(unit)
+
+
+def is_active(at: Expr, unit: Expr = k) -> Expr:
+    return indicator(unit_input(at, unit) > 0)
+
+
+def over_units(term: Expr) -> Expr:
+    return Sum(term, (k, 1, D))
+
+
+def same_region(first: Expr, second: Expr) -> Every:
+    """The same units are active at both points."""
+    return Every(k, Eq(is_active(first), is_active(second)), when=UNITS)
+
+
+def most_regions(inputs: Expr, units: Expr) -> Expr:
+    return Sum(binomial(units, j), (j, 0, inputs))
+
+
+UNITS = [k >= 1, k <= D]
+BETWEEN = (1 - t) * x + t * y
+_SEGMENT = [t >= 0, t <= 1]
+_NEW = D + 1
+_TERM = u(k) * Max(unit_input(y), 0) - u(k) * Max(unit_input(x), 0)
+
+CONVEX = Every([x, y, t], same_region(x, BETWEEN), when=[same_region(x, y), *_SEGMENT])
+AFFINE = Every(
+    [x, y], Eq(over_units(_TERM), over_units(is_active(x) * u(k) * inner(v(k), y - x))), when=[same_region(x, y)]
+)
+_ON_BOTH_SIDES = [unit_input(x, _NEW) > 0, unit_input(y, _NEW) < 0]
+CUT = Every([x, y], Some(t, Eq(unit_input(BETWEEN, _NEW), 0), when=_SEGMENT), when=_ON_BOTH_SIDES)
+# Any d + 1 normals are dependent, and −λ will do if λ has the wrong sign. So no d + 1 units take all patterns.
+_DEPENDENT = [Every(x, Eq(over_units(lam(k) * inner(v(k), x)), 0)), over_units(lam(k) * b(k)) <= 0]
+_SIGNS_OF_LAMBDA = Every(k, Eq(is_active(x), indicator(lam(k) > 0)), when=UNITS)
+MISSING_PATTERN = Every([x, m], lam(m) <= 0, when=[*_DEPENDENT, _SIGNS_OF_LAMBDA, m >= 1, m <= D])
+RECURRENCE = Every([d, m], Eq(most_regions(d + 1, m + 1), most_regions(d + 1, m) + most_regions(d, m)), when=[d < m])
+
+theorem = Theorem(assume=[], show=[CONVEX, AFFINE, CUT, MISSING_PATTERN, RECURRENCE])
+
+_WEIGHTED = lam(k) * unit_input(x)
+
+steps = [
+    one_unit := Have(
+        "A unit that is active at both ends of a segment, or at neither, is so all along it",
+        Every([x, y, t, k], Eq(is_active(x), is_active(BETWEEN)), when=[Eq(is_active(x), is_active(y)), *_SEGMENT]),
+    ),
+    Have("So regions are convex", CONVEX, by=[one_unit(x, y, t, k)]),
+    rise := Have(
+        "Within a region a unit rises only if it is active",
+        Every([x, y, k], Eq(_TERM, is_active(x) * u(k) * inner(v(k), y - x)), when=[Eq(is_active(x), is_active(y))]),
+    ),
+    Have("So the network is affine on each region", AFFINE, by=[rise(x, y)]),
+    Have(
+        "A new hyperplane that separates two points meets the segment between them",
+        CUT,
+        witness=[unit_input(x, _NEW) / (unit_input(x, _NEW) - unit_input(y, _NEW))],
+    ),
+    signs := Have(
+        "Where just the units with λ > 0 are active, no weighted input is negative",
+        Every([x, k], _WEIGHTED >= 0, when=[Eq(is_active(x), indicator(lam(k) > 0))]),
+    ),
+    nonnegative := Have(
+        "So neither is any sum of them",
+        Every([j, x], Sum(_WEIGHTED, (k, 1, j)) >= 0, when=[_SIGNS_OF_LAMBDA, j <= D]),
+        by=[signs(x)],
+    ),
+    positive := Have(
+        "The sum is positive once it takes in a unit with λ > 0",
+        Every([j, x, m], Sum(_WEIGHTED, (k, 1, j)) > 0, when=[_SIGNS_OF_LAMBDA, j <= D, m >= 1, m <= j, lam(m) > 0]),
+        induction=j,
+        by=[nonnegative(j, x), signs(x, j + 1)],
+    ),
+    Have(
+        "But a dependence makes it at most 0, so that pattern does not occur", MISSING_PATTERN, by=[positive(D, x, m)]
+    ),
+    pascal := Have(
+        "Pascal's rule",
+        Every([j, m], Eq(binomial(m + 1, j + 1), binomial(m, j + 1) + binomial(m, j)), when=[j < m]),
+    ),
+    Have("Summed over j, it gives the bound's recurrence", RECURRENCE, induction=d, by=[pascal(d + 1, m)]),
+]
+
+false_theorems = [
+    Theorem(
+        [],
+        Every([x, y, t], same_region(x, BETWEEN), when=[same_region(x, y)]),
+        title="A region holds the whole line through two of its points",
+    ),
+    Theorem(
+        [],
+        Every([x, m], lam(m) <= 0, when=[_SIGNS_OF_LAMBDA, m >= 1, m <= D]),
+        title="A pattern is missing without a dependence too",
+    ),
+]
+
+# The checks of the float code.
+
 regions = symbols("regions", integer=True)
-b, t = symbols("b t", real=True)
-w, x, y = vectors("w x y")
-B, C, R = Function("B"), Function("C"), Function("R")
 
-MOST_REGIONS = Sum(binomial(D, j), (j, 0, d))
-
-
-def _input_at(point: Expr) -> Expr:
-    return inner(w, point) + b
-
-
-def _pascal(choose: Any, index: Expr) -> Expr:
-    return Eq(choose(D + 1, index + 1), choose(D, index + 1) + choose(D, index))
-
-
-def _sum_of_binomials(units: Expr) -> list[Expr]:
-    """B(d, D) as the running sum of the binomial coefficients C(D, j)."""
-    return [Eq(B(0, units), C(units, 0)), Eq(B(d + 1, units), B(d, units) + C(units, d + 1))]
-
-
-_BOUND_RECURRENCE = Eq(B(d + 1, D + 1), B(d + 1, D) + B(d, D))
+MOST_REGIONS = most_regions(d, D)
 
 
 def _count(rows: Any) -> int:
@@ -110,46 +214,24 @@ claim = Claim(
     id="regions-in-higher-dimension",
     title="With d inputs, D units make at most Σ C(D, j) regions",
     source=f"Beyond {PRINCE}",
-    uses=["linear-regions"],
     statement=r"""$D$ ReLU units cut a space of $d$ inputs into at most $$B(d, D) = \sum_{j=0}^{d} \binom{D}{j}$$
         activation regions, and into that many if they are in general position: 7 for $(d, D) = (2, 3)$,
-        256 for $(10, 8)$ and 13,432,735,556 for $(10, 50)$.""",
+        256 for $(10, 8)$ and 13,432,735,556 for $(10, 50)$. Each region is convex, and the network is affine on it.
+        If $\sum_k \lambda_k v_k = 0$ for the normals $v_k$, with $\sum_k \lambda_k b_k \le 0$ and some $\lambda_k > 0$,
+        then nowhere are just the units with $\lambda_k > 0$ active.""",
     argument=r"""Regions are convex, so a new hyperplane cuts a region in two exactly if it passes through it. The
         regions that it passes through are those that the earlier hyperplanes make inside it, in one dimension fewer.
         So the greatest count $R$ obeys $R(d+1, D+1) \le R(d+1, D) + R(d, D)$, with equality in general position,
         which the traces inherit. By Pascal's rule $B$ obeys the same recurrence,
-        and both are 1 where $d$ or $D$ is 0.""",
-    steps=[
-        ForAll(
-            "A unit keeps its sign along a segment, so regions are convex",
-            _input_at((1 - t) * x + t * y) > 0,
-            given=[_input_at(x) > 0, _input_at(y) > 0, t >= 0, t <= 1],
-        ),
-        ForAll(
-            "A hyperplane that separates two points of a region passes through the region",
-            And(t > 0, t < 1, Eq(_input_at((1 - t) * x + t * y), 0)),
-            given=[_input_at(x) > 0, _input_at(y) < 0, Eq(t * inner(w, x - y), _input_at(x))],
-        ),
-        ForAll("Pascal's rule", _pascal(binomial, j), given=[j < D]),
-        Induction(
-            "Summed over j, it gives the bound's recurrence",
-            _BOUND_RECURRENCE,
-            on=d,
-            start=0,
-            given=[*_sum_of_binomials(D), *_sum_of_binomials(D + 1), _pascal(C, d), Eq(C(D + 1, 0), C(D, 0))],
-        ),
-        Induction(
-            "If the bound holds in dimension d, it holds in dimension d + 1 for any number of units",
-            R(d + 1, D) <= B(d + 1, D),
-            on=D,
-            start=0,
-            given=[
-                Eq(R(d + 1, 0), B(d + 1, 0)),
-                R(d + 1, D + 1) <= R(d + 1, D) + R(d, D),
-                R(d, D) <= B(d, D),
-                _BOUND_RECURRENCE,
-            ],
-        ),
+        and both are 1 where $d$ or $D$ is 0. Where just the units with $\lambda_k > 0$ were active, the sum of the
+        inputs with the weights $\lambda_k$ would be positive.""",
+    theorem=theorem,
+    left_out=[
+        "That there are at most B(d, D) regions: neither they nor those inside a new hyperplane are counted.",
+        "That units in general position make that many.",
+    ],
+    steps=steps,
+    checks=[
         Cited("Vandermonde's determinant: units on the moment curve are in general position"),
         ForEach("The code computes the bound", Eq(regions, MOST_REGIONS), _bounds),
         ForEach("Units in general position attain it", Eq(regions, MOST_REGIONS), _on_the_moment_curve),
@@ -171,6 +253,12 @@ claim = Claim(
         ),
     ],
     false_variants=[
+        *false_theorems,
+        ForAll(
+            "The bound's recurrence holds without its last term",
+            Eq(most_regions(d + 1, m + 1), most_regions(d + 1, m)),
+            given=[d < m],
+        ),
         ForEach("Parallel units attain the bound", Eq(regions, MOST_REGIONS), _parallel),
         ForEach("Units without biases attain the bound", Eq(regions, MOST_REGIONS), _without_biases),
         ForEach("Every pattern of active units occurs", Eq(regions, 2**D), _bounds),

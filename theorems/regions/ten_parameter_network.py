@@ -5,29 +5,154 @@ from collections.abc import Iterator
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
-from sympy import Add, Derivative, Eq, Expr, IndexedBase, Piecewise, Rational, Sum, symbols
+from sympy import And, Eq, Expr, Function, Implies, Lambda, Max, Ne, Piecewise, Rational, Sum, floor, symbols
 
-from theorems import Benchmark, Claim, Figure, ForAll, ForEach, ForRandom, Series, inner, norm, vectors
+from theorems import Benchmark, Claim, Every, Figure, ForEach, ForRandom, Have, Series, Some, Theorem, indicator
 from theorems.network import ACTIVATIONS, ShallowNetwork
 from theorems.network.activations import Floats
 from theorems.perceptrons.gradient_descent import fit_output_layer
 from theorems.proof.rounding import computed, exact
 from theorems.proof.sources import PRINCE
 from theorems.proof.steps import Instance
-from theorems.regions.linear_regions import D, b, u, unit, w, x, y
 
 __all__ = ["network_from_parameters", "region_slope"]
 
-i, parameters = symbols("i parameters", integer=True)
-N = symbols("N", integer=True, positive=True)
-PHI = symbols("phi_0:4", real=True)
-THETA = [symbols(f"theta_{d}0 theta_{d}1", real=True) for d in (1, 2, 3)]
-hidden, target = IndexedBase("h", real=True), IndexedBase("y", real=True)
-residual, change = vectors("r delta")
+s, t, z = symbols("s t z", real=True)
+d, e, i, k, r, D, N = symbols("d e i k r D N", integer=True)
+f, h, w, x, y, psi = symbols("f h w x y psi", cls=Function)
+
+
+def phi(unit: Expr) -> Expr:
+    """The parameters stand in one list w: first φ₀, and then θ_d0, θ_d1 and φ_d for each unit d."""
+    return w(3 * unit)
+
+
+def theta(unit: Expr, entry: int) -> Expr:
+    return w(3 * unit - 2 + entry)
+
+
+def unit_input(at: Expr) -> Expr:
+    return theta(d, 0) + theta(d, 1) * at
+
+
+def over_units(term: Expr) -> Expr:
+    return Sum(term, (d, 1, D))
+
+
+def over_samples(term: Expr) -> Expr:
+    return Sum(term, (i, 1, N))
+
+
+SIZES = And(D >= 0, N >= 0)
+UNITS = [d >= 1, d <= D]
+# The outputs of the units, with the constant as unit 0.
+CONSTANT = Every(s, Eq(h(0, s), 1))
+HIDDEN = Every([d, s], Eq(h(d, s), Max(unit_input(s), 0)), when=UNITS)
+NETWORK = Every(s, Eq(f(s), phi(0) + over_units(phi(d) * h(d, s))))
+
+SLOPE = over_units(indicator(unit_input(s) > 0) * phi(d) * theta(d, 1))
+SAME_ACTIVE_UNITS = Every(d, Eq(indicator(unit_input(s) > 0), indicator(unit_input(z) > 0)), when=UNITS)
+
+RESIDUAL = f(x(i)) - y(i)
+LOSS = over_samples(RESIDUAL**2)
+OTHER_LOSS = over_samples((psi(0) + over_units(psi(d) * h(d, x(i))) - y(i)) ** 2)
+LOSS_AFTER_A_CHANGE = over_samples((RESIDUAL + t * h(e, x(i))) ** 2)
+OVERLAP = over_samples(RESIDUAL * h(e, x(i)))
+ORTHOGONAL = Every(e, Eq(OVERLAP, 0), when=[e >= 0, e <= D])
+
+_PLACES = [*UNITS, r >= 0, r <= 2]
+WITHIN_THE_LIST = Every([d, r], And(3 * d - r >= 1, 3 * d - r <= 3 * D), when=_PLACES)
+NO_GAP = Every(k, Some([d, r], Eq(k, 3 * d - r), when=_PLACES), when=[k >= 1, k <= 3 * D])
+NO_REPEAT = Every([d, r, e, k], And(Eq(d, e), Eq(r, k)), when=[*_PLACES, k >= 0, k <= 2, Eq(3 * d - r, 3 * e - k)])
+ON_A_REGION = Every([s, z], Eq(f(z) - f(s), SLOPE * (z - s)), when=[SAME_ACTIVE_UNITS])
+BEST_IS_ORTHOGONAL = Every(e, Eq(OVERLAP, 0), when=[Every(t, LOSS <= LOSS_AFTER_A_CHANGE)])
+ORTHOGONAL_IS_BEST = Implies(ORTHOGONAL, LOSS <= OTHER_LOSS)
+
+theorem = Theorem(
+    assume=[SIZES, CONSTANT, HIDDEN, NETWORK],
+    show=[WITHIN_THE_LIST, NO_GAP, NO_REPEAT, ON_A_REGION, BEST_IS_ORTHOGONAL, ORTHOGONAL_IS_BEST],
+    model={
+        D: 1,
+        N: 1,
+        w: Lambda(k, 1),
+        x: Lambda(i, 0),
+        y: Lambda(i, 2),
+        psi: Lambda(d, 0),
+        h: Lambda((d, s), Piecewise((1, Eq(d, 0)), (Max(1 + s, 0), True))),
+        f: Lambda(s, 1 + Max(1 + s, 0)),
+    },
+)
+
+_SIZE = over_samples(h(e, x(i)) ** 2)
+_CHANGE = psi(0) - phi(0) + over_units((psi(d) - phi(d)) * h(d, x(i)))
+_WEIGHTED_OVERLAPS = over_units((psi(d) - phi(d)) * OVERLAP.subs(e, d))
+
+steps = [
+    Have("The units' parameters lie at the places 1 to 3D of the list", WITHIN_THE_LIST, by=[SIZES]),
+    Have("They fill every place", NO_GAP, witness=[floor((k + 2) / 3), 3 * floor((k + 2) / 3) - k], by=[SIZES]),
+    Have("No two share a place", NO_REPEAT, by=[SIZES]),
+    rise := Have(
+        "Within a region, a unit rises only if it is active",
+        Every(
+            [s, z],
+            Eq(over_units(phi(d) * h(d, z)) - over_units(phi(d) * h(d, s)), SLOPE * (z - s)),
+            when=[SAME_ACTIVE_UNITS],
+        ),
+        by=[SIZES, HIDDEN],
+    ),
+    Have("So a region's slope sums over its active units", ON_A_REGION, by=[SIZES, rise(s, z), NETWORK(s), NETWORK(z)]),
+    parabola := Have(
+        "As one φ changes by t, the loss is a parabola in t",
+        Every([e, t], Eq(LOSS_AFTER_A_CHANGE, LOSS + 2 * t * OVERLAP + t**2 * _SIZE)),
+        by=[SIZES],
+    ),
+    size := Have("It opens upwards", Every(e, _SIZE >= 0), by=[SIZES]),
+    better := Have(
+        "A small change against its slope lowers the loss",
+        Every(e, Some(t, LOSS_AFTER_A_CHANGE < LOSS), when=[Ne(OVERLAP, 0)]),
+        witness=[-OVERLAP / (_SIZE + 1)],
+        by=[SIZES, parabola(e, -OVERLAP / (_SIZE + 1)), size(e)],
+    ),
+    Have("So the best φ leaves no slope", BEST_IS_ORTHOGONAL, by=[SIZES, better(e)]),
+    tangent := Have(
+        "The loss of any other ψ lies above the tangent at φ",
+        LOSS + 2 * over_samples(RESIDUAL * _CHANGE) <= OTHER_LOSS,
+        by=[SIZES, NETWORK],
+    ),
+    level := Have("Orthogonality makes that tangent level", Implies(ORTHOGONAL, Eq(_WEIGHTED_OVERLAPS, 0)), by=[SIZES]),
+    offset := Have(
+        "The offset is the weight of unit 0", Eq(OVERLAP.subs(e, 0), over_samples(RESIDUAL)), by=[SIZES, CONSTANT]
+    ),
+    level := Have(
+        "So orthogonality makes the tangent level",
+        Implies(ORTHOGONAL, Eq(over_samples(RESIDUAL * _CHANGE), 0)),
+        by=[SIZES, overlaps, offset, slope],
+    ),
+    Have("So no ψ fits better", ORTHOGONAL_IS_BEST, by=[SIZES, tangent, level]),
+]
+
+false_theorems = [
+    Theorem(
+        theorem.assume,
+        Every([s, z], Eq(f(z) - f(s), over_units(phi(d) * theta(d, 1)) * (z - s)), when=[SAME_ACTIVE_UNITS]),
+        title="A region's slope sums over all units",
+        model=theorem.model,
+    ),
+    Theorem(
+        theorem.assume,
+        Every([s, z], Eq(f(z) - f(s), SLOPE * (z - s))),
+        title="The slope stays the same beyond the region",
+        model=theorem.model,
+    ),
+]
+
+# The float code, and its checks.
+
+parameters = symbols("parameters", integer=True)
 
 PARAMETERS = 3 * D + 1
-UNITS = [(outer, inner_weight, bias) for outer, (bias, inner_weight) in zip(PHI[1:], THETA, strict=True)]
-NETWORK = PHI[0] + Add(*(unit(x, *weights) for weights in UNITS))
+_VALUE_OF_THREE = (phi(0) + over_units(phi(d) * Max(unit_input(s), 0))).subs(D, 3).doit()
+_SLOPE_OF_THREE = SLOPE.subs(D, 3).doit()
 
 
 def network_from_parameters(phi: ArrayLike, theta: ArrayLike) -> ShallowNetwork:
@@ -46,22 +171,9 @@ def region_slope(phi: ArrayLike, theta: ArrayLike, x: ArrayLike) -> Floats:
     return derivative(points.reshape(-1, 1)).reshape(points.shape)
 
 
-def _slope_if_active(outer: Expr, inner_weight: Expr, bias: Expr) -> Expr:
-    return Piecewise((outer * inner_weight, bias + inner_weight * x > 0), (0, True))
-
-
-SLOPE = Add(*(_slope_if_active(*weights) for weights in UNITS))
-_ONE_REGION = [(bias + inner_weight * x) * (bias + inner_weight * y) > 0 for _, inner_weight, bias in UNITS]
-_RISE = NETWORK.subs(x, y) - NETWORK
-
-# The residual at sample i, where h[i, d] is the output of unit d.
-_RESIDUAL = PHI[0] + Add(*(PHI[d] * hidden[i, d] for d in (1, 2, 3))) - target[i]
-_LOSS = Sum(_RESIDUAL**2, (i, 1, N))
-
-
 def _stored_numbers() -> Iterator[Instance]:
-    """The symbols of the formula with three units, and the numbers in built networks with up to eight."""
-    yield {D: 3, parameters: len(NETWORK.free_symbols - {x})}
+    """The parameters in the formula with three units, and the numbers in built networks with up to eight."""
+    yield {D: 3, parameters: len(_VALUE_OF_THREE.atoms(w))}
     for width in range(9):
         built = network_from_parameters(np.zeros(width + 1), np.zeros((width, 2)))
         stored = built.inner_weights, built.biases, built.outer_weights, built.offset
@@ -69,13 +181,14 @@ def _stored_numbers() -> Iterator[Instance]:
 
 
 def _value_and_slope(quarters: list[int]) -> Instance:
-    """The value and the slope, with the ten parameters and x in quarters, so that floats need not round."""
-    values = dict(zip([*PHI, *np.ravel(THETA), x], (Rational(count, 4) for count in quarters), strict=True))
+    """The value and the slope, with the ten parameters and the input in quarters, so that floats need not round."""
+    names = [*map(phi, range(4)), *(theta(unit, entry) for unit in (1, 2, 3) for entry in (0, 1)), s]
+    values = dict(zip(names, (Rational(count, 4) for count in quarters), strict=True))
     floats = np.divide(quarters, 4)
-    phi, theta, at = floats[:4], floats[4:10].reshape(3, 2), floats[10]
+    outer, inner, at = floats[:4], floats[4:10].reshape(3, 2), floats[10]
     return {
-        computed: [*network_from_parameters(phi, theta)([[at]]), *region_slope(phi, theta, [at])],
-        exact: [NETWORK.xreplace(values), SLOPE.xreplace(values)],
+        computed: [*network_from_parameters(outer, inner)([[at]]), *region_slope(outer, inner, [at])],
+        exact: [_VALUE_OF_THREE.xreplace(values), _SLOPE_OF_THREE.xreplace(values)],
     }
 
 
@@ -92,36 +205,21 @@ claim = Claim(
     id="ten-parameter-network",
     title="Three ReLU units have ten parameters, and each region's slope sums over its active units",
     source=PRINCE,
-    uses=["linear-regions", "gradient-descent"],
     statement=r"""The network $$f(x) = \phi_0 + \sum_{d=1}^{D} \phi_d \max(\theta_{d0} + \theta_{d1} x, 0)$$
-        has $3D + 1$ parameters, which is ten for $D = 3$. On each region its slope is the sum of $\phi_d \theta_{d1}$
-        over the units that are active there. For fixed $\theta$, the $\phi$ that fits samples best in least squares
-        leaves a residual that is orthogonal to the constant and to each unit's outputs.""",
+        has $3D + 1$ parameters, which is ten for $D = 3$: with $\theta_{d0} = w_{3d-2}$, $\theta_{d1} = w_{3d-1}$ and
+        $\phi_d = w_{3d}$ they fill the list $w_0, \dots, w_{3D}$. On each region its slope is the sum of
+        $\phi_d \theta_{d1}$ over the units that are active there. For fixed $\theta$, a $\phi$ fits samples best in
+        least squares exactly if its residual is orthogonal to the constant and to each unit's outputs.""",
     argument=r"""Between two points of one region, an active unit rises by $\phi_d \theta_{d1}$ times the distance, and
         an inactive one stays at zero. The loss is quadratic in $\phi$, and its derivatives are the inner products of
-        the residual with the constant and the units. Where they vanish, no other $\phi$ is better, by Pythagoras.""",
+        the residual with the constant and the units. Where one does not vanish, a small change of that $\phi_d$
+        is better. Where all do, no other $\psi$ is better, as the loss lies above its tangent.""",
     not_checked=["That training finds the best θ: the loss is not convex in θ."],
-    steps=[
-        ForAll("Each unit has three parameters, and the offset is one more", Eq(Sum(3, (i, 1, D)) + 1, PARAMETERS)),
-        ForEach("The formula and the built networks have that many", Eq(parameters, PARAMETERS), _stored_numbers),
-        ForAll(
-            "Within a region, a unit rises only if it is active",
-            Eq(unit(y) - unit(x), _slope_if_active(u, w, b) * (y - x)),
-            given=[(w * x + b) * (w * y + b) > 0],
-        ),
-        ForAll("A region's slope sums over its active units", Eq(_RISE, SLOPE * (y - x)), given=_ONE_REGION),
-        ForAll(
-            "For any number of samples, the loss's derivative in φ₀ sums the residuals",
-            Eq(Derivative(_LOSS, PHI[0]), 2 * Sum(_RESIDUAL, (i, 1, N))),
-        ),
-        ForAll(
-            "Its derivative in a unit's φ weighs them by that unit's outputs",
-            Eq(Derivative(_LOSS, PHI[1]), 2 * Sum(_RESIDUAL * hidden[i, 1], (i, 1, N))),
-        ),
-        ForAll(
-            "Where those vanish, a change δ of the fitted values adds ‖δ‖² to the loss",
-            Eq(norm(residual + change) ** 2, norm(residual) ** 2 + norm(change) ** 2),
-            given=[Eq(inner(residual, change), 0)],
+    theorem=theorem,
+    steps=steps,
+    checks=[
+        ForEach(
+            "The formula and the built networks have 3D + 1 parameters", Eq(parameters, PARAMETERS), _stored_numbers
         ),
         ForRandom(
             "The float code computes the network and its slope",
@@ -133,11 +231,7 @@ claim = Claim(
         ),
     ],
     false_variants=[
-        ForAll(
-            "A region's slope sums over all units",
-            Eq(_RISE, Add(*(outer * inner_weight for outer, inner_weight, _ in UNITS)) * (y - x)),
-            given=_ONE_REGION,
-        ),
+        *false_theorems,
         ForEach("There are three parameters a unit and no more", Eq(parameters, PARAMETERS - 1), _stored_numbers),
     ],
     figures=[
