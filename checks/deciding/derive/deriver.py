@@ -9,8 +9,9 @@ from checks.deciding.derive.additions import Additions
 from checks.deciding.derive.certificates import certificate
 from checks.deciding.derive.chaining.search import chained
 from checks.deciding.derive.entrywise import Entrywise
-from checks.deciding.derive.facts import Fact, atoms_in, establishing, has_geometry, has_vectors, is_quantified
+from checks.deciding.derive.facts import Fact, establishing, has_geometry, has_vectors, is_a_plain_bound, is_quantified
 from checks.deciding.derive.grounding import FAR, NEAR, Grounding, Reach
+from checks.deciding.derive.integrands import is_integrability
 from checks.deciding.derive.integration import Integration
 from checks.deciding.derive.needs import needed
 from checks.deciding.prove.direct import direct
@@ -92,7 +93,7 @@ class Deriver(Prover):
         if fact := grounding.context.facts.get(FALSE) or grounding.context.facts.get(goal):
             return establishing([fact], DIRECT)
         facts = reached[reach] = _relevant(grounding)
-        if facts in tried:
+        if facts in tried or is_integrability(goal):
             return None
         if (not has_vectors(goal) or any(map(is_kink, outer_parts(goal)))) and (fact := grounding.context.shown(goal)):
             return establishing([fact], DIRECT)
@@ -152,7 +153,6 @@ def _fewest(facts: list[Fact], goal: Term) -> list[Fact]:
     """Leave out each fact that z3 does as well without."""
     for fact in reversed(facts):
         others = [other for other in facts if other is not fact]
-        is_slight = not atoms_in(fact.formula) and len(fact.formula.free) <= 1
-        if not is_slight and direct(_from(others, goal), SECONDS_TO_SPARE_A_FACT):
+        if not is_a_plain_bound(fact.formula) and direct(_from(others, goal), SECONDS_TO_SPARE_A_FACT):
             facts = others
     return facts

@@ -1,23 +1,37 @@
 """Tactics for integrals against a measure: what is true at every point may be integrated."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice
 from typing import TypeAlias
 
-from checks.deciding.derive.facts import establishing
+from checks.deciding.derive.facts import Fact, atoms_in, establishing
 from checks.deciding.derive.grounding import Grounding, Reach
-from checks.deciding.derive.integrands import Evaluation, Integrands, given, integrals_in, measure_of
+from checks.deciding.derive.integrands import Evaluation, Integrands, Method, Sums, given, integrals_in, measure_of
 from checks.deciding.derive.needs import needed
-from checks.deciding.prove.direct import direct
-from checks.deciding.prove.plans import DIRECT, OPEN, Plan, Plans, Stuck, by, for_any, have, keeping, using
-from checks.deciding.shapes import gap, polynomial_of
+from checks.deciding.prove.plans import (
+    DIRECT,
+    OPEN,
+    Plan,
+    Plans,
+    Stuck,
+    by,
+    cases,
+    for_any,
+    have,
+    keeping,
+    rewriting,
+    using,
+)
+from checks.deciding.shapes import gap, has_unknowns, outer_parts, polynomial_of, totals_in
+from checks.kernel.algebra import is_applied
 from checks.kernel.checking import Proof
-from checks.kernel.formulas import all_of, at_most, conjuncts, equal, tends
+from checks.kernel.formulas import TESTS, all_of, at_most, conjuncts, equal, folded, tends
+from checks.kernel.normal import Forms, forms_with
 from checks.kernel.polynomials import Monomial, term_of
 from checks.kernel.rules import Sequent
-from checks.kernel.terms import VECTOR, ZERO, Term, instance, replaced, total
+from checks.kernel.terms import INTEGER, VECTOR, ZERO, Term, instance, number, parts, replaced, total
 
 MOST_COMPARISONS = 4
 DEEPEST_AT_A_POINT = 2
@@ -31,12 +45,15 @@ class Integration:
     def __init__(self, completed: Completed, plainly: Completed) -> None:
         self._completed, self._plainly = completed, plainly
         self._integrands: dict[tuple[Sequent, int], list[Integrands]] = {}
+        self._sums: Sums = {}
         self._related: set[tuple[Sequent, int]] = set()
         self._sources: dict[Term, Term] = {}
         """For each fact that was proposed, the integral that it was worked out for."""
 
     def plans(self, sequent: Sequent, grounding: Grounding, depth: int) -> Plans:
-        if (sequent, depth) not in self._related and (plan := self._with_relations(sequent, grounding, depth)):
+        if (coincidence := _coincidence(sequent, grounding)) is not None:
+            yield cases(coincidence, by("propagate"), by("propagate"))
+        elif (sequent, depth) not in self._related and (plan := self._with_relations(sequent, grounding, depth)):
             yield plan
         else:
             yield from self._pointwise(sequent, grounding, depth)
@@ -56,6 +73,7 @@ class Integration:
     def _pointwise(self, sequent: Sequent, grounding: Grounding, depth: int) -> Plans:
         """Compare the integrands, for a goal that is linear in integrals or says that one exists."""
         goal = sequent.goal
+        yield from self._by_values(sequent, grounding, depth)
         for integrands in self._by_measure(sequent, grounding, depth) if integrals_in(goal) else ():
             if goal.op in ("<=", "=") and goal.args[0].sort != VECTOR:
                 yield from islice(self._by_comparison(sequent, integrands, depth), MOST_COMPARISONS if depth else 1)
@@ -70,7 +88,7 @@ class Integration:
                 wanted.setdefault(measure_of(integral), []).append(integral)
             at_a_point = partial(self._at_a_point, depth=depth)
             self._integrands[sequent, depth] = [
-                Integrands(sequent, each, Reach(depth), at_a_point) for each in wanted.values()
+                Integrands(sequent, each, Method(Reach(depth), at_a_point, self._sums)) for each in wanted.values()
             ]
         return self._integrands[sequent, depth]
 
@@ -82,8 +100,11 @@ class Integration:
 
     def _at(self, x: Term, depth: int) -> Plan:
         def plan(sequent: Sequent) -> Plan:
-            if sequent.goal.op == "=" and (proof := direct(Sequent((), sequent.goal))):
-                return keeping(lambda _: False, proof)
+            if sequent.goal.op == "=" and polynomial_of(difference := Forms.gap(sequent.goal)) == {}:
+                conditions = all_of(*forms_with().form(difference)[1])
+                by_algebra = keeping(conjuncts(conditions).__contains__, Proof("arithmetic", (frozenset(), (), False)))
+                if proof := self._plainly(sequent, have(conditions, OPEN, by_algebra), 0):
+                    return proof
             is_iterated = any(x in each.free for each in integrals_in(sequent.goal))
             return _or_stuck((self._completed if is_iterated else self._plainly)(sequent, OPEN, depth))
 
@@ -109,6 +130,29 @@ class Integration:
             if not facts or not depth:
                 raise Stuck
 
+    def _by_values(self, sequent: Sequent, grounding: Grounding, depth: int) -> Plans:
+        """Put in the value of each integral, if that leaves none against its measure."""
+        facts = (fact for fact in grounding.facts if fact.formula.op == "=")
+        by_preference = sorted(facts, key=lambda fact: -len(integrals_in(fact.formula.args[1])))
+        equations = {fact.formula.args[0]: fact for fact in by_preference}
+        goal, used = sequent.goal, []
+        while goal.op in TESTS and (valued := [each for each in integrals_in(goal) if each in equations]):
+            used.append(fact := equations.pop(valued[-1]))
+            goal = folded(replaced(goal, {valued[-1]: fact.formula.args[1]}))
+        if not used or {measure_of(fact.formula.args[0]) for fact in used} & set(map(measure_of, integrals_in(goal))):
+            return
+        rewritten: Plan = DIRECT
+        for position, fact in reversed(list(enumerate(used))):
+            rewritten = _after_rewriting(fact.formula, used[:position], rewritten)
+        if has_unknowns(goal):
+            plan = keeping(lambda each: _is_simple(each) or (each.op == "=" and bool(totals_in(each))), DIRECT)
+        else:
+            plan = keeping(_is_simple, OPEN)
+        yield have(goal, partial(self._without_integration, plan, depth), establishing([Fact(goal), *used], rewritten))
+
+    def _without_integration(self, plan: Plan, depth: int, sequent: Sequent) -> Plan:
+        return _or_stuck(self._plainly(sequent, plan, depth))
+
     def _by_comparison(self, sequent: Sequent, integrands: Integrands, depth: int) -> Plans:
         """The goal's gap, or its excess over that of a hypothesis, is the integral of what is nonnegative."""
         goal = sequent.goal
@@ -122,7 +166,7 @@ class Integration:
             ]
             if not evaluations or None in evaluations:
                 continue
-            plan: Plan = lambda asked: _or_stuck(self._plainly(asked, OPEN, 0))  # noqa: E731
+            plan: Plan = partial(self._without_integration, OPEN, 0)
             for each in filter(None, evaluations):
                 why = _nonnegative(each, integrands, partial(self._at_a_point, depth=min(depth, DEEPEST_AT_A_POINT)))
                 plan = have(at_most(0, each.value), why, plan)
@@ -134,7 +178,11 @@ class Integration:
         others = [each for each in others if each is not integrands.measure or each in in_the_goal]
         for integral in in_the_goal:
             for other in (each for each in others if each is not integral and each.sort == integral.sort):
-                if {equal(integral, other), equal(other, integral)}.isdisjoint(sequent.hypotheses):
+                is_new = {equal(integral, other), equal(other, integral)}.isdisjoint(sequent.hypotheses)
+                is_settled = (
+                    integral in integrands.known and integrands.has_value(integral) and integrands.has_value(other)
+                )
+                if is_new and not is_settled and not (_is_polynomial(integral) and _is_polynomial(other)):
                     citation = ("same_body", integral, integrands.x, instance(other, integrands.x))
                     why = using(*citation, premise=partial(self._at_a_point, depth=min(depth, 1)))
                     yield have(tends(integral, other), given([integrands.as_known(other)], why), OPEN)
@@ -144,6 +192,32 @@ def _or_stuck(proof: Proof | None) -> Proof:
     if proof is None:
         raise Stuck
     return proof
+
+
+def _is_simple(hypothesis: Term) -> bool:
+    return hypothesis.op in TESTS and not atoms_in(hypothesis)
+
+
+def _is_polynomial(integral: Term) -> bool:
+    """Linear algebra has already compared such integrands."""
+    functions = (part for part in parts(integral.args[0]) if part.op in ("apply", "if"))
+    return all(is_applied(part, "power") and part.args[1] is number(2) for part in functions)
+
+
+def _coincidence(sequent: Sequent, grounding: Grounding) -> Term | None:
+    """That two indices of the goal are equal, where the goal or a fact depends on that."""
+    choices = [part for part in outer_parts(sequent.goal) if part.op == "if"]
+    for condition in (each.args[0] for each in (*choices, *grounding.open_clauses) if integrals_in(sequent.goal)):
+        if condition.op == "=" and all(x.sort == INTEGER and x in sequent.goal.free for x in condition.args):
+            return condition
+    return None
+
+
+def _after_rewriting(equation: Term, earlier: Sequence[Fact], then: Plan) -> Plan:
+    """The earlier equations have rewritten this one too."""
+    for fact in earlier:
+        equation = replaced(equation, {fact.formula.args[0]: fact.formula.args[1]})
+    return rewriting([equation], DIRECT, then)
 
 
 def _relations(integrands: Integrands) -> Iterator[tuple[Term, Term, Plan]]:

@@ -23,7 +23,6 @@ from checks.kernel.rules import Sequent
 from checks.kernel.table import absolute
 from checks.kernel.terms import FORMULA, INFINITE, INTEGER, UNDEFINED, VECTOR, Term, node, parts, replaced, variable
 
-
 FIRST_TERMS = 3
 LONGEST_TERM = 40
 
@@ -51,9 +50,12 @@ def _plain_text(value: Term) -> str:
         condition, then, otherwise = map(_plain_text, value.args)
         return f"{f'({then})' if value.args[1].op == 'if' else then} if {condition}, else {otherwise}"
     if value.op in ("and", "or"):
-        return f" {value.op} ".join(
-            f"({_plain_text(each)})" if each.op in ("and", "or") else _plain_text(each) for each in value.args
-        ) or str(value is TRUE).lower()
+        return (
+            f" {value.op} ".join(
+                f"({_plain_text(each)})" if each.op in ("and", "or") else _plain_text(each) for each in value.args
+            )
+            or str(value is TRUE).lower()
+        )
     if value.op in TESTS:
         return f" {value.op} ".join(map(_plain_text, value.args))
     if value.op == "number":
@@ -103,10 +105,10 @@ def _sequence(recursion: Recursion, unrolling: Unrolling, taken: set[str]) -> di
     entries = {}
     with suppress(Stuck):
         for index in range(recursion.start, max(onward, recursion.start + FIRST_TERMS)):
-            text = _text(unrolling.value(term_at(recursion.sequence, index)), 1)
-            if index >= onward and len(text) > LONGEST_TERM:
+            value = unrolling.value(term_at(recursion.sequence, index))
+            if value is None or (index >= onward and len(_text(value, 1)) > LONGEST_TERM):
                 break
-            entries[f"{name}({index})"] = text
+            entries[f"{name}({index})"] = _text(value, 1)
     (k,) = _renamed([recursion.counter], taken).values()
     rule = _text(replaced(recursion.later, {recursion.counter: k}), 1)
     return entries | {f"{name}({name_of(k)}) for {name_of(k)} >= {onward}": rule}
@@ -118,7 +120,9 @@ def _measure(name: str, measure: Measure, dimension: int, taken: set[str]) -> di
     for weight, point in measure.masses:
         size = _text(simplified(replaced(absolute(weight), renamed)), dimension)
         mass = f"dirac({_text(replaced(point, renamed), dimension)})"
-        masses += [] if size == "0" else [mass if size == "1" else f"({size})*{mass}" if " " in size else f"{size}*{mass}"]
+        masses += (
+            [] if size == "0" else [mass if size == "1" else f"({size})*{mass}" if " " in size else f"{size}*{mass}"]
+        )
     arguments = f"({', '.join(map(name_of, renamed.values()))})" * bool(renamed)
     return {name.partition("\N{NULL}")[0] + arguments: " + ".join(masses) or "0"}
 
@@ -136,7 +140,7 @@ def in_words(model: Model, translation: Translation) -> dict[str, str]:
     }
     sequences = {name_of(each.sequence) for each in model.recursions}
     for function, formula in model.functions.items():
-        if name_of(function) not in sequences:
+        if name_of(function) not in sequences or len(formula.parameters) > 1:
             shown |= _entries(name_of(function), formula, dimension, taken, is_array=function in arrays)
     unrolling = Unrolling(model)
     for recursion in model.recursions:
