@@ -119,7 +119,14 @@ steps = [
         LOSS + 2 * over_samples(RESIDUAL * _CHANGE) <= OTHER_LOSS,
         by=[SIZES, NETWORK],
     ),
-    level := Have("Orthogonality makes that tangent level", Implies(ORTHOGONAL, Eq(_WEIGHTED_OVERLAPS, 0)), by=[SIZES]),
+    slope := Have(
+        "Its slope combines the residual's overlaps with the constant and the units",
+        Eq(over_samples(RESIDUAL * _CHANGE), (psi(0) - phi(0)) * over_samples(RESIDUAL) + _WEIGHTED_OVERLAPS),
+        by=[SIZES],
+    ),
+    overlaps := Have(
+        "Orthogonality leaves nothing of the units' part", Implies(ORTHOGONAL, Eq(_WEIGHTED_OVERLAPS, 0)), by=[SIZES]
+    ),
     offset := Have(
         "The offset is the weight of unit 0", Eq(OVERLAP.subs(e, 0), over_samples(RESIDUAL)), by=[SIZES, CONSTANT]
     ),
