@@ -29,7 +29,7 @@ class _Budget(NamedTuple):
     seconds: float
 
 
-_FOR_A_MODEL = (_Budget(5, 30, 2), _Budget(70, 100, 9))
+_FOR_A_MODEL = (_Budget(5, 30, 2), _Budget(70, 100, 6))
 _FOR_A_COUNTER_MODEL = (_Budget(2, 60, 0.3), _Budget(120, 240, 9))
 SECONDS_FOR_A_FAMILY = 1.5
 SECONDS_TO_CONFIRM = 4
@@ -94,7 +94,7 @@ def _searched(
     def suspect_in(question: Question, choices: Choices) -> Suspect | None:
         if (question, choices) not in walks:
             walks[question, choices] = None
-            walks[question, choices] = Walk(Family(question, choices))
+            walks[question, choices] = Walk(Family(question, choices), seed=len(walks))
         walk = walks[question, choices]
         return None if walk is None else next(walk.suspects(budget.steps), None)
 

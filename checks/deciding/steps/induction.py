@@ -1,11 +1,12 @@
 """Deciding Induction: the base, the step, and that some sequences meet the hypotheses for ever."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from checks.crosschecking import induction_falsification
 from checks.deciding.prove.inductions import base_case, by_induction
-from checks.deciding.prove.plans import DIRECT, OPEN
+from checks.deciding.prove.plans import DIRECT, OPEN, Plan
 from checks.deciding.prove.prover import Prover
 from checks.deciding.refute.countermodels import counter_model
 from checks.deciding.refute.witnesses import Witnesses, example
@@ -73,22 +74,23 @@ def _decided(hypotheses: Hypotheses, conclusion: Term, translation: Translation,
         question = Question(Statement(at_one_index, conclusion), translation)
         if found := Witnesses(question.statement, prover).found(effort=1):
             return refutation(question, found)
-    plans = (
-        (
-            by_induction(k, formula, start, offsets)
-            if k in formula.free
-            else base_case(k, formula, start, offsets, OPEN),
-            effort,
-        )
-        for offsets, effort in _TRIES
-    )
-    proof = next(filter(None, (prover.proof(sequent, plan, effort=effort) for plan, effort in plans)), None)
-    if proof is None:
-        somewhere = Statement(hypotheses.given, hypotheses.if_late_enough(conclusion))
-        if not translation.has_truth_values and (found := counter_model(somewhere, Suggestion(), (), [k], effort=1)):
+
+    def plan(offsets: Sequence[int]) -> Plan:
+        if k in formula.free:
+            return by_induction(k, formula, start, offsets)
+        return base_case(k, formula, start, offsets, OPEN)
+
+    somewhere = Statement(hypotheses.given, hypotheses.if_late_enough(conclusion))
+    for effort in (0, 1):
+        proofs = (prover.proof(sequent, plan(offsets), effort=effort) for offsets, needs in _TRIES if needs == effort)
+        if proof := next(filter(None, proofs), None):
+            break
+        found = None if translation.has_truth_values else counter_model(somewhere, Suggestion(), (), [k], effort=effort)
+        if found:
             return counter_model_verdict(
-                somewhere, found, translation, "for sequences that meet the hypotheses at every index"
+                somewhere, found, translation, "for sequences that meet the hypotheses for ever"
             )
+    if proof is None:
         base = sequent.to_show(folded(replaced(formula, {k: start})))
         tries = ((base_case(k, formula, start, offsets, DIRECT), effort) for offsets, effort in _TRIES)
         if not any(prover.proof(base, plan, effort=effort) for plan, effort in tries):

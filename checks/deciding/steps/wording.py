@@ -57,7 +57,7 @@ def _plain_text(value: Term) -> str:
             or str(value is TRUE).lower()
         )
     if value.op in TESTS:
-        return f" {value.op} ".join(map(_plain_text, value.args))
+        return f" {value.op} ".join(f"({_plain_text(x)})" if x.op == "if" else _plain_text(x) for x in value.args)
     if value.op == "number":
         return str(value.data)
     # SymPy would rewrite a choice within a formula at length, so it gets a symbol for each.

@@ -47,8 +47,8 @@ class _Assumption(NamedTuple):
 class Walk:
     """It can be taken up again where it stopped."""
 
-    def __init__(self, family: Family) -> None:
-        self._family, self._random = family, Random(len(family.parameters))
+    def __init__(self, family: Family, seed: int) -> None:
+        self._family, self._random = family, Random(seed)
         self._pins = pins(family)
         self._floats = floats = Floats(list(family.parameters), family.recursions)
         self._pinned = {x: floats.value(value) for x, value in self._pins.items()}
