@@ -20,6 +20,7 @@ from checks.deciding.verdicts import undecided
 from checks.kernel.checking import Statement
 from checks.kernel.formulas import FALSE, TRUE, at_most, folded
 from checks.kernel.meaning import asserted
+from checks.kernel.rules import Sequent
 from checks.kernel.terms import INTEGER, Term, bind, node, number, replaced
 from checks.results.verification import Verdict
 from theorems import Induction
@@ -63,6 +64,12 @@ def decide_induction(step: Induction) -> Verdict:
     return replace(verdict, warnings=warnings(translation, Statement(hypotheses.fixed, TRUE).to_prove()))
 
 
+def _plan(k: Term, formula: Term, start: Term, offsets: Sequence[int]) -> Plan:
+    return (
+        by_induction(k, formula, start, offsets) if k in formula.free else base_case(k, formula, start, offsets, OPEN)
+    )
+
+
 def _decided(hypotheses: Hypotheses, conclusion: Term, translation: Translation, index: str) -> Verdict:
     k, start, prover = hypotheses.k, number(hypotheses.start), Prover()
     statement = Statement(hypotheses.given, hypotheses.from_the_start(conclusion))
@@ -74,15 +81,10 @@ def _decided(hypotheses: Hypotheses, conclusion: Term, translation: Translation,
         question = Question(Statement(at_one_index, conclusion), translation)
         if found := Witnesses(question.statement, prover).found(effort=1):
             return refutation(question, found)
-
-    def plan(offsets: Sequence[int]) -> Plan:
-        if k in formula.free:
-            return by_induction(k, formula, start, offsets)
-        return base_case(k, formula, start, offsets, OPEN)
-
     somewhere = Statement(hypotheses.given, hypotheses.if_late_enough(conclusion))
     for effort in (0, 1):
-        proofs = (prover.proof(sequent, plan(offsets), effort=effort) for offsets, needs in _TRIES if needs == effort)
+        plans = (_plan(k, formula, start, offsets) for offsets, needs in _TRIES if needs == effort)
+        proofs = (prover.proof(sequent, plan, effort=effort) for plan in plans)
         if proof := next(filter(None, proofs), None):
             break
         found = None if translation.has_truth_values else counter_model(somewhere, Suggestion(), (), [k], effort=effort)
@@ -91,11 +93,7 @@ def _decided(hypotheses: Hypotheses, conclusion: Term, translation: Translation,
                 somewhere, found, translation, "for sequences that meet the hypotheses for ever"
             )
     if proof is None:
-        base = sequent.to_show(folded(replaced(formula, {k: start})))
-        tries = ((base_case(k, formula, start, offsets, DIRECT), effort) for offsets, effort in _TRIES)
-        if not any(prover.proof(base, plan, effort=effort) for plan, effort in tries):
-            return undecided(f"The base, {index} = {hypotheses.start}, was not proved.")
-        return undecided(f"The step from {index} to {index} + 1 was not proved.")
+        return _unproved(hypotheses, sequent, formula, prover, index)
     if conclusion.op == "implies" and not example((*at_one_index, conclusion.args[0]), prover):
         return undecided("No values were found that satisfy its premise.")
     is_presumptuous = any(each.op != "smooth" for each in translation.regularity)
@@ -103,3 +101,12 @@ def _decided(hypotheses: Hypotheses, conclusion: Term, translation: Translation,
     if (hypotheses.at_each or is_presumptuous) and not counter_model(never, Suggestion(), invariants, effort=1):
         return undecided(f"No sequences were found that meet the hypotheses at every {index}, so it may say nothing.")
     return proof_verdict(statement, proof)
+
+
+def _unproved(hypotheses: Hypotheses, sequent: Sequent, formula: Term, prover: Prover, index: str) -> Verdict:
+    k, start = hypotheses.k, number(hypotheses.start)
+    base = sequent.to_show(folded(replaced(formula, {k: start})))
+    tries = ((base_case(k, formula, start, offsets, DIRECT), effort) for offsets, effort in _TRIES)
+    if not any(prover.proof(base, plan, effort=effort) for plan, effort in tries):
+        return undecided(f"The base, {index} = {hypotheses.start}, was not proved.")
+    return undecided(f"The step from {index} to {index} + 1 was not proved.")
