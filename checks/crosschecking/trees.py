@@ -168,6 +168,9 @@ def _call(function: type, args: tuple[Node, ...]) -> Node:
     if function is sp.Pow and args[0].kind == "norm" and args[1].kind == "number" and args[1].data == 2:
         # Exact, and smooth at the origin, as the square of a root would not be.
         return Node("inner", args[0].args * 2)
+    if function is sp.Heaviside and len(args) == 2 and args[1].kind == "undefined":
+        is_off_zero = Node("compare", (args[0], Node("number", data=Fraction(0))), SIGNS[sp.Ne])
+        return Node("piecewise", (Node("call", args[:1], function), is_off_zero))
     return Node("call", args, function)
 
 

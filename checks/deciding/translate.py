@@ -332,7 +332,7 @@ class Translation:
         count, order = [*(self.term(part, scope) for part in harmonic.args), number(1)][:2]
         index, _ = self.bound(sp.Dummy("i"), INTEGER, scope, lambda _: TRUE)
         exponent = -order if order.op == "number" else node("multiply", number(-1), order)
-        return self._binder("sum", index, apply("power", index, exponent), number(1), count)
+        return self._anchored(self._binder("sum", index, apply("power", index, exponent), number(1), count), order)
 
     def _limit(self, limit: Any, scope: Scope) -> Term:
         body, symbol, at, direction = limit.args

@@ -53,6 +53,11 @@ def let_python_evaluate() -> None:
     sp.Expr.__index__ = index
 
 
+def is_held(expression: sp.Basic) -> bool:
+    """Whether SymPy would ordinarily have built something else."""
+    return bool(ordinarily(_evaluated, expression) != expression)
+
+
 def _evaluated(part: Any) -> Any:
     if type(part) in (list, tuple, set):
         return type(part)(map(_evaluated, part))

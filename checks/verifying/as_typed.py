@@ -21,7 +21,7 @@ from sympy.functions.elementary.piecewise import ExprCondPair
 from sympy.logic.boolalg import Xnor
 
 from checks.verifying import typed_forms as forms
-from checks.verifying.as_computed import computing_replacements, let_python_evaluate
+from checks.verifying.as_computed import computing_replacements, is_held, let_python_evaluate
 from checks.verifying.typed_calls import Origin, ordinarily, origin, outer_frames
 
 _NUMERIC_RULES: dict[Any, forms.Rule] = {
@@ -106,7 +106,10 @@ def _when_typed(ordinary: Callable[..., Any], typed: Callable[..., Any]) -> Call
 
 
 def _distinct_substitution(new: forms.Constructor) -> Any:
-    """SymPy compares two Subs with each variable named after its point, which confuses ∂₁f(0, 0) with ∂₂f(0, 0)."""
+    """SymPy compares two Subs with each variable named after its point, which confuses ∂₁f(0, 0) with ∂₂f(0, 0).
+
+    It also rewrites their expressions first, which confuses x/x with 1.
+    """
 
     def construct(kind: Any, expression: Any, variables: Any, point: Any, **options: Any) -> Any:
         inner = sp.sympify(expression)
@@ -117,7 +120,7 @@ def _distinct_substitution(new: forms.Constructor) -> Any:
             return inner
         if is_nested:
             made = sp.Expr.__new__(kind, inner, *made.args[1:])
-        if len(set(made.point)) < len(made.point) or made.expr.has(sp.Subs):
+        if len(set(made.point)) < len(made.point) or made.expr.has(sp.Subs) or is_held(made.expr):
             made._expr = sp.Symbol(sp.srepr(made.args, order="none"))
         return made
 
@@ -128,7 +131,7 @@ def _float_comparison(compare: Callable[..., Any]) -> Callable[..., Any]:
     """SymPy would round the other side to a float. None sends it on to the ordinary comparison."""
 
     def compared(number: sp.Float, other: Any, relation: Any) -> Any:
-        is_held = isinstance(other, sp.Expr) and not other.is_Number and origin() is not Origin.COMPUTED
-        return None if is_held else compare(number, other, relation)
+        is_kept = isinstance(other, sp.Expr) and not other.is_Number and origin() is not Origin.COMPUTED
+        return None if is_kept else compare(number, other, relation)
 
     return compared

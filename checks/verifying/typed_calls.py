@@ -41,7 +41,7 @@ _OPERATORS = {f"__{side}{name}__" for name in _ARITHMETIC for side in ("", "r")}
     f"__{name}__" for name in ("neg", "abs", "invert", "lt", "le", "gt", "ge", "floor", "ceil", "call")
 }
 _DECORATORS = {"_func", "__sympifyit_wrapper", "binary_op_wrapper", "wrapper"}
-_SPELLINGS = {"_pow", "sqrt", "cbrt", "root", "applyfunc", "_eval_applyfunc"}
+_SPELLINGS = {"_pow", "sqrt", "cbrt", "root", "prod", "fromiter", "applyfunc", "_eval_applyfunc"}
 _COLLECTING = {"_keep_coeff", "_gather"}
 _ANONYMOUS = {"<lambda>", "<listcomp>", "<dictcomp>", "<genexpr>"}
 _PASSING = _OPERATORS | _DECORATORS | _SPELLINGS | _COLLECTING | _ANONYMOUS

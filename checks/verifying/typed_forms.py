@@ -23,6 +23,8 @@ Arguments = Sequence[Any]
 Rule = Callable[[Constructor, Any, Arguments], Any]
 
 _SWITCHES = (sp.Abs, sp.sign, sp.Heaviside, sp.floor, sp.ceiling, sp.frac, sp.Mod, sp.KroneckerDelta)
+# At negative numbers, SymPy's value of these may be one author's among several.
+_CONVENTIONAL = (sp.binomial, sp.harmonic, sp.beta)
 
 
 def comparison(new: Constructor, kind: Any, sides: Arguments) -> Any:
@@ -48,7 +50,9 @@ def function(new: Constructor, kind: Any, arguments: Arguments) -> Any:
         return sp.log(arguments[0]) / sp.log(arguments[1])
     held = ordinarily(new, kind, *arguments, evaluate=False)
     if kind in _SWITCHES:
-        return ordinarily(new, kind, *arguments) if all(map(_is_fraction, arguments)) else held
+        return ordinarily(new, kind, *arguments) if all(map(_can_be_compared, arguments)) else held
+    if kind in _CONVENTIONAL and any(is_plain_number(part) and part.is_negative for part in arguments):
+        return held
     result = _rewritten(new, held, (sp.Add, sp.Mul))
     return held if result.has(sp.oo, -sp.oo, sp.nan) else result
 
@@ -146,7 +150,8 @@ def choice(_: Constructor, kind: Any, arguments: Arguments) -> Any:
 
 def numeric(rule: Rule, new: Constructor, kind: Any, arguments: Arguments) -> Any:
     """Apply a rule for numbers. Floats stay while they are the typed decimals, and turn exact before any rounding."""
-    if any(argument is sp.nan for argument in arguments):
+    # The second argument of Heaviside is its value at 0, and matters nowhere else.
+    if any(argument is sp.nan for argument in (arguments[:1] if kind is sp.Heaviside else arguments)):
         return sp.nan
     # To substitute ∞ is to ask SymPy for a limit.
     if any(map(_is_unbounded, arguments)) and origin() is Origin.SUBSTITUTED:
@@ -246,7 +251,7 @@ def _of_set(kind: Any, parts: set[Any]) -> Any:
 
 def _with_fractions_compared(condition: Any) -> Any:
     if isinstance(condition, Relational):
-        are_fractions = all(map(_is_fraction, condition.args))
+        are_fractions = all(map(_can_be_compared, condition.args))
         return ordinarily(condition.func, *map(_exact, condition.args)) if are_fractions else condition
     return condition.func(*map(_with_fractions_compared, condition.args)) if condition.args else condition
 
@@ -264,6 +269,11 @@ def _with_fractions(part: sp.Basic) -> Any:
 
 def _is_fraction(part: Any) -> bool:
     return isinstance(part, sp.Rational | sp.Float)
+
+
+def _can_be_compared(part: Any) -> bool:
+    """A typed float that Python has rounded must stay in sight, to be refused: 0.3/0.1 is below 3."""
+    return _is_fraction(part) and (not _has_rounded(part) or origin() is Origin.SUBSTITUTED)
 
 
 def _is_power(part: Any) -> bool:

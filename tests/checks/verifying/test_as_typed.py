@@ -193,6 +193,11 @@ UNDEFINED_SOMEWHERE = [
     "Eq(1/(1/((1 + sqrt(2))**2 - 3 - 2*sqrt(2))), 0)",  # everywhere
     "Eq(2*Sum(1/k, (k, 1, oo)) - Sum(1/k, (k, 1, oo)), oo)",  # ∞ − ∞
     "Eq((1 + (x + I)**2)/(1 + (x + I)**2), 1)",  # x = 0
+    "Eq(Subs(x, x, -1) + Subs(sqrt(x)**2, x, -1), -2)",  # everywhere
+    "Eq(Subs(x, x, -1) + Subs(exp(log(x)), x, -1), -2)",  # everywhere
+    "Eq(Heaviside(c, nan), 1)",  # c = 0
+    "Eq(prod([x, 1/x]), 1)",  # x = 0
+    "Eq(Add.fromiter([log(x), -log(x)]), 0)",  # x = 0
 ]
 
 
@@ -217,6 +222,8 @@ def test_a_statement_that_is_undefined_somewhere_is_not_verified(source):
         "Eq(log(x, x), 1), [x > 1]",
         "Eq(tan(-x), -tan(x)), [x > 0, x < 1]",
         "Eq(log(2)/log(2), 1)",
+        "Eq(Heaviside(p, nan), 1)",
+        "Eq(binomial(-1, 2) + binomial(5, -1) + harmonic(3, -1), 1 + 0 + 6)",
         "Eq(Sum(1/n, (n, 1, m)) - Sum(1/n, (n, 1, m)), 0)",
         "Eq(Derivative(f(x), x) - Derivative(f(x), x), 0)",
     ],
@@ -335,6 +342,8 @@ COMPUTED = [
     "(x > 0).subs(x, 2) is S.true",
     "(cos(x) - x).subs(x, 0.5)",
     "(x**2).subs(x, 1.5)",
+    "(sign(x) + Piecewise((1, x > 0), (0, True))).subs(x, 1/3)",
+    "int(floor(10/3))",
     "(sin(x) + Abs(x)).subs(x, 0)",
     "f(x).diff(x).subs(x, 0)",
     "lambdify(x, Max(0, x) + Abs(x) + Piecewise((1, x > 0), (0, True)))(2.0)",
@@ -426,6 +435,10 @@ def loaded(folder, source):
         "Eq(Rational(1, 3), 1/3)",
         "sqrt(1/3) < x",
         "(1/(1 + exp(-x))).subs(x, 50.0) < 1",
+        "Eq(floor(0.3/0.1), 2)",
+        "Eq(sign(0.1 + 0.2 - 0.3), 1)",
+        "Eq(KroneckerDelta(0.1 + 0.2, 0.3), 0)",
+        "Eq(Piecewise((1, Eq(0.1 + 0.2, 0.3)), (x, True)), x)",
     ],
 )
 def test_a_rounded_float_is_refused(tmp_path, statement):
@@ -499,3 +512,13 @@ def test_the_built_in_claims_say_the_same_if_imported_outside_the_catalogue():
     assert inside.splitlines() == outside.splitlines()
     assert "BooleanTrue[" not in outside
     assert "BooleanFalse[" not in outside
+
+
+@pytest.mark.parametrize("value", [0, 1])
+def test_a_number_on_which_authors_differ_is_undecided(value):
+    """C(−1, −1) is 0 to those who put 0 below every negative index, and 1 to those who keep C(n, n) = 1."""
+    assert decide(typed(f"ForAll('It', Eq(binomial(-1, -1), {value}))")).status == "undecided"
+
+
+def test_an_empty_harmonic_sum_still_needs_its_order():
+    assert decide(typed("ForAll('It', Eq(harmonic(0, 1/x), 0))")).counterexample == {"x": "0"}
