@@ -22,6 +22,7 @@ from sympy.logic.boolalg import Xnor
 
 from checks.verifying import typed_forms as forms
 from checks.verifying.as_computed import computing_replacements, is_held, let_python_evaluate
+from checks.verifying.captures import guarded_substitutions
 from checks.verifying.typed_calls import Origin, ordinarily, origin, outer_frames
 
 _NUMERIC_RULES: dict[Any, forms.Rule] = {
@@ -66,6 +67,7 @@ def _replacements() -> list[tuple[Any, str, Any]]:
     return [
         *((kind, "__new__", _constructor(kind, rule)) for kind, rule in (_NUMERIC_RULES | _LOGICAL_RULES).items()),
         *computing_replacements(),
+        *guarded_substitutions(),
         (sp.Subs, "__new__", _distinct_substitution(sp.Subs.__new__)),
         # SymPy's cache would hand the one kind of caller what was built for the other.
         (sp.Basic, "_subs", _when_typed(sp.Basic._subs, lru_cache(1000, True)(inspect.unwrap(sp.Basic._subs)))),

@@ -55,7 +55,9 @@ _CONSTRUCTORS = {
         _common_new,
     )
 }
-_OWN_MODULES = {f"{__package__}.{name}" for name in ("as_computed", "as_typed", "typed_calls", "typed_forms")}
+_OWN_MODULES = {
+    f"{__package__}.{name}" for name in ("as_computed", "as_typed", "captures", "typed_calls", "typed_forms")
+}
 
 outer_frames: set[FrameType] = set()
 """The frames that were on the stack when loading began. It is empty when nothing is loading."""

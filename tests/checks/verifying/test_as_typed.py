@@ -522,3 +522,41 @@ def test_a_number_on_which_authors_differ_is_undecided(value):
 
 def test_an_empty_harmonic_sum_still_needs_its_order():
     assert decide(typed("ForAll('It', Eq(harmonic(0, 1/x), 0))")).counterexample == {"x": "0"}
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "Integral(x*t, (t, 0, 1)).subs(x, t)",
+        "Lambda(x, Integral(x*t, (t, 0, 1)))(t)",
+        "Sum(f(i, j), (j, 1, n)).subs({i: j, j: i}, simultaneous=True)",
+        "Sum(k*f(0), (k, 1, 3)).subs(f(0), k)",
+        "Sum(1, (i, 1, n), (j, 1, 3)).subs(n, j)",
+        "Sum(j*k, (k, 1, 3)).xreplace({k: j})",
+        "Integral(f(t), (t, 0, 1)).replace(f, Lambda(y, y*t))",
+        "Limit(x + y, x, 0).subs(y, x)",
+        "Limit(x + y, x, 0).subs(x, y)",
+        "Subs(x + y, x, 0).subs(y, x)",
+        "Lambda(y, Derivative(x*y, x))(x)",
+    ],
+)
+def test_a_substitution_that_captures_a_symbol_is_refused(tmp_path, expression):
+    with pytest.raises(BadInput, match="a bound one"):
+        loaded(tmp_path, f"claim = Claim('a', 'A', [ForAll('It', {expression} > 0)])")
+
+
+@pytest.mark.parametrize(
+    ("expression", "value"),
+    [
+        ("Integral(t, (t, 0, x)).subs(x, t)", "t**2/2"),
+        ("Integral(x*t, (t, 0, 1)).subs(x, y)", "y/2"),
+        ("Sum(f(k), (k, 1, 3)).subs(f(k), k**2)", "14"),
+        ("Sum(f(k), (k, 1, 3)).replace(f, Lambda(k, k**2))", "14"),
+        ("Sum(j*k, (k, 1, 3)).subs(k, j)", "6*j"),
+        ("Sum(j*k, (k, 1, 3)).xreplace({k: j, j: k})", "6*k"),
+        ("Sum(i*j, (i, 1, 2), (j, 1, 3)).subs(i, j)", "18"),
+        ("Derivative(x*y, x).subs(y, x)", "x"),
+    ],
+)
+def test_a_substitution_that_captures_nothing_is_made(expression, value):
+    assert decide(typed(f"ForAll('It', Eq({expression}, {value}))")).status == "verified"

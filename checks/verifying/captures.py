@@ -1,0 +1,86 @@
+"""Refusing a substitution that would put a free symbol under a sum, an integral or a limit that binds it.
+
+SymPy lets the binder capture the symbol, so that ∫₀¹ x·t dt at x = t becomes ∫₀¹ t² dt. Some authors mean just that,
+and others mean t/2, so neither is guessed.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import sympy as sp
+from sympy.concrete.expr_with_limits import ExprWithLimits
+
+from checks.verifying.typed_calls import Origin, ordinarily, origin
+from theorems.proof.statements import MalformedClaim
+
+
+def guarded_substitutions() -> list[tuple[Any, str, Any]]:
+    """Each owner, the name of its attribute, and what stands in for that while claims load."""
+    binders = (ExprWithLimits, sp.Limit, sp.Subs)
+    return [
+        *((kind, "_eval_subs", _guarded_subs(kind._eval_subs)) for kind in binders),
+        # `subs` keeps clear of a derivative's variables by itself. A call of a Lambda is an `xreplace`.
+        *((kind, "_xreplace", _guarded_xreplace(kind._xreplace)) for kind in (*binders, sp.Derivative)),
+        (sp.Basic, "replace", _guarded_replace(sp.Basic.replace, (*binders, sp.Derivative))),
+    ]
+
+
+def _guarded_subs(substitute: Callable[..., Any]) -> Callable[..., Any]:
+    def guarded(binder: Any, old: Any, new: Any) -> Any:
+        if origin() is not Origin.COMPUTED:
+            _refuse_capture(binder, {old: new}, renames=isinstance(binder, sp.Limit))
+        return substitute(binder, old, new)
+
+    return guarded
+
+
+def _guarded_xreplace(replace: Callable[..., Any]) -> Callable[..., Any]:
+    def guarded(binder: Any, rule: Mapping[Any, Any]) -> Any:
+        if origin() is not Origin.COMPUTED and binder not in rule:
+            _refuse_capture(binder, rule, renames=True)
+        return replace(binder, rule)
+
+    return guarded
+
+
+def _guarded_replace(replace: Callable[..., Any], binders: tuple[type, ...]) -> Callable[..., Any]:
+    def guarded(expression: Any, query: Any, value: Any, *arguments: Any, **options: Any) -> Any:
+        if isinstance(query, sp.Basic | sp.FunctionClass) and origin() is not Origin.COMPUTED:
+            for binder in sp.ordered(expression.atoms(*binders) - {query}):
+                _refuse_capture(binder, {query: value}, renames=True)
+        return replace(expression, query, value, *arguments, **options)
+
+    return guarded
+
+
+def _refuse_capture(binder: Any, rule: Mapping[Any, Any], *, renames: bool) -> None:
+    """`renames` says whether the rule applies to the bound symbols too."""
+    for bound, inside in _scopes(binder):
+        free = _symbols(inside) - bound
+        # To replace f(k), where k is bound, is to speak of that very k.
+        olds = [old for old in rule if not isinstance(old, sp.Symbol) and not _symbols(old) & bound and inside.has(old)]
+        incoming = set().union(*(_symbols(rule.get(old, old)) for old in (*free, *olds)))
+        if captured := incoming & {rule.get(symbol, symbol) if renames else symbol for symbol in bound}:
+            raise MalformedClaim(
+                f"the substitution in {binder} would make the free symbol {min(map(str, captured))} a bound one. "
+                "Bind another symbol there, such as a Dummy, or write out the result that is meant"
+            )
+
+
+def _scopes(binder: Any) -> Iterator[tuple[set[Any], sp.Basic]]:
+    """Some symbols, and the part in which they are bound."""
+    if isinstance(binder, sp.Limit):
+        yield {binder.args[1]}, binder.args[0]
+    elif isinstance(binder, sp.Subs):
+        yield set(binder.variables), binder.expr
+    elif isinstance(binder, sp.Derivative):
+        yield {symbol for symbol, _ in binder.variable_count}, binder.expr
+    else:
+        for position, (symbol, *ends) in enumerate(binder.limits):
+            if ends:
+                inner = binder.limits[:position]
+                yield {symbol}, ordinarily(binder.func, binder.function, *inner) if inner else binder.function
+
+
+def _symbols(part: Any) -> set[Any]:
+    return {x for x in part.free_symbols if isinstance(x, sp.Symbol)} if isinstance(part, sp.Basic) else set()
