@@ -4,6 +4,7 @@ import ast
 import io
 import sys
 import traceback
+from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass
@@ -71,7 +72,7 @@ def _executed(path: Path) -> ModuleType:
     sys.path.append(str(place.parent))
     _running.add(place)
     try:
-        tree = ast.fix_missing_locations(_GuardEqualities().visit(ast.parse(source, place)))
+        tree = _with_equalities_guarded(ast.parse(source, place))
         with redirect_stdout(io.StringIO()), as_typed():
             exec(compile(tree, place, "exec"), vars(module))
     except (Exception, SystemExit) as error:
@@ -98,32 +99,70 @@ def _explained(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}"
 
 
-class _GuardEqualities(ast.NodeTransformer):
-    """Check each == and != inside a connective, since And(x > 0, x != 1) drops its Python bool without a trace."""
+def _with_equalities_guarded(tree: ast.Module) -> ast.Module:
+    """Check each ==, != and `in` that feeds a connective, since And(x > 0, x != 1) drops its bool without a trace."""
+    definitions = _definitions(tree)
+    waiting = [operand for part in ast.walk(tree) for operand in _connected(part)]
+    while waiting:
+        match part := waiting.pop():
+            case ast.Compare(_, [ast.Eq() | ast.NotEq(), *_]):
+                part.left, *part.comparators = map(_checked, (part.left, *part.comparators))
+            case ast.Compare(_, [ast.In() | ast.NotIn(), *_]):
+                part.left = _checked(part.left)
+            case ast.Name(name):
+                waiting += definitions.pop(name, [])
+            case _:
+                waiting += _sources_of(part)
+    return ast.fix_missing_locations(tree)
 
-    def visit_Call(self, call: ast.Call) -> ast.AST:
-        if getattr(call.func, "id", getattr(call.func, "attr", None)) in _CONNECTIVES:
-            _guard(*(part for argument in call.args for part in getattr(argument, "elts", [argument])))
-        return self.generic_visit(call)
 
-    def visit_BinOp(self, operation: ast.BinOp) -> ast.AST:
-        if isinstance(operation.op, ast.BitAnd | ast.BitOr | ast.RShift):
-            _guard(operation.left, operation.right)
-        return self.generic_visit(operation)
+def _definitions(tree: ast.Module) -> dict[str, list[ast.expr]]:
+    """What each name is given, in any scope, or what the function of that name returns."""
+    definitions: dict[str, list[ast.expr]] = defaultdict(list)
+    for part in ast.walk(tree):
+        match part:
+            case ast.Assign(targets, value):
+                for each in (each for target in targets for each in getattr(target, "elts", [target])):
+                    definitions[getattr(each, "id", "")].append(value)
+            case ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
+                definitions[name].append(value)
+            case ast.FunctionDef(name):
+                definitions[name] += [end.value for end in ast.walk(part) if isinstance(end, ast.Return) and end.value]
+    return definitions
 
 
-def _guard(*parts: ast.expr) -> None:
-    for part in parts:
-        if isinstance(part, ast.Compare) and isinstance(part.ops[0], ast.Eq | ast.NotEq):
-            sides = (part.left, *part.comparators)
-            checked: list[ast.expr] = [ast.Call(ast.Name(_CHECK, ast.Load()), [side], []) for side in sides]
-            part.left, *part.comparators = checked
+def _connected(part: ast.AST) -> list[ast.expr]:
+    """The operands, if this is a connective."""
+    match part:
+        case ast.Call(ast.Name(name) | ast.Attribute(_, name), arguments) if name in _CONNECTIVES:
+            return arguments
+        case ast.BinOp(left, ast.BitAnd() | ast.BitOr() | ast.RShift(), right):
+            return [left, right]
+    return []
+
+
+def _sources_of(part: ast.expr) -> list[ast.expr]:
+    """The parts whose values it may hand on."""
+    match part:
+        case ast.Tuple(items) | ast.List(items) | ast.BoolOp(_, items):
+            return items
+        case ast.IfExp(_, then, otherwise):
+            return [then, otherwise]
+        case ast.Starred(inner) | ast.ListComp(inner) | ast.GeneratorExp(inner) | ast.UnaryOp(_, inner):
+            return [inner]
+        case ast.Call(inner) | ast.Lambda(_, inner) | ast.Subscript(inner):
+            return [inner]
+    return []
+
+
+def _checked(side: ast.expr) -> ast.expr:
+    return ast.Call(ast.Name(_CHECK, ast.Load()), [side], [])
 
 
 def _not_symbolic(side: object) -> object:
     if isinstance(side, Basic) and side.free_symbols:
         raise MalformedClaim(
-            f"== or != with {side} gives a Python bool, for they compare how expressions are written: "
+            f"==, != or `in` with {side} gives a Python bool, for they compare how expressions are written: "
             "write Eq(a, b) for a == b, and Ne(a, b) for a != b"
         )
     return side

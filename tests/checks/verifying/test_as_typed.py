@@ -560,3 +560,31 @@ def test_a_substitution_that_captures_a_symbol_is_refused(tmp_path, expression):
 )
 def test_a_substitution_that_captures_nothing_is_made(expression, value):
     assert decide(typed(f"ForAll('It', Eq({expression}, {value}))")).status == "verified"
+
+
+@pytest.mark.parametrize(
+    ("before", "statement"),
+    [
+        ("", "And(x > -5, *[x != root for root in range(2)])"),
+        ("", "Piecewise(*((1, x == root) for root in range(2)), (0, True)) < 1"),
+        ("", "Piecewise((1, x in (0, 1)), (0, True)) < 1"),
+        ("", "Piecewise((x, not x == 0), (1, True)) < 1"),
+        ("", "Implies(x != 0 and y != 0, x**2*y**2 > 0)"),
+        ("nonzero = x != 0", "Implies(nonzero, x**2 > 0)"),
+        ("first, second = x != 0, y > 0", "first & second"),
+        ("def is_zero(a): return a == 0", "Piecewise((1, is_zero(x)), (0, True)) < 1"),
+        ("is_zero = lambda a: a == 0", "Piecewise((1, is_zero(x)), (0, True)) < 1"),
+    ],
+)
+def test_a_python_bool_of_a_symbol_is_refused_however_it_reaches_a_connective(tmp_path, before, statement):
+    with pytest.raises(BadInput, match="gives a Python bool"):
+        loaded(tmp_path, f"{before}\nclaim = Claim('a', 'A', [ForAll('It', {statement})])")
+
+
+def test_a_python_bool_that_only_chooses_what_to_write_is_allowed(tmp_path):
+    source = """
+        is_same = x == y
+        others = [a > 0 for a in (x, y) if a != x]
+        claim = Claim('a', 'A', [ForAll('It', And(*others, t > 0 if is_same else t < 0, len(others) == 1))])
+    """
+    assert tree(loaded(tmp_path, source).statement) == "And(<(t 0) >(y 0))"
