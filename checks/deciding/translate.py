@@ -283,6 +283,8 @@ class Translation:
         is_entry = isinstance(call, sp.Indexed)
         args = [self.term(part, scope) for part in (call.indices if is_entry else call.args)]
         args = [ORIGIN if x is ZERO and (call.func, at) in self._vector_places else x for at, x in enumerate(args)]
+        if any(x.sort != VECTOR and (call.func, at) in self._vector_places for at, x in enumerate(args)):
+            raise OutOfReach(f"{call.func} takes a vector in one place and a number in another")
         declared = call.base if is_entry else call.func
         function = self._unknown(declared, declared.name, args)
         value = node("call", *args, data=function)

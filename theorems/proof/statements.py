@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import numpy as np
 from sympy import Basic, Dummy, Eq, Float, Indexed, IndexedBase, Ne, Rational, Symbol, srepr
+from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import BooleanAtom, BooleanFunction
 
@@ -70,6 +71,8 @@ def _check_parts(part: Basic, named: dict[str, Basic], depth: int = 0) -> None:
             raise ValueError(f"{part} compares vectors: compare norm(...) or inner(...) instead")
         for side in part.args:
             coefficients(side)
+    elif isinstance(part, AppliedUndef):
+        _check_call(part, named)
     elif isinstance(part, Symbol | IndexedBase) and not isinstance(part, Dummy):
         _check_name(part, named)
         return
@@ -83,6 +86,13 @@ def _check_name(symbol: Symbol | Indexed, named: dict[str, Basic]) -> None:
             f"two different symbols are named {symbol.name}: {srepr(namesake)} and {srepr(symbol)}. "
             "Make the symbol once and use it throughout"
         )
+
+
+def _check_call(call: AppliedUndef, named: dict[str, Basic]) -> None:
+    if named.setdefault(f"{call.name}(…)", call).func != call.func:
+        raise ValueError(f"two different functions are named {call.name}. Make the function once and use it throughout")
+    for argument in filter(is_vector, call.args):
+        coefficients(argument)
 
 
 def _check_float(number: Float) -> None:

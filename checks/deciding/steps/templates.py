@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, combinations, product
 from math import copysign, isnan
 from typing import Any
 
 import sympy as sp
 from flint import arb
+from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
 
 from checks.deciding.prove.prover import Prover
@@ -19,6 +21,7 @@ from checks.kernel.terms import (
     COMPARISONS,
     INFINITE,
     UNDEFINED,
+    VECTOR,
     OutOfReach,
     Term,
     apply,
@@ -31,21 +34,26 @@ from checks.kernel.terms import (
     variable,
 )
 from checks.results.verification import Evidence, Verdict
+from theorems.symbolic.vectors import Vector
 
 
 class Template:
     """All the keys get their values at once. A symbol in a value is a new one, which ranges over what it assumes."""
 
     def __init__(self, statement: Boolean, keys: Sequence[Any]) -> None:
+        if not all(
+            isinstance(key, sp.Symbol | sp.Indexed | AppliedUndef) and not isinstance(key, Vector) for key in keys
+        ):
+            raise OutOfReach("an instance gives numbers to symbols, entries of arrays and values of functions")
         self._keys = list(keys)
         # The mark keeps these apart from the symbols that a value may bring in.
         self._slots = [variable(f"{key}\N{NULL}value {position}") for position, key in enumerate(keys)]
         pairs = list(zip(keys, self._slots, strict=True))
         self._translation = Translation(statement, meanings={key: x for key, x in pairs if isinstance(key, sp.Symbol)})
         entries = {self._translation.term(key): slot for key, slot in pairs if not isinstance(key, sp.Symbol)}
-        if any(entry.op != "call" for entry in entries):
-            raise OutOfReach("an instance gives values to symbols, entries of arrays and values of functions")
         conclusion = self._translation.statement(statement)
+        self._left_open = list(self._translation.symbols)
+        self._refuse_namesakes(*self._translation.top.meanings)
         self._conclusion = replaced(conclusion, entries) if entries else conclusion
         # An entry may also occur under another index, and is then known only by an equation.
         left = {part.data.base for part in parts(self._conclusion) if part.op == "call"}
@@ -77,7 +85,18 @@ class Template:
     def _term(self, value: Any) -> Term:
         if isinstance(value, float):
             return UNDEFINED if isnan(value) else infinity(int(copysign(1, value)))
-        return self._translation.side(value, Scope({}))
+        term = self._translation.side(value, Scope({}))
+        if term.sort == VECTOR:
+            raise OutOfReach(f"{value} is not a number")
+        self._refuse_namesakes(*value.free_symbols & self._translation.symbols.keys())
+        return term
+
+    def _refuse_namesakes(self, *symbols: sp.Symbol) -> None:
+        """An instance's symbol or function that only looks like the statement's would leave that one universal."""
+        functions = {declared for declared, _ in self._translation.functions}
+        for first, second in chain(product(symbols, self._left_open), combinations(functions, 2)):
+            if type(first) is type(second) is not sp.Dummy and first.name == second.name and first != second:
+                raise OutOfReach(f"{first.name} is not the same in the instance as in the statement, so make it once")
 
     def _for_all_that_remain(self, conclusion: Term, equations: Sequence[Term], *, can_refute: bool) -> Verdict:
         free = node("and", conclusion, *equations).free

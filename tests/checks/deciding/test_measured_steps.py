@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from flint import arb
 from hypothesis import strategies as st
-from sympy import Abs, Eq, Gt, IndexedBase, Rational, Sum, exp, oo, sqrt, symbols
+from sympy import Abs, Eq, Function, Gt, IndexedBase, Lambda, Rational, Sum, Symbol, exp, oo, sqrt, symbols
 
 from checks.deciding.steps import decide
-from theorems import Agrees, Cited, Expectation, ForEach, ForRandom
+from theorems import Agrees, Cited, Expectation, ForEach, ForRandom, norm, vectors
 from theorems.proof.rounding import UNIT_ROUNDOFF
 
 x, y, z, mean = symbols("x y z mean")
@@ -115,3 +115,29 @@ def test_a_value_that_holds_another_key_is_not_refuted():
 def test_arithmetic_on_infinity_is_left_undecided():
     assert each(exp(-x) >= 0, {x: oo}).status == "undecided"
     assert each(x > 5, {x: oo}).status == "verified"
+
+
+@pytest.mark.parametrize(
+    ("statement", "instance"),
+    [
+        (x > 0, {Symbol("x", real=True): 1}),
+        (Eq(y, x + 1), {y: Symbol("x", real=True) + 1}),
+        (IndexedBase("A")[0] > 0, {IndexedBase("A", real=True)[0]: 1}),
+        (Function("f")(0) > 0, {Function("f", real=True)(0): 1}),
+    ],
+    ids=str,
+)
+def test_a_namesake_in_an_instance_refutes_nothing(statement, instance):
+    found = each(statement, instance)
+    assert found.status == "undecided"
+    assert "make it once" in found.detail
+
+
+def test_a_value_may_narrow_the_symbol_that_it_replaces():
+    assert each(x > 0, {x: Symbol("x", positive=True)}).status == "verified"
+
+
+def test_an_instance_gives_only_numbers():
+    f, (u, v) = Function("f"), vectors("u v")
+    for statement, instance in [(norm(u) > 0, {u: v}), (x > 0, {x: u}), (f(1) > 0, {f: Lambda(x, x)})]:
+        assert "out of reach" in each(statement, instance).detail

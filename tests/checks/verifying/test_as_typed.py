@@ -588,3 +588,16 @@ def test_a_python_bool_that_only_chooses_what_to_write_is_allowed(tmp_path):
         claim = Claim('a', 'A', [ForAll('It', And(*others, t > 0 if is_same else t < 0, len(others) == 1))])
     """
     assert tree(loaded(tmp_path, source).statement) == "And(<(t 0) >(y 0))"
+
+
+@pytest.mark.parametrize(
+    ("statement", "complaint"),
+    [("Eq(f(x), Function('f', real=True)(x))", "two different functions"), ("f(u + 1) > 0", "not a vector")],
+)
+def test_a_slip_in_a_call_is_refused(tmp_path, statement, complaint):
+    with pytest.raises(BadInput, match=complaint):
+        loaded(tmp_path, f"claim = Claim('a', 'A', [ForAll('It', {statement})])")
+
+
+def test_a_function_of_both_vectors_and_numbers_is_out_of_reach():
+    assert "out of reach" in decide(typed("ForAll('It', Eq(f(u), f(x)))")).detail
