@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from sympy.core.assumptions import _assume_defined
+
 from checks.kernel.formulas import all_of, at_most, below, unequal, whole
 from checks.kernel.terms import ZERO, OutOfReach, Term, apply, node
 
@@ -24,7 +26,11 @@ def assumed(declared: Any, value: Term) -> Term:
     facts = facts if isinstance(facts, dict) else dict(declared.default_assumptions)
     if facts.get("real") is False or (facts.get("complex") and not facts.get("real")):
         raise OutOfReach(f"{declared} is not real")
-    if (facts.get("algebraic") is not None and not facts.get("rational")) or facts.get("transcendental"):
+    typed = dict(getattr(declared, "_assumptions_orig", None) or getattr(declared, "_kwargs", None) or facts)
+    # SymPy accepts any word, as in Function("f", increasing=True), and ignores it.
+    if unknown := sorted(name for name in typed.keys() - _assume_defined if isinstance(typed[name], bool)):
+        raise OutOfReach(f"{declared} is declared {unknown[0]}, which is none of SymPy's assumptions")
+    if any(facts.get(name) is not None for name in ("algebraic", "transcendental")) and not facts.get("rational"):
         raise OutOfReach(f"nothing is known of what {declared} assumes")
     said = []
     if facts.get("positive") or facts.get("negative") or facts.get("zero"):
@@ -35,7 +41,6 @@ def assumed(declared: Any, value: Term) -> Term:
         said += [unequal(value, 0)] * (facts.get("zero") is False)
         said += [below(0, value)] * bool(facts.get("extended_positive"))
         said += [below(value, 0)] * bool(facts.get("extended_negative"))
-    typed = dict(getattr(declared, "_assumptions_orig", None) or getattr(declared, "_kwargs", None) or facts)
     for name, opposite in (
         ("integer", "noninteger"),
         ("even", ""),

@@ -258,3 +258,16 @@ def test_a_wrong_proof_from_the_search_is_no_verdict(monkeypatch):
     found = verdict(x**2 + 1 > x)
     assert found.status == "undecided"
     assert "internal error" in found.detail
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        Symbol("m", natural=True) >= 0,
+        Function("rising", increasing=True)(0) <= Function("rising", increasing=True)(1),
+        Ne(Symbol("root", transcendental=False), pi),
+    ],
+    ids=str,
+)
+def test_an_assumption_that_is_not_understood_is_not_dropped(statement):
+    assert verdict(statement).status == "undecided"
