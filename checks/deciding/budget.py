@@ -114,7 +114,8 @@ def _within(seconds: float, work: Callable[[], Result]) -> Result | None:
 
 def _is_a_librarys_failure(error: Exception) -> bool:
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-    packages = (str(frame.f_globals.get("__name__")).partition(".")[0] for frame in reversed(frames))
+    # A frame of Cython's has no module, but its function's name begins with the package.
+    packages = ((frame.f_globals.get("__name__") or frame.f_code.co_name).partition(".")[0] for frame in frames[::-1])
     return next(package for package in packages if package not in _BLAMELESS_LIBRARIES) in _FALLIBLE_LIBRARIES
 
 

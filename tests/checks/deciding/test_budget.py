@@ -8,7 +8,7 @@ import mpmath
 import pytest
 import sympy as sp
 import z3
-from flint import fmpq
+from flint import fmpq, fmpq_poly
 
 from checks.deciding import budget
 from checks.deciding.budget import attempt, interruptible
@@ -153,3 +153,9 @@ def test_a_block_outside_any_attempt_is_never_interrupted():
     with interruptible(stopped.set):
         assert attempt(0.02, for_ever) is None
     assert not stopped.is_set()
+
+
+def test_a_failure_in_compiled_code_is_that_of_its_caller():
+    assert attempt(5, lambda: sp.Poly(x, x, domain="QQ").exquo_ground(0)) is None
+    with pytest.raises(ZeroDivisionError):
+        attempt(5, lambda: divmod(fmpq_poly([0, 1]), 0))
