@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from sympy.logic.boolalg import Boolean
+from sympy.logic.boolalg import Boolean, Implies
 
 from checks.crosschecking import falsification
 from checks.deciding.expressions import Expressions
@@ -67,8 +67,13 @@ def for_all(statement: Boolean, given: Sequence[Boolean]) -> Verdict:
     """The verdict on a statement for all values of its symbols at which the hypotheses hold."""
     if (question := question_of(statement, given)) is None:
         return undecided(BARE_TRUTH_VALUE)
-    verdict = with_a_second_opinion(decided(question, given), lambda: falsification(statement, given))
+    verdict = decided(question, (*given, *_premises(statement)))
+    verdict = with_a_second_opinion(verdict, lambda: falsification(statement, given))
     return replace(verdict, warnings=warnings(question.translation, question.statement.to_prove()))
+
+
+def _premises(statement: Boolean) -> tuple[Boolean, ...]:
+    return (statement.args[0], *_premises(statement.args[1])) if isinstance(statement, Implies) else ()
 
 
 def with_a_second_opinion(verdict: Verdict, falsify: Callable[[], dict[str, str] | None]) -> Verdict:

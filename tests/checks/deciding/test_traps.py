@@ -27,7 +27,9 @@ from checks.deciding.prove import direct
 from checks.deciding.prove.operators import integrals
 from checks.deciding.prove.prover import Prover
 from checks.deciding.refute import witnesses
+from checks.deciding.refute.witnesses import Witnesses
 from checks.deciding.steps import closed_forms, decide
+from checks.deciding.steps.universal import question_of
 from checks.deciding.translate import term_of_expression
 from checks.kernel.checking import Proof, judges
 from checks.kernel.rules import RULES
@@ -84,6 +86,30 @@ def test_a_closed_form_that_only_sympy_vouches_for_is_tested_and_shown():
 def test_such_a_closed_form_is_dropped_if_numerics_contradict_it(monkeypatch):
     monkeypatch.setattr(closed_forms, "value_of", lambda *_: term_of_expression(log(2) + Rational(1, 10**6)))
     assert verdict(sp.Lt(ALTERNATING, 1, evaluate=False)).status == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("ratio", "given", "converges"),
+    [
+        (a / 10, [a > 0], False),
+        (a / 10, [a > 0, a <= 11], False),
+        (1 / (10 * a), [a > 0], False),
+        (a / 10, [a > 0, a <= 5], True),
+    ],
+)
+def test_a_closed_form_keeps_its_radius_of_convergence(ratio, given, converges):
+    """The terms of Mercator's series grow where the ratio is above 1."""
+    series = Sum((-1) ** (k + 1) * ratio**k / k, (k, 1, oo))
+    question = question_of(Eq(series, log(1 + ratio), evaluate=False), given)
+    values = closed_forms.unproved_closed_forms(question.statement, given, question.translation, Prover())
+    assert bool(values) == converges
+
+
+def test_a_closed_form_is_tried_only_where_a_premise_holds(monkeypatch):
+    # Only to save time: there is no witness.
+    monkeypatch.setattr(Witnesses, "found", lambda *_, **__: None)
+    series = Sum(a**k / k, (k, 1, oo))
+    assert verdict(sp.Implies(sp.And(a > 0, 2 * a < 1), Eq(series, -log(1 - a), evaluate=False))).status == "verified"
 
 
 def test_a_transform_is_not_taken_from_positive_frequencies():

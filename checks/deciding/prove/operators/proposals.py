@@ -1,7 +1,7 @@
 """What SymPy proposes for a primitive, a partial sum or a value. None of it is believed."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any
 
 import sympy as sp
@@ -10,11 +10,13 @@ from checks.deciding.budget import attempt
 from checks.deciding.expressions import Expressions, proposed
 from checks.deciding.prove.direct import follows
 from checks.deciding.shapes import has_unknowns, variables_in
+from checks.deciding.translate import Translation
 from checks.kernel.algebra import is_applied
 from checks.kernel.formulas import at_most, below
+from checks.kernel.meaning import asserted
 from checks.kernel.rules import Sequent
 from checks.kernel.table import absolute, log
-from checks.kernel.terms import INFINITE, REAL, Term, fresh, instance, parts, transformed
+from checks.kernel.terms import INFINITE, REAL, OutOfReach, Term, fresh, instance, node, parts, transformed
 
 SECONDS = 2
 
@@ -99,5 +101,32 @@ def partial_total(context: Sequent, operation: Term, last: Term) -> Term | None:
 
 
 def value_of(context: Sequent, operation: Term) -> Term | None:
-    question = partial(lambda term, of: sp.simplify(of(term).doit()), operation)
-    return None if has_unknowns(operation) else _answer(signs_of(context, operation), question)
+    """No rule checks this value, so a condition that SymPy puts on it is dropped only where it is shown to hold."""
+    if has_unknowns(operation):
+        return None
+    expressions = expressions_with(signs_of(context, operation))
+
+    def is_shown(condition: Any, *, holds: bool) -> bool:
+        translation = Translation(condition, meanings=expressions.symbols)
+        try:
+            statement = translation.statement(condition)
+            return not translation.symbols and follows(
+                context, asserted(statement if holds else node("not", statement))
+            )
+        except OutOfReach:
+            return False
+
+    def possible(*pieces: Any) -> Any:
+        kept = []
+        for value, condition in (piece.args for piece in pieces):
+            if is_shown(condition, holds=True):
+                return sp.Piecewise(*kept, (value, True))
+            if not is_shown(condition, holds=False):
+                kept.append((value, condition))
+        return sp.Piecewise(*kept) if kept else sp.nan
+
+    def answer() -> Term | None:
+        value = sp.sympify(expressions.of(operation).doit())
+        return proposed(sp.simplify(value.replace(sp.Piecewise, possible)), expressions)
+
+    return attempt(2 * SECONDS, answer)
