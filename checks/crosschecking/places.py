@@ -21,8 +21,9 @@ Values: TypeAlias = dict[Symbol, Expr]
 MOST_PARTS = 60
 LONGEST_PART = 40
 PERIODS = range(-4, 5)
+PERIODS_SEARCHED_FOR_INTEGERS = 200
 _NEVER_ZERO = (sp.exp, sp.cosh, sp.sech, sp.csch, sp.coth, sp.sec, sp.csc, sp.erfc, sp.gamma, sp.factorial)
-_NEVER_ZERO_WHERE_AGREED = (sp.beta, sp.binomial, sp.RisingFactorial, sp.zeta)
+_NEVER_ZERO_WHERE_AGREED = (sp.beta, sp.RisingFactorial, sp.zeta)
 _ZERO_WITH_AN_ARGUMENT = (sp.Mul, sp.Abs, sp.sign, sp.sinh, sp.tanh, sp.atan, sp.asin, sp.asinh, sp.atanh, sp.erf)
 # Their only changes are where their arguments meet each other or zero, and those places are parts of their own.
 _SWITCHES = (sp.Max, sp.Min, sp.Heaviside, sp.KroneckerDelta, sp.Piecewise)
@@ -58,6 +59,8 @@ def _parts_at(node: Basic) -> Iterator[Basic]:
         yield from (node.base - 1, node.base + 1)
     elif isinstance(node, _POLES_AT_WHOLE_NUMBERS):
         yield from (node.args[0] + 1, node.args[0] + 2)
+    elif isinstance(node, sp.binomial):
+        yield from (node.args[1] + 1, node.args[0] - node.args[1] + 1)
 
 
 def _coefficients(expression: Basic, bound: Symbol) -> tuple[list[Expr], list[Expr]]:
@@ -79,9 +82,11 @@ class Places:
         """Those that can vanish without another part's vanishing, as factors."""
         self.roots: dict[Symbol, list[Expr]] = {parameter: [] for parameter in self.parameters}
         """For each parameter, its values in terms of the others at which a part vanishes."""
+        self._repeating: list[tuple[Symbol, sp.Lambda]] = []
         for part in (*self.parameters, *parts):
             self._add(part)
         self._add_crossings()
+        self._add_repeating_roots()
 
     def _add(self, part: Expr) -> None:
         if not part.free_symbols or part in self.parts or -part in self.parts:
@@ -95,18 +100,44 @@ class Places:
         if len(self.parts) >= MOST_PARTS or sp.count_ops(part) > LONGEST_PART:
             raise Doubt
         self.parts.append(part)
+        # A binomial vanishes at whole steps from where parts of its own do.
+        if not isinstance(part, sp.binomial):
+            self._solve(part)
+
+    def _solve(self, part: Expr) -> None:
         solved = {symbol: _roots(part, symbol) for symbol in sp.ordered(part.free_symbols)}
         if all(roots is None for roots in solved.values()):
             raise Doubt
         for symbol, roots in solved.items():
             self._add_roots(symbol, roots or [])
-            for root in roots or ():
+            for root in (root for root in roots or () if not isinstance(root, sp.Lambda)):
                 # Where a radicand or a denominator vanishes, roots appear, merge or are lost.
                 for power in sp.ordered(root.atoms(sp.Pow)):
                     self._add(power.base)
 
     def _add_roots(self, symbol: Symbol, roots: list[Expr]) -> None:
-        self.roots[symbol] += [root for root in roots if root not in self.roots[symbol]]
+        for root in roots:
+            if isinstance(root, sp.Lambda):
+                self._repeating.append((symbol, root))
+            elif root not in self.roots[symbol]:
+                self.roots[symbol].append(root)
+
+    def _add_repeating_roots(self) -> None:
+        """Those around each other root, for a hypothesis may keep a parameter far from 0."""
+        landmarks = {symbol: [x for x in roots if x.is_number and x.is_real] for symbol, roots in self.roots.items()}
+        for symbol, root in self._repeating:
+            period = sp.expand(root(1) - root(0))
+            if not period.is_real or sp.expand(root(2) - root(1)) != period:
+                self._add_roots(symbol, [root(count) for count in PERIODS])
+                continue
+            for middle in sorted({_nearest_whole((x - root(0)) / period) for x in landmarks[symbol]}):
+                self._add_roots(symbol, [root(middle + count) for count in PERIODS])
+                if symbol.is_integer and period.is_Rational and root(0).is_Rational:
+                    # One in every `period.q` is whole, if any is.
+                    if period.q > PERIODS_SEARCHED_FOR_INTEGERS:
+                        raise Doubt
+                    near = (root(0) + period * (middle + count) for count in range(-2 * period.q, 2 * period.q + 1))
+                    self._add_roots(symbol, [x for x in near if x.is_Integer])
 
     def _add_crossings(self) -> None:
         """Where two polynomial parts vanish together, as a + b − 3 and a − b − 1 do."""
@@ -148,7 +179,10 @@ def _is_real(value: Expr) -> bool:
 
 
 def _roots(part: Expr, symbol: Symbol) -> list[Expr] | None:
-    """The zeros in one symbol, among them perhaps some that are not real. None if they cannot be found."""
+    """The zeros in one symbol, among them perhaps some that are not real. None if they cannot be found.
+
+    Zeros that repeat are given as a Lambda, of any integer.
+    """
     # Without their assumptions, from which SymPy draws wrong conclusions.
     plain = {other: sp.Dummy(real=True) for other in sp.ordered(part.free_symbols)}
     unknown, equation = plain[symbol], part.xreplace(plain)
@@ -175,7 +209,7 @@ def _members(solutions: sp.Set) -> list[Expr] | None:
     if solutions is sp.S.EmptySet or isinstance(solutions, sp.FiniteSet):
         return list(solutions)
     if isinstance(solutions, sp.ImageSet) and solutions.base_sets == (sp.S.Integers,):
-        return [solutions.lamda(period) for period in PERIODS]
+        return [solutions.lamda]
     if isinstance(solutions, sp.Union):
         groups = [_members(group) for group in solutions.args]
         return None if None in groups else [member for group in groups for member in group or ()]

@@ -46,6 +46,8 @@ RIGHT = {
     "x log x": (Limit(x * log(x), x, 0), 0),
     "a power against the exponential": (Limit(x**p * exp(-x), x, oo), 0),
     "a difference quotient": (Limit((1 - cos(a * x)) / x**2, x, 0), a**2 / 2),
+    "between repeating zeros": (Limit(1 / (1 + x * (1 - cos(pi * n / 7))), x, oo), 0, n > 56, n < 70),
+    "a binomial that does not vanish": (Limit(1 / (1 + x * sp.binomial(9, n)), x, oo), 0, n <= 9),
     "the root of n": (Limit(n ** (1 / n), n, oo), 1),
 }
 
@@ -80,6 +82,9 @@ WRONG = {
     "at ratio one": (Sum(x**k, (k, 0, n)), (1 - x ** (n + 1)) / (1 - x)),
     "a range that runs backwards": (Sum(1, (n, 1, k)), k),
     "a narrow bump": (Integral(1 + exp(-(10**12) * (x - Rational(3, 7)) ** 2), UNIT), 1),
+    "many periods from 0": (Limit(1 / (1 + x * (1 - cos(pi * n / 7))), x, oo), 0, n > 60, n < 80),
+    "at every eleventh integer": (Limit(1 / (1 + x * sin(6 * pi * n / 11) ** 2), x, oo), 0),
+    "where a binomial vanishes": (Limit(1 / (1 + x * sp.binomial(9, n)), x, oo), 0),
     "places that cannot be found": (Limit(1 / (1 + n * (cos(x) - x) ** 2), n, oo), 0),
     "hypotheses that nothing meets": (Integral(a * x, UNIT), a, a > 1, a < 0),
 }
