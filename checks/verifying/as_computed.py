@@ -27,7 +27,7 @@ def computing_replacements() -> list[tuple[Any, str, Any]]:
         *((sp, name, _on_evaluated(getattr(sp, name))) for name in _FUNCTIONS),
         *((sp.Expr, name, _on_evaluated(getattr(sp.Expr, name))) for name in _METHODS),
         (sp.Rational, "__new__", staticmethod(_on_evaluated(sp.Rational.__new__))),
-        *((kind, "__eq__", _equality(kind.__eq__)) for kind in (sp.Basic, sp.Rational, sp.Integer)),
+        *((kind, "__eq__", _equality(kind.__eq__)) for kind in (sp.Basic, sp.Rational, sp.Integer, sp.NumberSymbol)),
     ]
 
 

@@ -56,6 +56,8 @@ def _guarded_replace(replace: Callable[..., Any], binders: tuple[type, ...]) -> 
 def _refuse_capture(binder: Any, rule: Mapping[Any, Any], *, renames: bool) -> None:
     """`renames` says whether the rule applies to the bound symbols too."""
     for bound, inside in _scopes(binder):
+        if _is_a_blank(binder, inside):
+            continue
         free = _symbols(inside) - bound
         # To replace f(k), where k is bound, is to speak of that very k.
         olds = [old for old in rule if not isinstance(old, sp.Symbol) and not _symbols(old) & bound and inside.has(old)]
@@ -65,6 +67,14 @@ def _refuse_capture(binder: Any, rule: Mapping[Any, Any], *, renames: bool) -> N
                 f"the substitution in {binder} would make the free symbol {min(map(str, captured))} a bound one. "
                 "Bind another symbol there, such as a Dummy, or write out the result that is meant"
             )
+
+
+def _is_a_blank(binder: Any, inside: sp.Basic) -> bool:
+    """Whether all that is bound is one other symbol, as y in ∫₀¹ y dx, which is there only to be filled in."""
+    body = binder.args[0]
+    if not isinstance(body, sp.Symbol) or any(body in bound for bound, _ in _scopes(binder)):
+        return False
+    return bool(_symbols(inside) <= {body}.union(*(bound for bound, _ in _scopes(binder))))
 
 
 def _scopes(binder: Any) -> Iterator[tuple[set[Any], sp.Basic]]:

@@ -5,7 +5,7 @@ import io
 import sys
 import traceback
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import cache
@@ -13,7 +13,7 @@ from hashlib import sha256
 from pathlib import Path
 from types import ModuleType
 
-from sympy import Basic
+from sympy import Basic, Set
 
 from checks.errors import BadInput
 from checks.formats.files import read_python, real_path
@@ -22,7 +22,7 @@ from theorems import Claim
 from theorems.proof.statements import MalformedClaim
 
 _CONNECTIVES = {"And", "Or", "Not", "Implies", "Equivalent", "Xor", "Nand", "Nor", "ITE", "Piecewise"}
-_CHECK = "__not_symbolic__"
+_GUARD = "__comparisons__"
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def is_being_loaded(path: Path) -> bool:
 def _executed(path: Path) -> ModuleType:
     source, place = source_of(path).code, source_of(path).place
     module = ModuleType(f"claims_{sha256(bytes(place)).hexdigest()[:12]}")
-    vars(module).update({"__file__": str(place), _CHECK: _not_symbolic})
+    vars(module).update({"__file__": str(place), _GUARD: _Comparisons()})
     sys.modules[module.__name__] = module
     # Last, so that the file can import its neighbours but a neighbour cannot replace a library.
     sys.path.append(str(place.parent))
@@ -99,21 +99,84 @@ def _explained(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}"
 
 
+class _Comparisons:
+    """Watches, as a file runs, the comparisons whose bools may reach a connective, and what does reach one."""
+
+    def __init__(self) -> None:
+        self._symbolic: Basic | None = None
+        self._members: list[object] = []
+
+    def side(self, side: object, at_once: bool) -> object:
+        if isinstance(side, Basic) and side.free_symbols:
+            self._symbolic = side
+            if at_once:
+                self._refuse()
+        return side
+
+    def member(self, member: object) -> object:
+        self._members.append(member)
+        return member
+
+    def container(self, container: object, at_once: bool) -> object:
+        member = self._members.pop()
+        # A set of SymPy's answers for the member's value, or else raises.
+        if not isinstance(container, Set):
+            self.side(member, at_once)
+        return container
+
+    def operand(self, operand: object) -> object:
+        if isinstance(operand, list | tuple):
+            for item in operand:
+                self.operand(item)
+        elif isinstance(operand, bool) and self._symbolic is not None:
+            self._refuse()
+        return operand
+
+    def _refuse(self) -> None:
+        raise MalformedClaim(
+            f"==, != or `in` with {self._symbolic} gives a Python bool, for they compare how expressions are written: "
+            "write Eq(a, b) for a == b, and Ne(a, b) for a != b"
+        )
+
+
 def _with_equalities_guarded(tree: ast.Module) -> ast.Module:
-    """Check each ==, != and `in` that feeds a connective, since And(x > 0, x != 1) drops its bool without a trace."""
-    definitions = _definitions(tree)
-    waiting = [operand for part in ast.walk(tree) for operand in _connected(part)]
-    while waiting:
-        match part := waiting.pop():
-            case ast.Compare(_, [ast.Eq() | ast.NotEq(), *_]):
-                part.left, *part.comparators = map(_checked, (part.left, *part.comparators))
-            case ast.Compare(_, [ast.In() | ast.NotIn(), *_]):
-                part.left = _checked(part.left)
-            case ast.Name(name):
-                waiting += definitions.pop(name, [])
-            case _:
-                waiting += _sources_of(part)
+    """Check each ==, != and `in` that feeds a connective, since And(x > 0, x != 1) drops its bool without a trace.
+
+    Names are followed loosely, so a file is refused only if a bool does arrive.
+    """
+    comparisons = _feeding_comparisons(tree)
+    for part in list(ast.walk(tree)) if comparisons else ():
+        if isinstance(part, ast.Call) and _connected(part):
+            part.args = list(map(_watched, part.args))
+        elif isinstance(part, ast.BinOp) and _connected(part):
+            part.left, part.right = _watched(part.left), _watched(part.right)
+    for part, at_once in comparisons.items():
+        flag = ast.Constant(at_once)
+        if isinstance(part.ops[0], ast.Eq | ast.NotEq):
+            part.left, *part.comparators = (_guard("side", side, flag) for side in (part.left, *part.comparators))
+        else:
+            part.left = _guard("member", part.left)
+            part.comparators[0] = _guard("container", part.comparators[0], flag)
     return ast.fix_missing_locations(tree)
+
+
+def _feeding_comparisons(tree: ast.Module) -> dict[ast.Compare, bool]:
+    """Each with whether Python may use up its bool on the way, as in `x != 0 and y > 0`."""
+    definitions = {at_once: _definitions(tree) for at_once in (False, True)}
+    found: dict[ast.Compare, bool] = {}
+    waiting = [(operand, False) for part in ast.walk(tree) for operand in _connected(part)]
+    while waiting:
+        part, at_once = waiting.pop()
+        match part:
+            case ast.Compare(_, [ast.In() | ast.NotIn()], [ast.Attribute(_, "free_symbols")]):
+                pass
+            case ast.Compare(_, [ast.Eq() | ast.NotEq() | ast.In() | ast.NotIn(), *_]):
+                found[part] = at_once or found.get(part, False)
+            case ast.Name(name):
+                waiting += [(source, at_once) for source in definitions[at_once].pop(name, [])]
+            case _:
+                waiting += [(each, at_once or isinstance(part, ast.BoolOp | ast.UnaryOp)) for each in _sources_of(part)]
+    return found
 
 
 def _definitions(tree: ast.Module) -> dict[str, list[ast.expr]]:
@@ -127,8 +190,16 @@ def _definitions(tree: ast.Module) -> dict[str, list[ast.expr]]:
             case ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
                 definitions[name].append(value)
             case ast.FunctionDef(name):
-                definitions[name] += [end.value for end in ast.walk(part) if isinstance(end, ast.Return) and end.value]
+                definitions[name] += _returned(part)
     return definitions
+
+
+def _returned(block: ast.AST) -> Iterator[ast.expr]:
+    for part in ast.iter_child_nodes(block):
+        if isinstance(part, ast.Return) and part.value:
+            yield part.value
+        elif not isinstance(part, ast.FunctionDef | ast.expr):
+            yield from _returned(part)
 
 
 def _connected(part: ast.AST) -> list[ast.expr]:
@@ -155,14 +226,17 @@ def _sources_of(part: ast.expr) -> list[ast.expr]:
     return []
 
 
-def _checked(side: ast.expr) -> ast.expr:
-    return ast.Call(ast.Name(_CHECK, ast.Load()), [side], [])
+def _watched(operand: ast.expr) -> ast.expr:
+    match operand:
+        case ast.Constant():
+            return operand
+        case ast.Tuple(items):
+            return ast.Tuple(list(map(_watched, items)), ast.Load())
+        case ast.Starred():
+            return ast.Starred(_guard("operand", ast.List([operand], ast.Load())), ast.Load())
+    return _guard("operand", operand)
 
 
-def _not_symbolic(side: object) -> object:
-    if isinstance(side, Basic) and side.free_symbols:
-        raise MalformedClaim(
-            f"==, != or `in` with {side} gives a Python bool, for they compare how expressions are written: "
-            "write Eq(a, b) for a == b, and Ne(a, b) for a != b"
-        )
-    return side
+def _guard(method: str, *arguments: ast.expr) -> ast.expr:
+    call = ast.Call(ast.Attribute(ast.Name(_GUARD, ast.Load()), method, ast.Load()), list(arguments), [])
+    return ast.copy_location(call, arguments[0])

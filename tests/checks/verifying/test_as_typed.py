@@ -532,6 +532,7 @@ def test_an_empty_harmonic_sum_still_needs_its_order():
         "Sum(f(i, j), (j, 1, n)).subs({i: j, j: i}, simultaneous=True)",
         "Sum(k*f(0), (k, 1, 3)).subs(f(0), k)",
         "Sum(1, (i, 1, n), (j, 1, 3)).subs(n, j)",
+        "Sum(y, (i, 1, n), (j, 1, 3)).subs(n, j)",
         "Sum(j*k, (k, 1, 3)).xreplace({k: j})",
         "Integral(f(t), (t, 0, 1)).replace(f, Lambda(y, y*t))",
         "Limit(x + y, x, 0).subs(y, x)",
@@ -556,6 +557,10 @@ def test_a_substitution_that_captures_a_symbol_is_refused(tmp_path, expression):
         ("Sum(j*k, (k, 1, 3)).xreplace({k: j, j: k})", "6*k"),
         ("Sum(i*j, (i, 1, 2), (j, 1, 3)).subs(i, j)", "18"),
         ("Derivative(x*y, x).subs(y, x)", "x"),
+        ("Sum(y, (k, 1, 3)).subs(y, k**2)", "14"),
+        ("Lambda(y, Integral(y, (x, 0, 1), (t, 0, 2)))(x*t)", "1"),
+        ("Limit(y, x, 0).subs(y, sin(x)/x)", "1"),
+        ("Lambda(y, Derivative(y, x))(x**2)", "2*x"),
     ],
 )
 def test_a_substitution_that_captures_nothing_is_made(expression, value):
@@ -570,6 +575,8 @@ def test_a_substitution_that_captures_nothing_is_made(expression, value):
         ("", "Piecewise((1, x in (0, 1)), (0, True)) < 1"),
         ("", "Piecewise((x, not x == 0), (1, True)) < 1"),
         ("", "Implies(x != 0 and y != 0, x**2*y**2 > 0)"),
+        ("", "Implies(x != 0 and y > 0, x**2*y > 0)"),
+        ("both = x != 0 and y > 0", "Implies(both, x**2*y > 0)"),
         ("nonzero = x != 0", "Implies(nonzero, x**2 > 0)"),
         ("first, second = x != 0, y > 0", "first & second"),
         ("def is_zero(a): return a == 0", "Piecewise((1, is_zero(x)), (0, True)) < 1"),
@@ -579,6 +586,27 @@ def test_a_substitution_that_captures_nothing_is_made(expression, value):
 def test_a_python_bool_of_a_symbol_is_refused_however_it_reaches_a_connective(tmp_path, before, statement):
     with pytest.raises(BadInput, match="gives a Python bool"):
         loaded(tmp_path, f"{before}\nclaim = Claim('a', 'A', [ForAll('It', {statement})])")
+
+
+@pytest.mark.parametrize(
+    ("before", "statement"),
+    [
+        ("ok = x + x == 2*x\nassert ok\ndef both(ok, other): return And(ok, other)", "both(x > 0, y > 0)"),
+        ("first = x == y\nassert not first\nfirst = x > 0", "first & (y > 0)"),
+        ("first, is_same = x > 0, x == y", "And(first, y > 0)"),
+        ("def lemma(a): return a > 0, a == y", "And(lemma(x)[0], y > 0)"),
+        (
+            "def signs():\n def other(a): return a != t and a != z\n return [a > 0 for a in (x, y, t) if other(a)]",
+            "And(*signs())",
+        ),
+        ("", "And(x in S.Reals, x > 0, y > 0)"),
+        ("assert (x in (x*y).free_symbols) & (t not in (x*y).free_symbols)", "And(x > 0, y > 0)"),
+        ("", "And(Abs(-pi) in (pi,), x > 0, y > 0)"),
+    ],
+)
+def test_a_python_bool_that_drops_no_condition_is_allowed(tmp_path, before, statement):
+    step = loaded(tmp_path, f"{before}\nclaim = Claim('a', 'A', [ForAll('It', {statement})])")
+    assert tree(step.statement) == "And(>(x 0) >(y 0))"
 
 
 def test_a_python_bool_that_only_chooses_what_to_write_is_allowed(tmp_path):
