@@ -1,6 +1,6 @@
 """Three rates of convergence, derived from their assumptions: shallowcheck verify examples/rates.py"""
 
-from sympy import Eq, Function, Sum, Symbol, sqrt, symbols
+from sympy import Eq, Function, Sum, sqrt, symbols
 
 from theorems import (
     Claim,

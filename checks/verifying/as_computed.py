@@ -27,7 +27,7 @@ def computing_replacements() -> list[tuple[Any, str, Any]]:
         *((sp, name, _on_evaluated(getattr(sp, name))) for name in _FUNCTIONS),
         *((sp.Expr, name, _on_evaluated(getattr(sp.Expr, name))) for name in _METHODS),
         (sp.Rational, "__new__", staticmethod(_on_evaluated(sp.Rational.__new__))),
-        *((kind, "__eq__", _equality(kind.__eq__)) for kind in (sp.Basic, sp.Rational, sp.Integer)),
+        *((kind, "__eq__", _equality(kind.__eq__)) for kind in (sp.Basic, sp.Rational, sp.Integer, sp.NumberSymbol)),
     ]
 
 
@@ -51,6 +51,11 @@ def let_python_evaluate() -> None:
 
     Relational.__bool__ = BooleanFunction.__bool__ = truth
     sp.Expr.__index__ = index
+
+
+def is_held(expression: sp.Basic) -> bool:
+    """Whether SymPy would ordinarily have built something else."""
+    return bool(ordinarily(_evaluated, expression) != expression)
 
 
 def _evaluated(part: Any) -> Any:

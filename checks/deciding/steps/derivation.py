@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Any
 
 import sympy as sp
@@ -15,7 +16,7 @@ from checks.deciding.steps.second_opinion import crosschecked
 from checks.deciding.steps.wording import warnings
 from checks.deciding.substitution import Slip
 from checks.deciding.theory import Known, Theory, quantified_form
-from checks.deciding.translate import BARE_TRUTH_VALUE
+from checks.deciding.translate import BARE_TRUTH_VALUE, General
 from checks.deciding.verdicts import certified, on_trust, undecided
 from checks.kernel.checking import Proof, derives
 from checks.kernel.formulas import FALSE, TRUE, all_of, conjuncts
@@ -43,13 +44,10 @@ class Setting:
 def decide_in_setting(step: Theorem | Have | Apply | Cited, setting: Setting | None) -> Verdict:
     if isinstance(step, Cited) and step.statement is None:
         return on_trust()
-    if setting is None or (isinstance(step, Theorem) and step is not setting.claim.theorem):
-        setting = Setting(
-            Claim("alone", step.title, theorem=step)
-            if isinstance(step, Theorem)
-            else Claim("alone", step.title, [step]),
-            0,
-        )
+    is_a_variant = setting is not None and any(step is each for each in setting.claim.false_variants)
+    if isinstance(step, Theorem) and (setting is None or step is not setting.claim.theorem):
+        setting = Setting(Claim("alone", step.title, theorem=step), 0)
+    setting = setting or Setting(Claim("alone", step.title, [step]), 0)
     theorem, steps = setting.claim.theorem, setting.claim.steps
     assume, show = (theorem.assume, theorem.show) if theorem else ((), ())
     theory = Theory(assume, show, [*steps, *([] if isinstance(step, Theorem) else [step])], setting.lemmas)
@@ -63,6 +61,8 @@ def decide_in_setting(step: Theorem | Have | Apply | Cited, setting: Setting | N
         return replace(on_trust(), detail=f"Taken on trust, from {step.source}.") if step.source else on_trust()
     if isinstance(step, Apply):
         return _application(theory, step)
+    if is_a_variant and isinstance(step, Theorem) and (verdict := _refuted(theory, theory.goals, efforts=(0, 1))):
+        return verdict
     earlier = {at: each for at, each in enumerate(steps[: setting.earlier]) if at not in setting.doubtful}
     return crosschecked(_theorem(theory) if isinstance(step, Theorem) else _have(theory, step), step, assume, earlier)
 
@@ -117,9 +117,7 @@ def _have(theory: Theory, step: Have) -> Verdict:
     try:
         known, instances = explicit_facts(step, argument, theory) if step.by else (theory.known(), ())
     except Slip as slip:
-        return refutation(theory, argument.goal.statement, effort=1, bound=argument.goal.variables) or undecided(
-            str(slip)
-        )
+        return _refuted(theory, [argument.goal], efforts=[1]) or undecided(str(slip))
     return _decided(theory, known, [replace(argument, instances=instances)])
 
 
@@ -135,10 +133,16 @@ def _decided(theory: Theory, known: Sequence[Known], arguments: Sequence[Argumen
         if not failed:
             goal, proof = _together({asserted(each.goal.statement): attempts[each].proof for each in arguments})
             return _derived(theory, known, goal, proof)
-        for argument in failed:
-            if verdict := refutation(theory, argument.goal.statement, effort=effort, bound=argument.goal.variables):
-                return verdict
+        if verdict := _refuted(theory, [argument.goal for argument in failed], efforts=[effort]):
+            return verdict
     return undecided(attempts[failed[0]].obstacle)
+
+
+def _refuted(theory: Theory, goals: Sequence[General], *, efforts: Sequence[int]) -> Verdict | None:
+    for effort, goal in product(efforts, goals):
+        if verdict := refutation(theory, goal.statement, effort=effort, bound=goal.variables):
+            return verdict
+    return None
 
 
 def _together(proofs: Mapping[Term, Any]) -> tuple[Term, Proof]:

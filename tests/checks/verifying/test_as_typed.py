@@ -193,6 +193,11 @@ UNDEFINED_SOMEWHERE = [
     "Eq(1/(1/((1 + sqrt(2))**2 - 3 - 2*sqrt(2))), 0)",  # everywhere
     "Eq(2*Sum(1/k, (k, 1, oo)) - Sum(1/k, (k, 1, oo)), oo)",  # ∞ − ∞
     "Eq((1 + (x + I)**2)/(1 + (x + I)**2), 1)",  # x = 0
+    "Eq(Subs(x, x, -1) + Subs(sqrt(x)**2, x, -1), -2)",  # everywhere
+    "Eq(Subs(x, x, -1) + Subs(exp(log(x)), x, -1), -2)",  # everywhere
+    "Eq(Heaviside(c, nan), 1)",  # c = 0
+    "Eq(prod([x, 1/x]), 1)",  # x = 0
+    "Eq(Add.fromiter([log(x), -log(x)]), 0)",  # x = 0
 ]
 
 
@@ -217,6 +222,8 @@ def test_a_statement_that_is_undefined_somewhere_is_not_verified(source):
         "Eq(log(x, x), 1), [x > 1]",
         "Eq(tan(-x), -tan(x)), [x > 0, x < 1]",
         "Eq(log(2)/log(2), 1)",
+        "Eq(Heaviside(p, nan), 1)",
+        "Eq(binomial(-1, 2) + binomial(5, -1) + harmonic(3, -1), 1 + 0 + 6)",
         "Eq(Sum(1/n, (n, 1, m)) - Sum(1/n, (n, 1, m)), 0)",
         "Eq(Derivative(f(x), x) - Derivative(f(x), x), 0)",
     ],
@@ -335,6 +342,8 @@ COMPUTED = [
     "(x > 0).subs(x, 2) is S.true",
     "(cos(x) - x).subs(x, 0.5)",
     "(x**2).subs(x, 1.5)",
+    "(sign(x) + Piecewise((1, x > 0), (0, True))).subs(x, 1/3)",
+    "int(floor(10/3))",
     "(sin(x) + Abs(x)).subs(x, 0)",
     "f(x).diff(x).subs(x, 0)",
     "lambdify(x, Max(0, x) + Abs(x) + Piecewise((1, x > 0), (0, True)))(2.0)",
@@ -426,6 +435,10 @@ def loaded(folder, source):
         "Eq(Rational(1, 3), 1/3)",
         "sqrt(1/3) < x",
         "(1/(1 + exp(-x))).subs(x, 50.0) < 1",
+        "Eq(floor(0.3/0.1), 2)",
+        "Eq(sign(0.1 + 0.2 - 0.3), 1)",
+        "Eq(KroneckerDelta(0.1 + 0.2, 0.3), 0)",
+        "Eq(Piecewise((1, Eq(0.1 + 0.2, 0.3)), (x, True)), x)",
     ],
 )
 def test_a_rounded_float_is_refused(tmp_path, statement):
@@ -499,3 +512,120 @@ def test_the_built_in_claims_say_the_same_if_imported_outside_the_catalogue():
     assert inside.splitlines() == outside.splitlines()
     assert "BooleanTrue[" not in outside
     assert "BooleanFalse[" not in outside
+
+
+@pytest.mark.parametrize("value", [0, 1])
+def test_a_number_on_which_authors_differ_is_undecided(value):
+    """C(−1, −1) is 0 to those who put 0 below every negative index, and 1 to those who keep C(n, n) = 1."""
+    assert decide(typed(f"ForAll('It', Eq(binomial(-1, -1), {value}))")).status == "undecided"
+
+
+def test_an_empty_harmonic_sum_still_needs_its_order():
+    assert decide(typed("ForAll('It', Eq(harmonic(0, 1/x), 0))")).counterexample == {"x": "0"}
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "Integral(x*t, (t, 0, 1)).subs(x, t)",
+        "Lambda(x, Integral(x*t, (t, 0, 1)))(t)",
+        "Sum(f(i, j), (j, 1, n)).subs({i: j, j: i}, simultaneous=True)",
+        "Sum(k*f(0), (k, 1, 3)).subs(f(0), k)",
+        "Sum(1, (i, 1, n), (j, 1, 3)).subs(n, j)",
+        "Sum(y, (i, 1, n), (j, 1, 3)).subs(n, j)",
+        "Sum(j*k, (k, 1, 3)).xreplace({k: j})",
+        "Integral(f(t), (t, 0, 1)).replace(f, Lambda(y, y*t))",
+        "Limit(x + y, x, 0).subs(y, x)",
+        "Limit(x + y, x, 0).subs(x, y)",
+        "Subs(x + y, x, 0).subs(y, x)",
+        "Lambda(y, Derivative(x*y, x))(x)",
+    ],
+)
+def test_a_substitution_that_captures_a_symbol_is_refused(tmp_path, expression):
+    with pytest.raises(BadInput, match="a bound one"):
+        loaded(tmp_path, f"claim = Claim('a', 'A', [ForAll('It', {expression} > 0)])")
+
+
+@pytest.mark.parametrize(
+    ("expression", "value"),
+    [
+        ("Integral(t, (t, 0, x)).subs(x, t)", "t**2/2"),
+        ("Integral(x*t, (t, 0, 1)).subs(x, y)", "y/2"),
+        ("Sum(f(k), (k, 1, 3)).subs(f(k), k**2)", "14"),
+        ("Sum(f(k), (k, 1, 3)).replace(f, Lambda(k, k**2))", "14"),
+        ("Sum(j*k, (k, 1, 3)).subs(k, j)", "6*j"),
+        ("Sum(j*k, (k, 1, 3)).xreplace({k: j, j: k})", "6*k"),
+        ("Sum(i*j, (i, 1, 2), (j, 1, 3)).subs(i, j)", "18"),
+        ("Derivative(x*y, x).subs(y, x)", "x"),
+        ("Sum(y, (k, 1, 3)).subs(y, k**2)", "14"),
+        ("Lambda(y, Integral(y, (x, 0, 1), (t, 0, 2)))(x*t)", "1"),
+        ("Limit(y, x, 0).subs(y, sin(x)/x)", "1"),
+        ("Lambda(y, Derivative(y, x))(x**2)", "2*x"),
+    ],
+)
+def test_a_substitution_that_captures_nothing_is_made(expression, value):
+    assert decide(typed(f"ForAll('It', Eq({expression}, {value}))")).status == "verified"
+
+
+@pytest.mark.parametrize(
+    ("before", "statement"),
+    [
+        ("", "And(x > -5, *[x != root for root in range(2)])"),
+        ("", "Piecewise(*((1, x == root) for root in range(2)), (0, True)) < 1"),
+        ("", "Piecewise((1, x in (0, 1)), (0, True)) < 1"),
+        ("", "Piecewise((x, not x == 0), (1, True)) < 1"),
+        ("", "Implies(x != 0 and y != 0, x**2*y**2 > 0)"),
+        ("", "Implies(x != 0 and y > 0, x**2*y > 0)"),
+        ("both = x != 0 and y > 0", "Implies(both, x**2*y > 0)"),
+        ("nonzero = x != 0", "Implies(nonzero, x**2 > 0)"),
+        ("first, second = x != 0, y > 0", "first & second"),
+        ("def is_zero(a): return a == 0", "Piecewise((1, is_zero(x)), (0, True)) < 1"),
+        ("is_zero = lambda a: a == 0", "Piecewise((1, is_zero(x)), (0, True)) < 1"),
+    ],
+)
+def test_a_python_bool_of_a_symbol_is_refused_however_it_reaches_a_connective(tmp_path, before, statement):
+    with pytest.raises(BadInput, match="gives a Python bool"):
+        loaded(tmp_path, f"{before}\nclaim = Claim('a', 'A', [ForAll('It', {statement})])")
+
+
+@pytest.mark.parametrize(
+    ("before", "statement"),
+    [
+        ("ok = x + x == 2*x\nassert ok\ndef both(ok, other): return And(ok, other)", "both(x > 0, y > 0)"),
+        ("first = x == y\nassert not first\nfirst = x > 0", "first & (y > 0)"),
+        ("first, is_same = x > 0, x == y", "And(first, y > 0)"),
+        ("def lemma(a): return a > 0, a == y", "And(lemma(x)[0], y > 0)"),
+        (
+            "def signs():\n def other(a): return a != t and a != z\n return [a > 0 for a in (x, y, t) if other(a)]",
+            "And(*signs())",
+        ),
+        ("", "And(x in S.Reals, x > 0, y > 0)"),
+        ("assert (x in (x*y).free_symbols) & (t not in (x*y).free_symbols)", "And(x > 0, y > 0)"),
+        ("", "And(Abs(-pi) in (pi,), x > 0, y > 0)"),
+    ],
+)
+def test_a_python_bool_that_drops_no_condition_is_allowed(tmp_path, before, statement):
+    step = loaded(tmp_path, f"{before}\nclaim = Claim('a', 'A', [ForAll('It', {statement})])")
+    assert tree(step.statement) == "And(>(x 0) >(y 0))"
+
+
+def test_a_python_bool_that_only_chooses_what_to_write_is_allowed(tmp_path):
+    source = """
+        is_same = x == y
+        others = [a > 0 for a in (x, y) if a != x]
+        claim = Claim('a', 'A', [ForAll('It', And(*others, t > 0 if is_same else t < 0, len(others) == 1))])
+    """
+    assert tree(loaded(tmp_path, source).statement) == "And(<(t 0) >(y 0))"
+
+
+@pytest.mark.parametrize(
+    ("statement", "complaint"),
+    [("Eq(f(x), Function('f', real=True)(x))", "two different functions"), ("f(u + 1) > 0", "not a vector")],
+)
+def test_a_slip_in_a_call_is_refused(tmp_path, statement, complaint):
+    with pytest.raises(BadInput, match=complaint):
+        loaded(tmp_path, f"claim = Claim('a', 'A', [ForAll('It', {statement})])")
+
+
+def test_a_function_of_both_vectors_and_numbers_is_out_of_reach():
+    assert "out of reach" in decide(typed("ForAll('It', Eq(f(u), f(x)))")).detail
