@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from hypothesis import strategies as st
-from sympy import And, Eq, Expr, Rational, S, Sum, lambdify, symbols
+from sympy import And, Eq, Expr, Lambda, Rational, S, Sum, lambdify, symbols
 from sympy.logic.boolalg import Boolean
 
 from theorems import (
@@ -20,8 +20,10 @@ from theorems import (
     Series,
     Theorem,
     convex,
+    dimension,
     gradient,
     inner,
+    unit_vector,
     vector_functions,
     vectors,
 )
@@ -102,11 +104,30 @@ RATE = 2 * L * D**2 / (k + 2)
 
 THEOREM = Theorem(assume=method(), show=[recurrence(), from_step_one(RATE)])
 
+COORDINATE = inner(unit_vector(1), u)
+
+
+def on_an_interval(function: Expr, low: int, high: int, lipschitz: int) -> dict[object, object]:
+    """A hint for a counter-model in one dimension."""
+    interval = And(COORDINATE >= low, COORDINATE <= high)
+    return {dimension: 1, E: Lambda(u, function), C: Lambda(u, interval), D: high - low, L: lipschitz}
+
+
 FALSE_THEOREMS = [
     Theorem(method(), h(0) <= RATE.subs(k, 0), title="The bound holds at the start"),
-    Theorem(method(), from_step_one(RATE / (k + 2)), title="The gap is at most 2LD²/(k+2)²"),
+    Theorem(
+        method(),
+        from_step_one(RATE / (k + 2)),
+        title="The gap is at most 2LD²/(k+2)²",
+        model=on_an_interval(COORDINATE**2 / 2, -3, 1, lipschitz=1),
+    ),
     Theorem(method(step_size=S.Half), from_step_one(RATE), title="The bound holds with the constant step ½"),
-    Theorem(method()[1:], from_step_one(RATE), title="E need not be convex"),
+    Theorem(
+        method()[1:],
+        from_step_one(RATE),
+        title="E need not be convex",
+        model=on_an_interval(-(COORDINATE**2) / 2, -1, 2, lipschitz=1) | {mu(0): -unit_vector(1)},
+    ),
 ]
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
-from sympy import And, Eq, Expr, Lambda, Min, Sum, sqrt, symbols
+from sympy import And, Eq, Expr, Lambda, Min, Piecewise, Sum, sqrt, symbols
 from sympy.logic.boolalg import Boolean
 
 from theorems import (
@@ -27,6 +27,7 @@ from theorems import (
     measures,
     norm,
     probability,
+    unit_vector,
     vector_functions,
     vectors,
 )
@@ -119,9 +120,23 @@ STEPS = [
     Have("So it bounds the error", THEOREM.show[2], by=[SQUARED(k), ROOTS(k, norm(network(k) - g), DISTANCE)]),
 ]
 
+AXIS = unit_vector(1)
+TWO_OPPOSITE_NEURONS = {
+    M: 1,
+    g: AXIS,
+    start: AXIS,
+    phi: Lambda(w, Piecewise((AXIS, inner(AXIS, w) >= 0), (-AXIS, True))),
+    chosen: Lambda(k, Piecewise((-AXIS, k < 1), (AXIS, True))),
+}
+
 FALSE_THEOREMS = [
     Theorem(METHOD, _squared_error_within(16 * M**2 / (k + 2), distance=0 * M), title="The distance can be left out"),
-    Theorem(METHOD, Every(k, energy(network(k + 1)) <= energy(network(k))), title="The objective falls at every step"),
+    Theorem(
+        METHOD,
+        Every(k, energy(network(k + 1)) <= energy(network(k))),
+        title="The objective falls at every step",
+        model=TWO_OPPOSITE_NEURONS,
+    ),
 ]
 
 

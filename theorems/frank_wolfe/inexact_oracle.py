@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
-from sympy import Eq, Rational, S, Symbol
+from sympy import Eq, Lambda, Rational, S, Symbol
 
-from theorems import Benchmark, Claim, ForAll, ForEach, ForRandom, Theorem
+from theorems import Benchmark, Claim, ForAll, ForEach, ForRandom, Theorem, unit_vector
 from theorems.frank_wolfe.algorithm import step_numbers
 from theorems.frank_wolfe.exact_runs import HALF_BOWL, SOLVED, D, gap, k
-from theorems.frank_wolfe.frank_wolfe_rate import RATE, argument, from_step_one, method
+from theorems.frank_wolfe.frank_wolfe_rate import COORDINATE, RATE, argument, from_step_one, method, nu, on_an_interval
 from theorems.frank_wolfe.quadratic_upper_bound import L
 from theorems.network.activations import Floats
 from theorems.network.arguments import finite
@@ -30,7 +30,12 @@ THEOREM = Theorem(assume=method(ORACLE_ERROR), show=from_step_one(INEXACT_RATE))
 
 FALSE_THEOREMS = [
     Theorem(method(delta), from_step_one(INEXACT_RATE), title="A constant error δ gives the same bound"),
-    Theorem(method(ORACLE_ERROR), from_step_one(RATE), title="The error costs nothing"),
+    Theorem(
+        method(ORACLE_ERROR),
+        from_step_one(RATE),
+        title="The error costs nothing",
+        model=on_an_interval(COORDINATE, 0, 1, lipschitz=0) | {delta: 1, nu: Lambda(k, unit_vector(1) / (k + 2))},
+    ),
 ]
 
 
