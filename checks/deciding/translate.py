@@ -444,6 +444,8 @@ class Translation:
             parameters, body = scope.meanings[call.func]
             return applied_to(parameters, body, tuple(map(fitted, args, (x.sort for x in parameters), call.args)))
         args = [ORIGIN if x is ZERO and (call.func, at) in self._vector_places else x for at, x in enumerate(args)]
+        if any(x.sort != VECTOR and (call.func, at) in self._vector_places for at, x in enumerate(args)):
+            raise OutOfReach(f"{call.func} takes a vector in one place and a number in another")
         declared = call.base if is_entry else call.func
         function = self._unknown(declared, declared.name, args)
         value = node("call", *args, data=function)
@@ -493,7 +495,7 @@ class Translation:
         count, order = [*(self.term(part, scope) for part in harmonic.args), number(1)][:2]
         index, _ = self.bound(sp.Dummy("i"), INTEGER, scope, lambda _: TRUE)
         exponent = -order if order.op == "number" else node("multiply", number(-1), order)
-        return self._binder("sum", index, apply("power", index, exponent), number(1), count)
+        return self._anchored(self._binder("sum", index, apply("power", index, exponent), number(1), count), order)
 
     def _limit(self, limit: Any, scope: Scope) -> Term:
         body, symbol, at, direction = limit.args
