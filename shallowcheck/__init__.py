@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from checks.applying import *  # noqa: F403
+    from checks.asking import *  # noqa: F403
     from checks.testing import *  # noqa: F403
     from theorems import *  # noqa: F403
 
@@ -14,6 +15,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Agrees",
+    "Answer",
     "Apply",
     "Approximation",
     "Benchmark",
@@ -38,6 +40,7 @@ __all__ = [
     "approximate_on_ball",
     "approximate_on_interval",
     "barron_seminorm",
+    "check",
     "claim_tests",
     "conformance_tests",
     "convex",
@@ -69,7 +72,7 @@ __all__ = [
     "volume",
 ]
 
-_HOMES = ("theorems", "checks.applying", "checks.testing")
+_HOMES = ("theorems", "checks.asking", "checks.applying", "checks.testing")
 
 
 def _require_ours(package: str) -> None:

@@ -5,6 +5,7 @@ from importlib.metadata import version
 import pytest
 
 import checks.applying
+import checks.asking
 import checks.testing
 import shallowcheck as package
 import theorems
@@ -14,8 +15,8 @@ def python(*arguments, folder):
     return subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, encoding="utf-8", check=False)
 
 
-def test_it_exports_the_public_names_of_the_three_packages():
-    homes = {name: home for home in (theorems, checks.applying, checks.testing) for name in home.__all__}
+def test_it_exports_the_public_names_of_the_packages():
+    homes = {name: home for home in (theorems, checks.applying, checks.asking, checks.testing) for name in home.__all__}
     assert sorted(package.__all__) == sorted(homes)
     assert all(getattr(package, name) is getattr(home, name) for name, home in homes.items())
 

@@ -11,6 +11,10 @@ class ExitStatus(IntEnum):
     BAD_INPUT = 2
     UNDECIDED = 3
 
+    @classmethod
+    def of(cls, status: str) -> "ExitStatus":
+        return {"verified": cls.HOLDS, "refuted": cls.FAILED, "undecided": cls.UNDECIDED}[status]
+
 
 def exit_on_signals() -> None:
     """Leave by an exception from now on, so that child processes have ended by the time that the command has."""

@@ -10,7 +10,7 @@ from checks.errors import BadInput
 CONTEXT_SETTINGS = {"ignore_unknown_options": True}
 
 
-def _not_an_option(formula: str) -> str:
+def not_an_option(formula: str) -> str:
     if formula.startswith("--") and formula[2:].replace("-", "").isalpha():
         raise BadInput(f"there is no option {formula}")
     return formula
@@ -19,6 +19,6 @@ def _not_an_option(formula: str) -> str:
 FormulaText = Annotated[
     str,
     typer.Argument(
-        metavar="FORMULA", callback=_not_an_option, help="A function of x, or of x1, x2 and so on, in quotes."
+        metavar="FORMULA", callback=not_an_option, help="A function of x, or of x1, x2 and so on, in quotes."
     ),
 ]

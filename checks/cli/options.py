@@ -8,8 +8,7 @@ import typer
 
 from checks.cli.outputs import writable
 from checks.errors import BadInput
-
-LONGEST_TIMEOUT = 1e6
+from checks.running import LONGEST_TIMEOUT
 
 
 def _duration(seconds: float) -> float:

@@ -6,9 +6,13 @@ from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
 from itertools import combinations, product
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from checks.cli import streams
 from checks.errors import BadInput
+
+if TYPE_CHECKING:
+    from checks.results.verification import Verification
 
 _SOURCES = {
     *(".py", ".pyi", ".pyw", ".pyx", ".ipynb", ".c", ".h", ".cc", ".cpp", ".cxx", ".hpp", ".cu", ".rs", ".go", ".zig"),
@@ -71,3 +75,16 @@ def deliver(show: Callable[[], object], *outputs: tuple[Path | None, Callable[[]
     # Status 2 promises that no file was replaced.
     if contents and (failure := streams.take_failure()):
         print(f"warning: the files are written, but {failure}", file=sys.stderr)
+
+
+def deliver_verification(
+    verification: "Verification", show: Callable[[], object], json: Path | None, report: Path | None
+) -> None:
+    from checks.formats.files import json_bytes
+
+    def page() -> bytes:
+        from checks.reporting.html.verification import verification_page
+
+        return verification_page(verification).encode()
+
+    deliver(show, (json, lambda: json_bytes(verification)), (report, page))

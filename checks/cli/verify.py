@@ -8,7 +8,7 @@ import typer
 
 from checks.cli.exits import ExitStatus, exit_on_signals
 from checks.cli.options import JsonFile, ReportFile, Seed, Timeout
-from checks.cli.outputs import deliver, require_harmless
+from checks.cli.outputs import deliver_verification, require_harmless
 from checks.running import STEP_SECONDS
 
 Names = Annotated[
@@ -36,7 +36,6 @@ def command(
 ) -> None:
     """Verify claims: the theory of shallow networks, or your own lemmas."""
     from checks.formats.benchmarks import read_benchmarks
-    from checks.formats.files import json_bytes
     from checks.reporting.claims import print_verification
     from checks.reporting.terminal import progress
     from checks.running.pool import available_cores
@@ -59,17 +58,8 @@ def command(
             benchmarks=timings,
             progress=advance,
         )
-
-    def page() -> bytes:
-        from checks.reporting.html.verification import verification_page
-
-        return verification_page(verification).encode()
-
     chosen = {address.id for address in addresses} if names else set()
-    deliver(
-        lambda: print_verification(verification, every_step=steps, named=chosen),
-        (json, lambda: json_bytes(verification)),
-        (report, page),
+    deliver_verification(
+        verification, lambda: print_verification(verification, every_step=steps, named=chosen), json, report
     )
-    exits = {"verified": ExitStatus.HOLDS, "refuted": ExitStatus.FAILED, "undecided": ExitStatus.UNDECIDED}
-    raise typer.Exit(exits[verification.status])
+    raise typer.Exit(ExitStatus.of(verification.status))

@@ -11,7 +11,9 @@ _SIGNS = str.maketrans(
     | dict.fromkeys("÷∕⁄", "/")
     | dict.fromkeys("[{", "(")
     | dict.fromkeys("]}", ")")
-    | {"π": " pi ", "√": " sqrt "}
+    | dict.fromkeys("≤⩽≦", "<=")
+    | dict.fromkeys("≥⩾≧", ">=")
+    | {"π": " pi ", "√": " sqrt ", "≠": "!=", "∞": " oo ", "∧": " and ", "∨": " or ", "¬": " not "}
 )
 _INVISIBLE = str.maketrans("", "", "\ufeff\u200b")
 # Other compatibility forms change the meaning: they make 11/2 of 1½, and e-x of e⁻ˣ.

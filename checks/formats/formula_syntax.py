@@ -2,17 +2,25 @@
 
 import ast
 import re
-from collections.abc import Collection, Iterator, Mapping
+import sys
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from inspect import signature
 from itertools import pairwise
 
 from checks.errors import BadInput, did_you_mean
 
 NAME = r"[^\W\d_][^\W_]*"
+STATEMENT_NAME = r"[^\W\d_]\w*"
 
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _TOKEN = re.compile(rf"{_NUMBER}|{NAME}|\*\*|\S")
 _OPERATORS = ("+", "-", "*", "/", "**", "^", "(", ")", ",")
+_STATEMENT_TOKEN = re.compile(rf"{_NUMBER}|{STATEMENT_NAME}|\*\*|[<>=!]=|\S")
+_OF_STATEMENTS = ("<", "<=", ">", ">=", "=", "==", "!=", "and", "or", "not")
+_IN_PYTHON = {"^": "**", "=": "=="}
+# These are as often the names of numbers.
+_GREEK_FUNCTIONS = ("beta", "gamma", "zeta")
 _HINTS = {"|": " Write abs(x) for |x|.", "\\": " Write plain text, such as exp(-x^2/2), rather than LaTeX."}
 
 
@@ -24,35 +32,68 @@ class Vocabulary:
     constants: Collection[str]
     variable: re.Pattern[str]
     variables_in_words: str
+    is_of_statements: bool = False
+
+    @property
+    def operators(self) -> tuple[str, ...]:
+        return _OPERATORS + _OF_STATEMENTS * self.is_of_statements
+
+
+def arities(functions: Mapping[str, Callable[..., object]]) -> dict[str, range]:
+    found = {}
+    for name, function in functions.items():
+        parameters = signature(function).parameters.values()
+        named = [parameter for parameter in parameters if parameter.kind is not parameter.VAR_POSITIONAL]
+        fewest = sum(parameter.default is parameter.empty for parameter in named)
+        found[name] = range(fewest, len(named) + 1 if len(named) == len(parameters) else sys.maxsize)
+    return found
+
+
+def run(node: ast.BinOp) -> list[tuple[bool, ast.expr]]:
+    """The operands of a + b − c or a·b/c, which counts as one level however long it is; and which are inverted."""
+    direct, inverse = (ast.Add, ast.Sub) if isinstance(node.op, ast.Add | ast.Sub) else (ast.Mult, ast.Div)
+    operands: list[tuple[bool, ast.expr]] = []
+    rest: ast.expr = node
+    while isinstance(rest, ast.BinOp) and isinstance(rest.op, (direct, inverse)):
+        operands.append((isinstance(rest.op, inverse), rest.right))
+        rest = rest.left
+    return [(False, rest), *reversed(operands)]
 
 
 def parse(text: str, vocabulary: Vocabulary) -> ast.expr:
     """The tree of a formula, with each number as the string of its digits and each function's name in lower case."""
-    matches = list(_TOKEN.finditer(text))
-    tokens = [match[0].lower() if match[0].lower() in vocabulary.functions else match[0] for match in matches]
+    matches = list((_STATEMENT_TOKEN if vocabulary.is_of_statements else _TOKEN).finditer(text))
+    tokens = [match[0] for match in matches]
+    functions = set(vocabulary.functions) - _greek_numbers(tokens)
+    tokens = [token.lower() if token.lower() in functions else token for token in tokens]
     if not tokens:
         raise BadInput("the formula is empty")
     for token in tokens:
         _require_known(token, vocabulary)
     for token, following in pairwise([*tokens, ""]):
-        _require_operator_between(token, following, vocabulary.functions)
-    tree = _tree(tokens)
+        _require_operator_between(token, following, functions, vocabulary.operators)
+    tree = _tree(tokens, vocabulary.operators)
     for bracket in _brackets(matches):
         _require_arguments(bracket, vocabulary.functions)
     return tree
 
 
-def _tree(tokens: list[str]) -> ast.expr:
+def _greek_numbers(tokens: list[str]) -> set[str]:
+    """Those of the Greek functions' names that stand without arguments somewhere, so are no functions here."""
+    return {token.lower() for token, following in pairwise([*tokens, ""]) if following != "("} & set(_GREEK_FUNCTIONS)
+
+
+def _tree(tokens: list[str], operators: Collection[str]) -> ast.expr:
     def in_python(place: int, token: str) -> str:
-        if token in _OPERATORS:
-            return token.replace("^", "**")
+        if token in operators:
+            return _IN_PYTHON.get(token, token)
         # A name may be one of Python's keywords, so it goes by its place.
         return repr(token) if _is_number(token) else f"_{place}"
 
     try:
         tree = ast.parse(" ".join(map(in_python, range(len(tokens)), tokens)), mode="eval").body
     except SyntaxError as error:
-        raise BadInput(f"cannot read the formula: {_fault(tokens)}") from error
+        raise BadInput(f"cannot read the formula: {_fault(tokens, operators)}") from error
     except (RecursionError, MemoryError) as error:
         raise BadInput("the formula has too many operations in a row, or is nested too deeply") from error
     for node in ast.walk(tree):
@@ -66,7 +107,7 @@ def _is_number(token: str) -> bool:
 
 
 def _require_known(token: str, vocabulary: Vocabulary) -> None:
-    if token in _OPERATORS or token in vocabulary.functions or token in vocabulary.constants:
+    if token in vocabulary.operators or token in vocabulary.functions or token in vocabulary.constants:
         return
     if _is_number(token) or vocabulary.variable.fullmatch(token):
         return
@@ -80,13 +121,15 @@ def _require_known(token: str, vocabulary: Vocabulary) -> None:
     raise BadInput(f"the name {token[:40]!r} is not known; {vocabulary.variables_in_words}.{advice}")
 
 
-def _require_operator_between(token: str, following: str, functions: Collection[str]) -> None:
+def _require_operator_between(
+    token: str, following: str, functions: Collection[str], operators: Collection[str]
+) -> None:
     """A missing sign is refused rather than guessed, because 1/2x and e^2x each have two readings."""
     if token in functions:
         if following != "(":
             inverse = f", or a{token}(x) for its inverse" if following == "^" and f"a{token}" in functions else ""
             raise BadInput(f"{token} needs its argument in parentheses, as in {token}(x) or {token}(x)^2{inverse}")
-    elif (token == ")" or token not in _OPERATORS) and following and (following == "(" or following not in _OPERATORS):
+    elif (token == ")" or token not in operators) and following and (following == "(" or following not in operators):
         raise BadInput(
             f"an operator is missing between {token} and {following}; for a product, write {token}*{following}"
         )
@@ -134,10 +177,10 @@ def _require_arguments(bracket: _Bracket, functions: Mapping[str, range]) -> Non
         )
 
 
-def _fault(tokens: list[str]) -> str:
+def _fault(tokens: list[str], operators: Collection[str]) -> str:
     opened, closed = tokens.count("("), tokens.count(")")
     if opened != closed:
         return f"it opens {opened} parentheses and closes {closed}"
-    if tokens[-1] in _OPERATORS and tokens[-1] != ")":
+    if tokens[-1] in operators and tokens[-1] != ")":
         return f"it ends with {tokens[-1]}"
     return "an operand is missing, or its parentheses are out of order or nested too deeply"

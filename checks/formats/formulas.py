@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
-from inspect import signature
 from typing import NamedTuple
 
 import sympy as sp
@@ -13,7 +12,7 @@ from sympy import Expr, Rational, S, Symbol
 
 from checks.errors import BadInput
 from checks.formats.formula_characters import plain
-from checks.formats.formula_syntax import Vocabulary, parse
+from checks.formats.formula_syntax import Vocabulary, arities, parse, run
 from checks.formats.formula_variables import split_heading
 
 LONGEST_FORMULA = 20_000
@@ -48,17 +47,9 @@ def read_formula(text: str) -> Function:
     if len(text) > LONGEST_FORMULA:
         raise BadInput(f"the formula has {len(text):,} characters, and the limit is {LONGEST_FORMULA:,}")
     heading, body = split_heading(plain(text), _FUNCTIONS)
-    arities = {name: _arities(function) for name, function in _FUNCTIONS.items()}
-    tree = parse(body, Vocabulary(arities, _CONSTANTS, heading.pattern, heading.in_words))
+    tree = parse(body, Vocabulary(arities(_FUNCTIONS), _CONSTANTS, heading.pattern, heading.in_words))
     variables, symbols = heading.symbols({node.id for node in ast.walk(tree) if isinstance(node, ast.Name)})
     return Function(" ".join(text.split()), variables, *_build(tree, _CONSTANTS | symbols, DEEPEST_NESTING))
-
-
-def _arities(function: Callable[..., _Part]) -> range:
-    parameters = signature(function).parameters.values()
-    named = [parameter for parameter in parameters if parameter.kind is not parameter.VAR_POSITIONAL]
-    fewest = sum(parameter.default is parameter.empty for parameter in named)
-    return range(fewest, len(named) + 1 if len(named) == len(parameters) else LONGEST_FORMULA)
 
 
 def _build(node: ast.expr, names: Mapping[str, Expr], depth_left: int) -> _Part:
@@ -67,7 +58,7 @@ def _build(node: ast.expr, names: Mapping[str, Expr], depth_left: int) -> _Part:
     build = partial(_build, names=names, depth_left=depth_left - 1)
     match node:
         case ast.Constant(str(digits)):
-            return _atom(_decimal(digits))
+            return _atom(decimal(digits))
         case ast.Name(name):
             return _atom(names[name])
         case ast.UnaryOp(sign, operand):
@@ -75,9 +66,13 @@ def _build(node: ast.expr, names: Mapping[str, Expr], depth_left: int) -> _Part:
         case ast.BinOp(base, ast.Pow(), exponent):
             return _power(build(base), build(exponent))
         case ast.BinOp(op=ast.Add() | ast.Sub()):
-            return _apply(sp.Add, *_chain(node, ast.Add, ast.Sub, _negative, build))
+            return _apply(
+                sp.Add, *(_negative(build(part)) if is_inverse else build(part) for is_inverse, part in run(node))
+            )
         case ast.BinOp(op=ast.Mult() | ast.Div()):
-            return _apply(sp.Mul, *_chain(node, ast.Mult, ast.Div, _reciprocal, build))
+            return _apply(
+                sp.Mul, *(_reciprocal(build(part)) if is_inverse else build(part) for is_inverse, part in run(node))
+            )
         case ast.Call(ast.Name(name), arguments, []):
             return _FUNCTIONS[name](*map(build, arguments))
         case ast.Tuple([_, *_]):
@@ -85,18 +80,7 @@ def _build(node: ast.expr, names: Mapping[str, Expr], depth_left: int) -> _Part:
     raise BadInput("cannot read the formula: an operand is missing")
 
 
-def _chain(
-    node: ast.expr, direct: type, inverse: type, invert: Callable[[_Part], _Part], build: Callable[[ast.expr], _Part]
-) -> list[_Part]:
-    """The operands of a run such as a + b − c, which counts as one level however long it is."""
-    operands = []
-    while isinstance(node, ast.BinOp) and isinstance(node.op, (direct, inverse)):
-        operands.append(invert(build(node.right)) if isinstance(node.op, inverse) else build(node.right))
-        node = node.left
-    return [build(node), *reversed(operands)]
-
-
-def _decimal(digits: str) -> Rational:
+def decimal(digits: str) -> Rational:
     """The decimal as typed, so that 0.1 is exactly a tenth."""
     if len(digits) > MOST_DIGITS or len(digits.lower().partition("e")[2].lstrip("+-0")) > 3:
         raise BadInput(f"the number {digits[:20]} is beyond the limits of size: 1e308 and {MOST_DIGITS:,} digits")

@@ -36,8 +36,11 @@ def _say(out: Console, text: str, indent: int = 0, style: str = "") -> None:
         out.print(" " * indent + printable(text), soft_wrap=True)
 
 
-def _say_indented(out: Console, lines: Iterable[str]) -> None:
-    for line in lines:
+def print_account(status: Status, lines: Iterable[str]) -> None:
+    """The first line is the heading."""
+    out, (heading, *others) = console(), lines
+    _say(out, heading, style=_COLOURS[status])
+    for line in others:
         _say(out, line.lstrip(" "), len(line) - len(line.lstrip(" ")))
 
 
@@ -51,9 +54,7 @@ def print_verification(verification: Verification, *, every_step: bool = False, 
             or (claim.theorem and claim.id in named)
             or any(map(_has_a_caveat, (*claim.steps, *claim.false_variants)))
         ):
-            heading, *lines = account(claim, every_step=every_step)
-            _say(out, heading, style=_COLOURS[claim.status])
-            _say_indented(out, lines)
+            print_account(claim.status, account(claim, every_step=every_step))
             out.print()
     table = Table(
         Column("claim", overflow="fold", no_wrap=True),
@@ -154,21 +155,26 @@ def _proof_steps(claim: ClaimResult) -> Iterator[tuple[str, StepResult]]:
 
 def _step(name: str, step: StepResult, formulas: Iterable[str], with_proof: bool) -> Iterator[str]:
     yield f"  {name}, {step.status}{f' ({step.evidence})' if step.evidence else ''}: {step.title}"
-    yield from (f"    {line}" for line in (*formulas, basis(step), step.detail) if line)
+    yield from (f"    {line}" for line in (*formulas, basis(step), *findings(step, with_proof)) if line)
+
+
+def findings(step: StepResult, with_proof: bool) -> Iterator[str]:
+    """How a step was settled, or why it was not."""
+    yield step.detail
     values = list(map(" = ".join, (step.counterexample or {}).items()))
     if values and has_a_model(step):
-        yield "    counter-model:"
-        yield from (f"      {value}" for value in values)
+        yield "counter-model:"
+        yield from (f"  {value}" for value in values)
     elif values:
-        yield "    witness: " + ", ".join(values)
-    yield from (f"    warning: {warning}" for warning in step.warnings)
+        yield "witness: " + ", ".join(values)
+    yield from (f"warning: {warning}" for warning in step.warnings)
     if with_proof:
         yield from _proof(step.proof)
 
 
 def _proof(lines: Sequence[ProofLine]) -> Iterator[str]:
     for position, line in enumerate(lines):
-        indent = "  " * (2 + min(line.depth, _DEEPEST_INDENT))
+        indent = "  " * min(line.depth, _DEEPEST_INDENT)
         yield indent + "proof: " * (position == 0) + (f"{line.goal},  " if line.goal else "") + line.reason
 
 

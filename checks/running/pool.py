@@ -33,6 +33,14 @@ class Lost:
     reason: str
 
 
+def timed_out(timeout: float) -> Lost:
+    return Lost(f"It was stopped at the time limit of {timeout:g} seconds.")
+
+
+def outcome_of(reply: Any) -> Any:
+    return Lost(f"It raised {reply.kind}: {reply.message}") if isinstance(reply, Raised) else reply
+
+
 class NotPrepared(Exception):
     """A worker's `prepare` raised an error, whose message this is."""
 
@@ -93,10 +101,10 @@ class Workers:
             status = worker.exit_status
             self._end(worker)
             if isinstance(breakdown, Silence):
-                return Lost(f"It was stopped at the time limit of {self._timeout:g} seconds.")
+                return timed_out(self._timeout)
             return Lost(f"Its process {breakdown if status is None else f'ended, with exit code {status}'}.")
         self._idle.put(worker)
-        return Lost(f"It raised {outcome.kind}: {outcome.message}") if isinstance(outcome, Raised) else outcome
+        return outcome_of(outcome)
 
     def _new_worker(self) -> Conversation:
         with self._lock:

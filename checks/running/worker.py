@@ -4,7 +4,9 @@ import gc
 import os
 import pickle
 from base64 import b64decode, b64encode
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 
@@ -24,11 +26,15 @@ def from_line(line: bytes) -> Any:
     return pickle.loads(b64decode(line))
 
 
-def _reply(request: bytes) -> bytes:
+def reply_to(call: Callable[[], object]) -> bytes:
     try:
-        return as_line(from_line(request)())
+        return as_line(call())
     except BaseException as error:
         return as_line(Raised(type(error).__name__, str(error)))
+
+
+def _called(request: bytes) -> object:
+    return from_line(request)()
 
 
 def main() -> None:
@@ -38,7 +44,7 @@ def main() -> None:
     for stream in (0, 1):
         os.dup2(nowhere, stream)
     for number, request in enumerate(requests):
-        reply = _reply(request)
+        reply = reply_to(partial(_called, request))
         if number == 0:
             # The first call loads. A full collection of all that it loaded could use up a step's shorter budgets.
             gc.freeze()

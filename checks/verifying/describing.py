@@ -8,7 +8,6 @@ from typing import Any
 import sympy as sp
 
 from checks.deciding.expressions import as_checked
-from checks.deciding.steps.properties import agreement
 from checks.deciding.theory import free_symbols
 from checks.deciding.verdicts import undecided
 from checks.formats.spelling import name_as_text
@@ -45,7 +44,7 @@ def _statements(step: Step | Theorem) -> list[sp.Basic]:
     """What the step says, and then its hypotheses."""
     if isinstance(step, Theorem):
         return [sp.And(*step.show, evaluate=False) if len(step.show) > 1 else step.show[0], *step.assume]
-    statement = agreement(step) if isinstance(step, Agrees) else getattr(step, "statement", None)
+    statement = step.agreement if isinstance(step, Agrees) else getattr(step, "statement", None)
     return [] if statement is None else [statement, *getattr(step, "given", ())]
 
 

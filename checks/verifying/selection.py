@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any, Literal
@@ -24,13 +24,19 @@ def subjects(claim: Claim, part: Part) -> Sequence[Any]:
 
 @dataclass(frozen=True)
 class Address:
-    """Where any process can find a claim: in a file or, if there is none, among the built-in ones."""
+    """Where any process can find a claim: in a file or, if there is none, among the built-in ones.
+
+    A claim that is `held` is in no file, so only a copy of this process can find it.
+    """
 
     id: str
     file: Path | None = None
+    held: Claim | None = field(default=None, compare=False)
 
     @property
     def claim(self) -> Claim:
+        if self.held:
+            return self.held
         if self.file:
             return next(claim for claim in claims_in(self.file) if claim.id == self.id)
         claim = catalogue.built_in(self.id)
@@ -41,7 +47,7 @@ class Address:
 
     @property
     def topic(self) -> str:
-        return self.file.name if self.file else catalogue.topic(self.claim)
+        return self.file.name if self.file else "Your own claim" if self.held else catalogue.topic(self.claim)
 
 
 def is_file_name(name: str) -> bool:

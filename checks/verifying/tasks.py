@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from checks.deciding.steps import decide
-from checks.deciding.steps.derivation import Setting
+from checks.deciding.steps.setting import Setting
 from checks.errors import BadInput
 from checks.results.figures import Curve, Plot
 from checks.results.verification import StepResult

@@ -12,6 +12,7 @@ from typing import Any
 from checks.deciding.verdicts import undecided
 from checks.errors import BadInput
 from checks.results.verification import ClaimResult, Derivation, Evidence, Status, StepResult, Timing, Verification
+from checks.running.forks import Forks
 from checks.running.pool import Lost, NotPrepared, NotStarted, Workers
 from checks.verifying.describing import claim_result, step_result
 from checks.verifying.loading import source_of
@@ -36,7 +37,9 @@ class Verifier:
         self._files = list(dict.fromkeys(address.file for address in self._addresses if address.file))
         sources = {file: source_of(file) for file in self._files}
         shown = {file: fingerprints_in(file) for file in self._files}
-        self._workers = Workers(min(jobs, count), timeout, partial(load, self._addresses, sources, shown))
+        self._workers: Workers | Forks = Forks(timeout)
+        if not any(address.held for address in self._addresses):
+            self._workers = Workers(min(jobs, count), timeout, partial(load, self._addresses, sources, shown))
         self._results: dict[str, ClaimResult] = {}
 
     def results(self, addresses: Sequence[Address], progress: Progress = lambda *_: None) -> list[ClaimResult]:
@@ -120,12 +123,12 @@ def verify(
     addresses: Sequence[Address],
     *,
     seed: int,
-    jobs: int,
     timeout: float,
-    figures: bool,
     command: str,
-    benchmarks: tuple[Timing, ...],
-    progress: Progress,
+    jobs: int = 1,
+    figures: bool = False,
+    benchmarks: tuple[Timing, ...] = (),
+    progress: Progress = lambda *_: None,
 ) -> Verification:
     with closing(Verifier(addresses, seed=seed, jobs=jobs, timeout=timeout, figures=figures)) as verifier:
         claims = tuple(verifier.results(addresses, progress))

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sympy import Expr, Integer, Symbol, sympify
+from sympy import Abs, Eq, Expr, Integer, Le, Or, Symbol, nan, oo, sympify
 from sympy.logic.boolalg import Boolean
 
 from theorems.proof.derivation import Apply, Cited, Have
+from theorems.proof.rounding import computed
 from theorems.proof.statements import MalformedClaim, check_expressions, check_statements
 
 if TYPE_CHECKING:
@@ -120,6 +121,14 @@ class Agrees:
 
     def __post_init__(self) -> None:
         check_expressions(self.title, [sympify(self.formula), sympify(self.within)])
+
+    @property
+    def agreement(self) -> Boolean:
+        """The statement that it makes of the computed value."""
+        # No float is close to an infinite value.
+        finite = self.formula.xreplace({oo: nan}) if self.formula.has(oo) else self.formula
+        close = Le(Abs(computed - finite, evaluate=False), self.within, evaluate=False)
+        return Or(Eq(computed, self.formula, evaluate=False), close) if self.formula.has(oo) else close
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,11 +1,9 @@
 """Deciding a theorem and its steps."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import product
 from typing import Any
-
-import sympy as sp
 
 from checks.deciding.derive.arguments import Argument, Attempt, explicit_facts
 from checks.deciding.derive.deriver import Deriver
@@ -13,6 +11,7 @@ from checks.deciding.derive.needs import needed
 from checks.deciding.outline import methods, outline
 from checks.deciding.steps.satisfiability import doubt_about, refutation
 from checks.deciding.steps.second_opinion import crosschecked
+from checks.deciding.steps.setting import Setting
 from checks.deciding.steps.wording import warnings
 from checks.deciding.substitution import Slip
 from checks.deciding.theory import Known, Theory, quantified_form
@@ -26,19 +25,6 @@ from checks.kernel.terms import Term
 from checks.results.verification import Status, Verdict
 from theorems import Apply, Cited, Claim, Exists, ForAll, Have, Induction, Obtain, Theorem
 from theorems.classical import CONSEQUENCES
-from theorems.symbolic.logic import Statement
-from theorems.symbolic.measures import Dimension
-from theorems.symbolic.vectors import VectorCall, VectorValued
-
-
-@dataclass(frozen=True)
-class Setting:
-    """A step's claim, how many steps come before it, which of them must not be used, and the theorems it may apply."""
-
-    claim: Claim
-    earlier: int
-    doubtful: frozenset[int] = frozenset()
-    lemmas: Mapping[str, Theorem | None] = field(default_factory=dict)
 
 
 def decide_in_setting(step: Theorem | Have | Apply | Cited, setting: Setting | None) -> Verdict:
@@ -65,11 +51,6 @@ def decide_in_setting(step: Theorem | Have | Apply | Cited, setting: Setting | N
         return verdict
     earlier = {at: each for at, each in enumerate(steps[: setting.earlier]) if at not in setting.doubtful}
     return crosschecked(_theorem(theory) if isinstance(step, Theorem) else _have(theory, step), step, assume, earlier)
-
-
-def is_quantified(step: ForAll | Exists | Induction) -> bool:
-    """Whether it is written in the vocabulary of theorems."""
-    return bool(sp.Tuple(step.statement, *step.given).has(Statement, VectorValued, VectorCall, Dimension))
 
 
 def decide_quantified(step: ForAll | Exists | Induction) -> Verdict:

@@ -14,7 +14,6 @@ from hypothesis import strategies as st
 from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.internal.conjecture import providers
 from hypothesis.internal.constants_ast import Constants
-from sympy import Abs, Eq, Le, Or, nan, oo
 from sympy.logic.boolalg import Boolean
 
 from checks.deciding.steps.instances import entry_verdicts
@@ -42,14 +41,6 @@ def decide_for_random(step: ForRandom, seed: int) -> Verdict:
     return _tested(step.statement, instance, step.cases, step.examples, step.count, seed)[0]
 
 
-def agreement(step: Agrees) -> Boolean:
-    """The statement that an Agrees step makes of the computed value."""
-    # No float is close to an infinite value.
-    finite = step.formula.xreplace({oo: nan}) if step.formula.has(oo) else step.formula
-    close = Le(Abs(computed - finite, evaluate=False), step.within, evaluate=False)
-    return Or(Eq(computed, step.formula, evaluate=False), close) if step.formula.has(oo) else close
-
-
 def decide_agrees(step: Agrees, seed: int) -> Verdict:
     groups = [key if isinstance(key, tuple) else (key,) for key in step.over]
     symbols = [symbol for group in groups for symbol in group]
@@ -62,11 +53,11 @@ def decide_agrees(step: Agrees, seed: int) -> Verdict:
         return {**dict(zip(symbols, arguments, strict=True)), computed: values}
 
     cases = st.tuples(*drawn).map(lambda parts: sum(parts, ()))
-    verdict, seen = _tested(agreement(step), instance, cases, step.examples, step.count, seed)
+    verdict, seen = _tested(step.agreement, instance, cases, step.examples, step.count, seed)
     if verdict.status != Status.VERIFIED:
         return verdict
     together = instance([np.array(column) for column in zip(*seen, strict=True)])
-    return _first_fault(entry_verdicts(agreement(step), together, floats=True)) or verdict
+    return _first_fault(entry_verdicts(step.agreement, together, floats=True)) or verdict
 
 
 def _first_fault(verdicts: Iterator[Verdict]) -> Verdict | None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from sympy import Eq
 
-from checks.crosschecking import consequence_falsification
+from checks.crosschecking.consequences import consequence_falsification
 from checks.deciding.steps.universal import disagreement
 from checks.results.verification import Status, Verdict
 from theorems import Apply, Cited, Have, Obtain, Theorem

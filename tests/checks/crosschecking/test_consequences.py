@@ -5,7 +5,8 @@ from unittest import mock
 import pytest
 from sympy import Eq, Function, Implies, Ne, Sum, Symbol, ceiling, symbols
 
-from checks.crosschecking import consequence_falsification, consequences
+from checks.crosschecking import consequences
+from checks.crosschecking.consequences import consequence_falsification
 from checks.crosschecking.satisfaction import Truth
 from checks.deciding import theory
 from checks.deciding.steps import decide, derivation

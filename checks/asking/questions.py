@@ -1,0 +1,50 @@
+"""From what is given to `check` to a claim."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import sympy as sp
+
+from checks.errors import BadInput, did_you_mean
+from checks.formats.statement_text import StatementText, name_in_text
+from theorems import Claim, ForAll, Theorem
+from theorems.proof.statements import MalformedClaim
+from theorems.proof.steps import Step
+from theorems.symbolic.logic import listed
+
+CLAIM_ID = "statement"
+
+
+def claim_of(question: Any, given: Any, integers: str | Iterable[str]) -> Claim:
+    given, integers = listed(given), listed(integers)
+    if isinstance(question, Claim | Theorem | Step) and (given or integers):
+        raise BadInput(f"a {type(question).__name__} has its own hypotheses and symbols, so it takes no others")
+    if isinstance(question, Claim):
+        return question
+    if isinstance(question, Theorem):
+        return Claim(CLAIM_ID, question.title, theorem=question)
+    if isinstance(question, Step):
+        return Claim(CLAIM_ID, question.title, [question])
+    statement, *hypotheses = _statements([question, *given], integers)
+    title = " ".join(question.split()) if isinstance(question, str) else "The statement"
+    try:
+        return Claim(CLAIM_ID, title, [ForAll("The statement", statement, given=hypotheses)])
+    except MalformedClaim as error:
+        raise BadInput(str(error)) from None
+
+
+def _statements(sources: Sequence[Any], integers: Iterable[Any]) -> list[Any]:
+    """A name in a text is the SymPy symbol of that name, if another of the statements has one."""
+    parsed = [StatementText(source) if isinstance(source, str) else source for source in sources]
+    texts = [each for each in parsed if isinstance(each, StatementText)]
+    made = {symbol.name: symbol for each in parsed if isinstance(each, sp.Basic) for symbol in each.atoms(sp.Symbol)}
+    names, free = set().union(*(text.names for text in texts)), set().union(*(text.free_names for text in texts))
+    declared = {name_in_text(name) for each in integers for name in str(each).replace(",", " ").split()}
+    for name in sorted(declared):
+        if name in made and not made[name].is_integer:
+            raise BadInput(f"{name} is a SymPy symbol, which keeps its own assumptions: make it with integer=True")
+        if name not in names and name not in made:
+            raise BadInput(f"{name} is declared an integer, but does not occur.{did_you_mean(name, names)}")
+    whole = declared | (set().union(*(text.indices for text in texts)) - free)
+    symbols = {name: sp.Symbol(name, integer=True) if name in whole else sp.Symbol(name, real=True) for name in names}
+    return [each.statement(symbols | made) if isinstance(each, StatementText) else each for each in parsed]

@@ -1,0 +1,218 @@
+"""Statements that are typed as text, as SymPy trees in which nothing has been simplified."""
+
+import ast
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+import sympy as sp
+from sympy.functions.elementary.miscellaneous import MinMaxBase
+from sympy.logic.boolalg import Boolean
+
+from checks.errors import BadInput
+from checks.formats.formula_characters import plain
+from checks.formats.formula_syntax import STATEMENT_NAME, Vocabulary, arities, parse, run
+from checks.formats.formulas import DEEPEST_NESTING, LONGEST_FORMULA, decimal
+
+_RELATIONS = {ast.Lt: sp.Lt, ast.LtE: sp.Le, ast.Gt: sp.Gt, ast.GtE: sp.Ge, ast.Eq: sp.Eq, ast.NotEq: sp.Ne}
+_CONSTANTS = {"pi": sp.pi, "e": sp.E, "oo": sp.oo}
+_BINDERS = ("sum", "product", "integral", "limit")
+
+
+def name_in_text(name: str) -> str:
+    """As a statement knows it, so that k₁ and k_1 are one name."""
+    return plain(name).strip()
+
+
+class StatementText:
+    """One statement, parsed. Its names get their symbols later, since several statements share them."""
+
+    def __init__(self, text: str) -> None:
+        if len(text) > LONGEST_FORMULA:
+            raise BadInput(f"the statement has {len(text):,} characters, and the limit is {LONGEST_FORMULA:,}")
+        self._tree = parse(plain(text), _VOCABULARY)
+        self.free_names: set[str] = set()
+        self.indices: set[str] = set()
+        self.names: set[str] = set()
+        self._note_names()
+
+    def _note_names(self) -> None:
+        waiting: list[tuple[ast.AST, frozenset[str]]] = [(self._tree, frozenset())]
+        while waiting:
+            node, bound = waiting.pop()
+            match node:
+                case ast.Name(name) if name not in _CONSTANTS:
+                    self.names.add(name)
+                    self.free_names |= {name} - bound
+                case ast.Call(ast.Name(function), [body, ast.Name(name), *ends]) if function in _BINDERS:
+                    self.names.add(name)
+                    self.indices |= {name} if function in ("sum", "product") else set()
+                    waiting += [(body, bound | {name}), *((end, bound) for end in ends)]
+                case ast.Call(_, arguments):
+                    waiting += ((argument, bound) for argument in arguments)
+                case _:
+                    waiting += ((child, bound) for child in ast.iter_child_nodes(node))
+
+    def statement(self, symbols: Mapping[str, sp.Symbol]) -> Boolean:
+        return _statement(self._tree, {**symbols, **_CONSTANTS}, DEEPEST_NESTING)
+
+
+def _deeper(depth_left: int) -> int:
+    if not depth_left:
+        raise BadInput(f"the statement is nested more deeply than the limit of {DEEPEST_NESTING} levels")
+    return depth_left - 1
+
+
+def _statement(node: ast.expr, names: Mapping[str, Any], depth_left: int) -> Boolean:
+    statement = partial(_statement, names=names, depth_left=_deeper(depth_left))
+    match node:
+        case ast.BoolOp(connective, parts):
+            return _joined(sp.And if isinstance(connective, ast.And) else sp.Or, list(map(statement, parts)))
+        case ast.UnaryOp(ast.Not(), part):
+            return sp.Basic.__new__(sp.Not, statement(part))
+        case ast.Compare(first, signs, others):
+            if len(signs) > 1 and any(isinstance(sign, ast.NotEq) for sign in signs):
+                raise BadInput("a chain with != has two readings: join its comparisons with `and`")
+            sides = pairwise(_term(side, names, depth_left - 1) for side in (first, *others))
+            links = [_RELATIONS[type(sign)](*pair, evaluate=False) for sign, pair in zip(signs, sides, strict=True)]
+            return _joined(sp.And, links)
+    _term(node, names, depth_left)
+    raise BadInput("a statement must compare something, with <, <=, =, !=, >= or >")
+
+
+def _joined(kind: Any, parts: Sequence[Boolean]) -> Boolean:
+    """SymPy's own constructor would cancel a comparison against its opposite, though both may be undefined."""
+    if len(parts := list(dict.fromkeys(parts))) == 1:
+        return parts[0]
+    joined = sp.Basic.__new__(kind, *parts)
+    joined._argset = frozenset(parts)
+    return joined
+
+
+def _term(node: ast.expr, names: Mapping[str, Any], depth_left: int) -> Any:
+    term = partial(_term, names=names, depth_left=_deeper(depth_left))
+    match node:
+        case ast.Constant(str(digits)):
+            return decimal(digits)
+        case ast.Name(name):
+            return names[name]
+        case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):
+            return _negative(term(operand)) if isinstance(sign, ast.USub) else term(operand)
+        case ast.BinOp(base, ast.Pow(), exponent):
+            return _power(term(base), term(exponent))
+        case ast.BinOp(op=ast.Add() | ast.Sub()):
+            return _sum(*(_negative(term(part)) if is_inverse else term(part) for is_inverse, part in run(node)))
+        case ast.BinOp(op=ast.Mult() | ast.Div()):
+            return _product(*(_reciprocal(term(part)) if is_inverse else term(part) for is_inverse, part in run(node)))
+        case ast.Call(ast.Name(name), arguments, []):
+            return _FUNCTIONS[name](*map(term, arguments))
+        case ast.Tuple([_, *_]):
+            raise BadInput("the statement has a comma outside a function's arguments: write 0.5, or join with `and`")
+        case ast.Compare() | ast.BoolOp() | ast.UnaryOp():
+            raise BadInput("a comparison stands where a number must")
+    raise BadInput("cannot read the statement: an operand is missing")
+
+
+def _held(kind: Any, *arguments: Any) -> Any:
+    """Of SymPy's class, but without its constructor, which may rewrite the arguments even if told not to."""
+    expression = sp.Expr.__new__(kind, *arguments)
+    if issubclass(kind, sp.Sum | sp.Product | sp.Integral):
+        expression.is_commutative = True
+    if issubclass(kind, MinMaxBase):
+        expression._argset = frozenset(arguments)
+    return expression
+
+
+def _sum(*terms: Any) -> Any:
+    return sp.Add._from_args(terms, is_commutative=True)
+
+
+def _product(*factors: Any) -> Any:
+    if len(factors) == 2 and all(factor.is_Rational for factor in factors):
+        return factors[0] * factors[1]
+    return sp.Mul._from_args(factors, is_commutative=True)
+
+
+def _negative(term: Any) -> Any:
+    return -term if term.is_Number else _product(sp.S.NegativeOne, term)
+
+
+def _reciprocal(term: Any) -> Any:
+    return 1 / term if term.is_Integer and term else _power(term, sp.S.NegativeOne)
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    return _call(sp.exp, exponent) if base is sp.E else sp.Pow(base, exponent, evaluate=False)
+
+
+def _call(kind: Any, *arguments: Any) -> Any:
+    return kind(*arguments, evaluate=False)
+
+
+def _log(argument: Any, base: Any = None) -> Any:
+    return _call(sp.log, argument) if base is None else _product(_log(argument), _reciprocal(_log(base)))
+
+
+def _bound(function: str, symbol: Any) -> Any:
+    if not isinstance(symbol, sp.Symbol):
+        raise BadInput(f"the second argument of {function} must be the name of its variable, and not {symbol}")
+    return symbol
+
+
+def _over_a_range(kind: Any) -> Callable[..., Any]:
+    def operator(term: Any, symbol: Any, low: Any, high: Any) -> Any:
+        return _held(kind, term, sp.Tuple(_bound(kind.__name__.lower(), symbol), low, high))
+
+    return operator
+
+
+def _derivative(term: Any, symbol: Any) -> Any:
+    return _held(sp.Derivative, term, sp.Tuple(_bound("derivative", symbol), 1))
+
+
+def _limit(term: Any, symbol: Any, point: Any) -> Any:
+    side = {sp.oo: "-", -sp.oo: "+"}.get(point, "+-")
+    return _held(sp.Limit, term, _bound("limit", symbol), point, sp.Symbol(side))
+
+
+def _of_one(kind: Any) -> Callable[..., Any]:
+    return lambda argument: _call(kind, argument)
+
+
+def _of_two(kind: Any) -> Callable[..., Any]:
+    return lambda first, second: _call(kind, first, second)
+
+
+_INVERSES = (sp.asin, sp.acos, sp.atan, sp.asinh, sp.acosh, sp.atanh)
+_OF_ONE = (
+    *(sp.exp, sp.sin, sp.cos, sp.tan, sp.cot, sp.sec, sp.csc, sp.sinc, sp.sinh, sp.cosh, sp.tanh, sp.coth, sp.sech),
+    *(sp.csch, *_INVERSES, sp.erf, sp.erfc, sp.Si, sp.Abs, sp.sign, sp.floor, sp.ceiling, sp.Heaviside),
+    *(sp.gamma, sp.loggamma, sp.factorial, sp.zeta, sp.harmonic),
+)
+
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    **{kind.__name__.lower(): _of_one(kind) for kind in _OF_ONE},
+    **{f"arc{kind.__name__[1:]}": _of_one(kind) for kind in _INVERSES},
+    **{kind.__name__.lower(): _of_two(kind) for kind in (sp.binomial, sp.beta, sp.Mod, sp.KroneckerDelta)},
+    **{kind.__name__.lower(): _over_a_range(kind) for kind in (sp.Sum, sp.Product, sp.Integral)},
+    "risingfactorial": _of_two(sp.RisingFactorial),
+    "ceil": _of_one(sp.ceiling),
+    "log": _log,
+    "ln": _of_one(sp.log),
+    "log2": lambda u: _log(u, sp.S(2)),
+    "log10": lambda u: _log(u, sp.S(10)),
+    "pow": _power,
+    "sqrt": lambda u: _power(u, sp.S.Half),
+    "cbrt": lambda u: _product(_call(sp.sign, u), _power(_call(sp.Abs, u), sp.Rational(1, 3))),
+    "max": lambda first, second, *others: _held(sp.Max, first, second, *others),
+    "min": lambda first, second, *others: _held(sp.Min, first, second, *others),
+    "relu": lambda u: _held(sp.Max, u, sp.S.Zero),
+    "softplus": lambda u: _log(_sum(sp.S.One, _call(sp.exp, u))),
+    **dict.fromkeys(("sigmoid", "logistic"), lambda u: _reciprocal(_sum(sp.S.One, _call(sp.exp, _negative(u))))),
+    "derivative": _derivative,
+    "limit": _limit,
+}
+
+_VOCABULARY = Vocabulary(arities(_FUNCTIONS), _CONSTANTS, re.compile(STATEMENT_NAME), "", is_of_statements=True)
