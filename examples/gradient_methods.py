@@ -2,7 +2,7 @@
 
 from sympy import Eq, Function, Symbol, sqrt
 
-from theorems import Claim, ForAll, Induction, inner, norm, vectors
+from shallowcheck import Claim, ForAll, Induction, inner, norm, vectors
 
 L = Symbol("L", positive=True)
 k = Symbol("k", integer=True)

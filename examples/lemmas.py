@@ -2,7 +2,7 @@
 
 from sympy import Abs, Rational, Symbol, exp, log, sin
 
-from theorems import Claim, ForAll
+from shallowcheck import Claim, ForAll
 
 x = Symbol("x")
 n = Symbol("n", integer=True, positive=True)

@@ -2,7 +2,7 @@
 
 from sympy import Eq, Function, Sum, sqrt, symbols
 
-from theorems import (
+from shallowcheck import (
     Claim,
     Every,
     Have,

@@ -130,9 +130,11 @@ def _sum(*terms: Any) -> Any:
 
 
 def _product(*factors: Any) -> Any:
-    if len(factors) == 2 and all(factor.is_Rational for factor in factors):
-        return factors[0] * factors[1]
-    return sp.Mul._from_args(factors, is_commutative=True)
+    """Only the fractions among the factors are multiplied out, so that 2/3*x has one coefficient."""
+    flat = [part for factor in factors for part in sp.Mul.make_args(factor)]
+    fractions, others = sp.sift(flat, lambda part: bool(part.is_Rational), binary=True)
+    coefficient = sp.Mul(*fractions)
+    return sp.Mul._from_args(others if coefficient == 1 else [coefficient, *others], is_commutative=True)
 
 
 def _negative(term: Any) -> Any:

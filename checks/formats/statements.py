@@ -91,9 +91,7 @@ class StatementNotation(Notation):
         return str(super()._print_Implies(implication))
 
     def _print_Not(self, denial: Not) -> str:
-        if denial.has(Statement):
-            return _words("not ") + self._bracketed(denial.args[0], not isinstance(denial.args[0], AppliedPredicate))
-        return str(super()._print_Not(denial))
+        return _words("not ") + self._bracketed(denial.args[0], not isinstance(denial.args[0], AppliedPredicate))
 
     def _is_compound(self, operand: Basic) -> bool:
         return isinstance(operand, Quantifier) or super()._is_compound(operand)

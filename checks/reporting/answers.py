@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from checks.reporting.claims import account, findings, print_account
+from checks.reporting.plain_math import plain_formula
 from checks.results.verification import ClaimResult, StepResult
 
 
@@ -17,8 +18,8 @@ def answer_lines(claim: ClaimResult, *, with_proof: bool = False) -> Iterator[st
         yield from account(claim, every_step=with_proof)
         return
     yield claim.status.upper() + (f" ({step.evidence})" if step.evidence else "")
-    yield f"  read as  {step.statement.text}"
-    yield from (f"  given    {hypothesis.text}" for hypothesis in step.given)
+    yield f"  read as  {plain_formula(step.statement)}"
+    yield from (f"  given    {plain_formula(hypothesis)}" for hypothesis in step.given)
     yield from (f"  {line}" for line in (step.scope, *findings(step, with_proof)) if line)
 
 

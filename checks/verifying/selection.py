@@ -46,6 +46,10 @@ class Address:
         return claim
 
     @property
+    def is_built_in(self) -> bool:
+        return not (self.file or self.held)
+
+    @property
     def topic(self) -> str:
         return self.file.name if self.file else "Your own claim" if self.held else catalogue.topic(self.claim)
 
@@ -106,7 +110,7 @@ def with_lemmas(addresses: Sequence[Address], known: Sequence[Address] = ()) -> 
             if used not in own and catalogue.built_in(used) is None:
                 hint = did_you_mean(used, [*own, *(claim.id for claim in catalogue.built_in_claims())])
                 raise BadInput(f"claim {address.id} uses {used}, but no claim has that id.{hint}")
-            if address.file is None and lemma.file and lemma.claim is not catalogue.built_in(used):
+            if address.is_built_in and not lemma.is_built_in and lemma.claim is not catalogue.built_in(used):
                 raise BadInput(f"the id {used} is repeated: {address.id} uses the built-in claim of that id")
             chosen += [lemma] if lemma not in chosen else []
     try:
@@ -114,6 +118,6 @@ def with_lemmas(addresses: Sequence[Address], known: Sequence[Address] = ()) -> 
     except CycleError as circle:
         raise BadInput(f"claims use each other in a circle: {' → '.join(reversed(circle.args[1]))}") from None
     built_in = sorted(
-        (each for each in chosen if not each.file), key=lambda each: catalogue.place_in_chapter(each.claim)
+        (each for each in chosen if each.is_built_in), key=lambda each: catalogue.place_in_chapter(each.claim)
     )
-    return built_in + [address for address in chosen if address.file]
+    return built_in + [address for address in chosen if not address.is_built_in]

@@ -19,7 +19,7 @@ def test_a_verified_text():
     answer = check("log(1 + x) <= x", given=["x > -1"])
     assert (answer.status, answer.evidence, answer.counterexample) == ("verified", "proved", None)
     assert answer
-    assert repr(answer).splitlines()[:3] == ["VERIFIED (proved)", "  read as  log(x + 1) <= x", "  given    x > -1"]
+    assert repr(answer).splitlines()[:3] == ["VERIFIED (proved)", "  read as  log(x + 1) ≤ x", "  given    x > −1"]
 
 
 def test_a_refuted_text():
@@ -49,7 +49,7 @@ def test_a_python_bool_is_refused():
 
 def test_a_step_a_theorem_and_a_claim():
     halving = [Eq(h(0), 1), Eq(h(k + 1), h(k) / 2)]
-    assert check(Induction("It stays positive", h(k) > 0, on=k, given=halving)).status == "verified"
+    assert check(Induction("It stays positive", h(k) > 0, on=k, start=0, given=halving)).status == "verified"
     assert check(Theorem([x > 1], x**2 > 2)).status == "refuted"
     positive = Every(k, h(k) > 0, when=[k >= 0])
     theorem = Theorem([halving[0], Every(k, halving[1], when=[k >= 0])], positive)
@@ -60,7 +60,9 @@ def test_a_step_a_theorem_and_a_claim():
 
 
 def test_a_claim_with_a_variant_that_stands_is_undecided():
-    answer = check(Claim("c", "A claim", [ForAll("True", x + 1 > x)], false_variants=[ForAll("Also", x + 2 > x)]))
+    answer = check(
+        Claim("c", "A claim", [ForAll("True", x**2 >= 2 * x - 1)], false_variants=[ForAll("Also", x**2 >= x - 1)])
+    )
     assert (answer.status, answer.evidence) == ("undecided", None)
     assert "was not refuted" in answer.detail
 
@@ -99,7 +101,7 @@ def test_the_command_writes_what_verify_writes(shallowcheck, tmp_path):
     stored = json.loads((tmp_path / "out.json").read_text())
     assert stored["command"] == "shallowcheck check '-k < k' --given 'k >= 0' --integer k --seed 0"
     assert stored["claims"][0]["steps"][0]["counterexample"] == {"k": "0"}
-    assert shallowcheck("report", "out.json", "--out", "again.html").returncode == 0
+    assert shallowcheck("report", "out.json", "--report", "again.html").returncode == 0
     assert (tmp_path / "again.html").read_bytes() == (tmp_path / "out.html").read_bytes()
 
 
