@@ -6,7 +6,7 @@ that none is missing: one list is empty, and any term can be added to any list. 
 
 from sympy import Eq, Expr, Function, Lambda, Sum, cos, symbols
 
-from theorems import Every, inner, norm, vector_functions, vectors
+from theorems import Every, inner, vector_functions, vectors
 from theorems.symbolic.continuity import X, g
 
 a, c, p, empty = symbols("a c p p_0", real=True)
@@ -35,7 +35,7 @@ ALL_SUMS_OF_COSINES = [LENGTHS, COSINES, NO_COSINE, ONE_MORE_COSINE]
 
 # On a set of one point, a sum's value is parameter enough.
 AT_THE_ORIGIN = {
-    X: Lambda(x, norm(x) <= 0),
+    X: Lambda(x, Eq(x, 0)),
     g: Lambda((p, x), p),
     length: Lambda(p, 1),
     u: Lambda((p, k), p),

@@ -67,7 +67,7 @@ CLOSE = Some([h, K0], Every([n, K, s], ERROR <= epsilon, when=[n >= 1, mesh(h), 
 theorem = Theorem(
     assume=[sigmoid(sigma), continuous_between(q, a, b), ENDS, ASCENDING],
     show=[Every(epsilon, CLOSE), ERROR_BOUND],
-    model={sigma: Lambda(s, Piecewise((1, s >= 0), (0, True))), q: Lambda(s, s), a: 0, b: 1, t: Lambda((n, j), j / n)},
+    model={sigma: Lambda(s, Piecewise((1, s >= 0), (0, True))), q: Lambda(s, 0), a: 0, b: 0, t: Lambda((n, j), 0)},
 )
 
 
@@ -257,18 +257,20 @@ steps = [
     ),
 ]
 
+_IDENTITY = {q: Lambda(s, s), a: 0, b: 1, t: Lambda((n, j), j / n)}
+
 false_theorems = [
     Theorem(
         theorem.assume,
         Every(_SIZES, ERROR <= w + osc * (1 - sigma(K * delta)), when=_SETTING),
         title="Only the upper tail matters",
-        model={**theorem.model, sigma: Lambda(s, Max(s + 9, 0) - Max(s + 8, 0))},
+        model={**_IDENTITY, sigma: Lambda(s, Max(s + 9, 0) - Max(s + 8, 0))},
     ),
     Theorem(
         [ENDS],
         Every([m, n, K, s], Eq(staircase(m) - q(s), _AVERAGE), when=_KNOT),
         title="Summing by parts leaves no last term",
-        model=theorem.model,
+        model={**_IDENTITY, sigma: Lambda(s, 1)},
     ),
 ]
 

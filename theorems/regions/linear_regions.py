@@ -180,7 +180,7 @@ steps = [
 false_theorems = [
     Theorem(
         [WIDTH, NETWORK],
-        AFFINE,
+        Every([x, y], Eq(f(x) + f(y), 2 * f((x + y) / 2)), when=[NO_CROSSING, x <= y]),
         title="Any D points will do for the crossings",
         model={**theorem.model, p: Lambda(d, 3)},
     ),
@@ -188,6 +188,7 @@ false_theorems = [
         [],
         Every([n, x, y, j], region(x, n) < region(y, n), when=[j >= 1, j <= n, x <= p(j), p(j) <= y]),
         title="The number rises on any interval that holds a crossing, even at its end",
+        model={p: Lambda(d, 0)},
     ),
     Theorem(
         [],

@@ -68,19 +68,18 @@ ON_A_REGION = Every([s, z], Eq(f(z) - f(s), SLOPE * (z - s)), when=[SAME_ACTIVE_
 BEST_IS_ORTHOGONAL = Every(e, Eq(OVERLAP, 0), when=[Every(t, LOSS <= LOSS_AFTER_A_CHANGE)])
 ORTHOGONAL_IS_BEST = Implies(ORTHOGONAL, LOSS <= OTHER_LOSS)
 
+_ONE_UNIT = {
+    D: 1,
+    N: 1,
+    w: Lambda(k, 1),
+    h: Lambda((d, s), Piecewise((1, Eq(d, 0)), (Max(1 + s, 0), True))),
+    f: Lambda(s, 1 + Max(1 + s, 0)),
+}
+
 theorem = Theorem(
     assume=[SIZES, CONSTANT, HIDDEN, NETWORK],
     show=[WITHIN_THE_LIST, NO_GAP, NO_REPEAT, ON_A_REGION, BEST_IS_ORTHOGONAL, ORTHOGONAL_IS_BEST],
-    model={
-        D: 1,
-        N: 1,
-        w: Lambda(k, 1),
-        x: Lambda(i, 0),
-        y: Lambda(i, 2),
-        psi: Lambda(d, 0),
-        h: Lambda((d, s), Piecewise((1, Eq(d, 0)), (Max(1 + s, 0), True))),
-        f: Lambda(s, 1 + Max(1 + s, 0)),
-    },
+    model={**_ONE_UNIT, x: Lambda(i, 0), y: Lambda(i, 2), psi: Lambda(d, 0)},
 )
 
 _SIZE = over_samples(h(e, x(i)) ** 2)
@@ -143,13 +142,13 @@ false_theorems = [
         theorem.assume,
         Every([s, z], Eq(f(z) - f(s), over_units(phi(d) * theta(d, 1)) * (z - s)), when=[SAME_ACTIVE_UNITS]),
         title="A region's slope sums over all units",
-        model=theorem.model,
+        model=_ONE_UNIT,
     ),
     Theorem(
         theorem.assume,
         Every([s, z], Eq(f(z) - f(s), SLOPE * (z - s))),
         title="The slope stays the same beyond the region",
-        model=theorem.model,
+        model=_ONE_UNIT,
     ),
 ]
 

@@ -52,11 +52,11 @@ class Deriver(Prover):
             return proof
         if not has_unknowns(*sequent.formulas) and not any(map(is_quantified, sequent.hypotheses)):
             return self._plain.completed(sequent, OPEN, depth)
+        if not depth and (proof := chained(sequent)):
+            return proof
         for in_parts in Entrywise(self.completed).plans(sequent):
             if proof := self.completed(sequent, in_parts, depth):
                 return proof
-        if not depth and (proof := chained(sequent)):
-            return proof
         if (plan := structure.reduction(sequent)) is not None:
             return self.completed(sequent, plan, depth)
         proofs = (self.completed(sequent, plan, depth - cost) for cost, plan in self._plans_for(sequent, depth))

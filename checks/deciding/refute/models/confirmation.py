@@ -299,7 +299,7 @@ def _has_a_limit(formula: Term) -> bool:
 
 def _related(x: Term) -> list[Term]:
     if x.sort == VECTOR:
-        return [x + axis(0), x - axis(0), -x, x / 2]
+        return [absolute(node("inner", x, axis(0))), x + axis(0), x - axis(0), -x, x / 2]
     return [x + 1, x - 1, -x, x / 2, floor(absolute(x)) + 1]
 
 
