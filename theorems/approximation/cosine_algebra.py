@@ -301,6 +301,12 @@ claim = Claim(
         ForRandom("It builds the separating cosine", WITHIN_ALLOWANCE, cases=generators(), measure=_separation),
     ],
     false_variants=[
+        Theorem(
+            [NO_COSINE, compact(X), continuous_on(f, X)],
+            approximates(g, f, X),
+            title="A family to which no cosine can be added will do",
+            model={X: AT_THE_ORIGIN[X], g: Lambda((p, x), 0), f: Lambda(x, 2), empty: 0},
+        ),
         Exists(
             "Without a phase, some cosine separates −1 from 1",
             Ne(cos(frequency * left), cos(frequency * right)),

@@ -148,6 +148,10 @@ theorem = Theorem(
         offset: Lambda((theta, j), theta),
         width: Lambda(theta, 0),
         zero: 0,
+        q: Lambda(s, 0),
+        D: 0,
+        t: Lambda(k, 0),
+        beta: Lambda(k, 0),
         grown: Lambda((theta, i, e, a, w, c), theta + indicator(Eq(i, 1)) * (e + a * indicator(c >= 0))),
     },
 )
@@ -423,6 +427,12 @@ claim = Claim(
     steps=steps,
     checks=CHECKS,
     false_variants=[
+        Theorem(
+            [NO_NEURON, compact(X), CONTINUOUS],
+            Every(epsilon, Some(theta, _WITHIN_EPSILON)),
+            title="Networks that cannot grow will do",
+            model={X: AT_THE_ORIGIN[X], N: Lambda((theta, j, x), 0), f: Lambda((j, x), 2), outputs: 1, zero: 0},
+        ),
         Exists(
             "On all of ℝ some network, which is at most A + B|s|, stays within 1 of s²",
             s**2 - 1 <= A + SLOPE * Abs(s),

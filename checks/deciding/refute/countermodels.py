@@ -52,6 +52,10 @@ def counter_model(
     budget = (_FOR_A_MODEL if statement.conclusion is FALSE else _FOR_A_COUNTER_MODEL)[effort]
     search = partial(_searched, statement, hint, invariants, places, budget)
     found = attempt(budget.seconds, search, unless=_FAILURES)
+    if not found and not effort and hint and statement.conclusion is FALSE:
+        # Floats cannot judge every premise, such as one with a limit, so the kernel is asked about the hint as it is.
+        as_it_is = replace(hint.model, dimension=hint.model.dimension or 1)
+        found = attempt(SECONDS_TO_CONFIRM, partial(confirmed, statement, as_it_is, invariants), unless=_FAILURES)
     if found or not effort or any(has(each, lambda part: part.op == "every") for each in statement.given):
         return found
     # Without quantifiers, z3 can find the values that are not simple.
