@@ -67,7 +67,13 @@ CLOSE = Some([h, K0], Every([n, K, s], ERROR <= epsilon, when=[n >= 1, mesh(h), 
 theorem = Theorem(
     assume=[sigmoid(sigma), continuous_between(q, a, b), ENDS, ASCENDING],
     show=[Every(epsilon, CLOSE), ERROR_BOUND],
-    model={sigma: Lambda(s, Piecewise((1, s >= 0), (0, True))), q: Lambda(s, 0), a: 0, b: 0, t: Lambda((n, j), 0)},
+    model={
+        sigma: Lambda(s, Piecewise((1, s >= 0), (0, True))),
+        q: Lambda(s, 0),
+        a: 0,
+        b: 0,
+        t: Lambda((n, j), 0),
+    },
 )
 
 
@@ -257,20 +263,17 @@ steps = [
     ),
 ]
 
-_IDENTITY = {q: Lambda(s, s), a: 0, b: 1, t: Lambda((n, j), j / n)}
-
-false_theorems = [
-    Theorem(
-        theorem.assume,
-        Every(_SIZES, ERROR <= w + osc * (1 - sigma(K * delta)), when=_SETTING),
-        title="Only the upper tail matters",
-        model={**_IDENTITY, sigma: Lambda(s, Max(s + 9, 0) - Max(s + 8, 0))},
+false_steps = [
+    ForAll(
+        "Only the upper tail matters",
+        Abs((y - z) * e) <= _allowed(z, top, z) - _allowed(y, top, z),
+        given=[z <= y, Abs(e) <= osc, Or(z >= top, y <= bottom, Abs(e) <= w)],
     ),
     Theorem(
-        [ENDS],
-        Every([m, n, K, s], Eq(staircase(m) - q(s), _AVERAGE), when=_KNOT),
+        [],
+        Every([m, n, K, s], Eq(staircase(m) - q(s), _AVERAGE), when=[Eq(m, 0), Eq(n, 1)]),
         title="Summing by parts leaves no last term",
-        model={**_IDENTITY, sigma: Lambda(s, 1)},
+        model={q: Lambda(s, s), t: Lambda((n, j), j), sigma: Lambda(s, 1)},
     ),
 ]
 
@@ -389,7 +392,7 @@ claim = Claim(
         ),
     ],
     false_variants=[
-        *false_theorems,
+        *false_steps,
         ForAll(
             "The error is at most w(h) at K = 1: logistic, q(s) = s on [0, 1], h = 1/10",
             Abs(_logistic_staircase_of_the_identity(10, 1) - s) <= Rational(1, 10),

@@ -20,7 +20,7 @@ from checks.deciding.suggestions import Suggestion
 from checks.kernel.checking import Statement
 from checks.kernel.formulas import FALSE
 from checks.kernel.models import Model
-from checks.kernel.terms import BINDERS, Rejected, Term
+from checks.kernel.terms import BINDERS, ONE, VECTOR, Rejected, Term
 
 
 class _Budget(NamedTuple):
@@ -54,7 +54,8 @@ def counter_model(
     found = attempt(budget.seconds, search, unless=_FAILURES)
     if not found and not effort and hint and statement.conclusion is FALSE:
         # Floats cannot judge every premise, such as one with a limit, so the kernel is asked about the hint as it is.
-        as_it_is = replace(hint.model, dimension=hint.model.dimension or 1)
+        left_out = {x: ONE for each in statement.given for x in each.free if x.sort != VECTOR}
+        as_it_is = replace(hint.model, values={**left_out, **hint.model.values}, dimension=hint.model.dimension or 1)
         found = attempt(SECONDS_TO_CONFIRM, partial(confirmed, statement, as_it_is, invariants), unless=_FAILURES)
     if found or not effort or any(has(each, lambda part: part.op == "every") for each in statement.given):
         return found
