@@ -111,7 +111,7 @@ RELU_WILL_DO = sigmoid(RAMP)
 
 def polyline(at: Expr) -> Expr:
     """A ReLU network with one input, and with its joints at the knots t."""
-    return e + Sum(beta(k) * Max(at - t(k), 0), (k, 1, D))
+    return beta(0) + Sum(beta(k) * Max(at - t(k), 0), (k, 1, D))
 
 
 _PIECE = [y < z, y <= s, s <= z]
@@ -119,7 +119,7 @@ _NO_KNOT_INSIDE = [D >= 0, Every(k, Or(t(k) <= y, t(k) >= z), when=[k >= 1, k <=
 _INTERPOLATES = [Eq(polyline(y), q(y)), Eq(polyline(z), q(z))]
 _CURVATURE = Every(r, Abs(Derivative(q(r), r, 2)) <= M, when=[y <= r, r <= z])
 INTERPOLATION = Every(
-    [y, z, s, e, h, M],
+    [y, z, s, h, M],
     Abs(polyline(s) - q(s)) <= h**2 * M / 8,
     when=[*_PIECE, z - y <= h, *_NO_KNOT_INSIDE, *_INTERPOLATES, _CURVATURE],
 )
@@ -356,7 +356,7 @@ steps = [
     straight := Have(
         "Between two knots, a ReLU network is its own chord",
         Every(
-            [y, z, s, e],
+            [y, z, s],
             Eq((z - y) * polyline(s), (z - s) * polyline(y) + (s - y) * polyline(z)),
             when=[*_PIECE, *_NO_KNOT_INSIDE],
         ),
@@ -391,7 +391,7 @@ steps = [
     Have(
         "So interpolation errs by at most h²M/8",
         INTERPOLATION,
-        by=[straight(y, z, s, e), curved(y, z, s, M), largest(y, z, s, h, M)],
+        by=[straight(y, z, s), curved(y, z, s, M), largest(y, z, s, h, M)],
     ),
 ]
 

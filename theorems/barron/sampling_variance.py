@@ -107,9 +107,7 @@ unbiased = Eq(mean(g_n()), g)
 exact_error = Eq(mean(squared_error), variance)
 small_error = variance <= SQUARED_BOUND
 some_draw = Some(s, And(squared_error <= variance, outer_weights() <= M))
-nearby_targets = Every(
-    [h, epsilon], Some(s, norm(g_n() - h) <= M / sqrt(n) + epsilon), when=[norm(g - h) <= epsilon]
-)
+nearby_targets = Every([h, epsilon], Some(s, norm(g_n() - h) <= M / sqrt(n) + epsilon), when=[norm(g - h) <= epsilon])
 
 theorem = Theorem(
     assume=[*INDEPENDENT_DRAWS, bounded_weights],

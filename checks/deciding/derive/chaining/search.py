@@ -166,7 +166,10 @@ class _Chainer(Prover):
         goal = sequent.goal
         if not self._nesting or not any(map(is_long, totals_in(goal))):
             return None
-        if any((part.op == "call" and part.sort == REAL) or is_a_wave(part) for part in outer_parts(goal)):
+        if any(
+            (part.op == "call" and part.sort == REAL and bool(part.free)) or is_a_wave(part)
+            for part in outer_parts(goal)
+        ):
             return None
         inner = _Chainer(self._nesting - 1)
         if goal.op == "<=" and is_applied(goal.args[0], "abs"):
