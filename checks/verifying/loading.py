@@ -4,7 +4,8 @@ import ast
 import io
 import sys
 import traceback
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import cache
@@ -12,7 +13,7 @@ from hashlib import sha256
 from pathlib import Path
 from types import ModuleType
 
-from sympy import Basic, SympifyError
+from sympy import Basic, Set, SympifyError
 
 from checks.errors import BadInput
 from checks.formats.files import read_python, real_path
@@ -21,7 +22,7 @@ from theorems import Claim
 from theorems.proof.statements import MalformedClaim
 
 _CONNECTIVES = {"And", "Or", "Not", "Implies", "Equivalent", "Xor", "Nand", "Nor", "ITE", "Piecewise"}
-_CHECK = "__not_symbolic__"
+_GUARD = "__comparisons__"
 
 
 @dataclass(frozen=True)
@@ -65,13 +66,13 @@ def is_being_loaded(path: Path) -> bool:
 def _executed(path: Path) -> ModuleType:
     source, place = source_of(path).code, source_of(path).place
     module = ModuleType(f"claims_{sha256(bytes(place)).hexdigest()[:12]}")
-    vars(module).update({"__file__": str(place), _CHECK: _not_symbolic})
+    vars(module).update({"__file__": str(place), _GUARD: _Comparisons()})
     sys.modules[module.__name__] = module
     # Last, so that the file can import its neighbours but a neighbour cannot replace a library.
     sys.path.append(str(place.parent))
     _running.add(place)
     try:
-        tree = ast.fix_missing_locations(_GuardEqualities().visit(ast.parse(source, place)))
+        tree = _with_equalities_guarded(ast.parse(source, place))
         with redirect_stdout(io.StringIO()), as_typed():
             exec(compile(tree, place, "exec"), vars(module))
     except (Exception, SystemExit) as error:
@@ -100,32 +101,144 @@ def _explained(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}"
 
 
-class _GuardEqualities(ast.NodeTransformer):
-    """Check each == and != inside a connective, since And(x > 0, x != 1) drops its Python bool without a trace."""
+class _Comparisons:
+    """Watches, as a file runs, the comparisons whose bools may reach a connective, and what does reach one."""
 
-    def visit_Call(self, call: ast.Call) -> ast.AST:
-        if getattr(call.func, "id", getattr(call.func, "attr", None)) in _CONNECTIVES:
-            _guard(*(part for argument in call.args for part in getattr(argument, "elts", [argument])))
-        return self.generic_visit(call)
+    def __init__(self) -> None:
+        self._symbolic: Basic | None = None
+        self._members: list[object] = []
 
-    def visit_BinOp(self, operation: ast.BinOp) -> ast.AST:
-        if isinstance(operation.op, ast.BitAnd | ast.BitOr | ast.RShift):
-            _guard(operation.left, operation.right)
-        return self.generic_visit(operation)
+    def side(self, side: object, at_once: bool) -> object:
+        if isinstance(side, Basic) and side.free_symbols:
+            self._symbolic = side
+            if at_once:
+                self._refuse()
+        return side
 
+    def member(self, member: object) -> object:
+        self._members.append(member)
+        return member
 
-def _guard(*parts: ast.expr) -> None:
-    for part in parts:
-        if isinstance(part, ast.Compare) and isinstance(part.ops[0], ast.Eq | ast.NotEq):
-            sides = (part.left, *part.comparators)
-            checked: list[ast.expr] = [ast.Call(ast.Name(_CHECK, ast.Load()), [side], []) for side in sides]
-            part.left, *part.comparators = checked
+    def container(self, container: object, at_once: bool) -> object:
+        member = self._members.pop()
+        # A set of SymPy's answers for the member's value, or else raises.
+        if not isinstance(container, Set):
+            self.side(member, at_once)
+        return container
 
+    def operand(self, operand: object) -> object:
+        if isinstance(operand, list | tuple):
+            for item in operand:
+                self.operand(item)
+        elif isinstance(operand, bool) and self._symbolic is not None:
+            self._refuse()
+        return operand
 
-def _not_symbolic(side: object) -> object:
-    if isinstance(side, Basic) and side.free_symbols:
+    def _refuse(self) -> None:
         raise MalformedClaim(
-            f"== or != with {side} gives a Python bool, for they compare how expressions are written: "
+            f"==, != or `in` with {self._symbolic} gives a Python bool, for they compare how expressions are written: "
             "write Eq(a, b) for a == b, and Ne(a, b) for a != b"
         )
-    return side
+
+
+def _with_equalities_guarded(tree: ast.Module) -> ast.Module:
+    """Check each ==, != and `in` that feeds a connective, since And(x > 0, x != 1) drops its bool without a trace.
+
+    Names are followed loosely, so a file is refused only if a bool does arrive.
+    """
+    comparisons = _feeding_comparisons(tree)
+    for part in list(ast.walk(tree)) if comparisons else ():
+        if isinstance(part, ast.Call) and _connected(part):
+            part.args = list(map(_watched, part.args))
+        elif isinstance(part, ast.BinOp) and _connected(part):
+            part.left, part.right = _watched(part.left), _watched(part.right)
+    for part, at_once in comparisons.items():
+        flag = ast.Constant(at_once)
+        if isinstance(part.ops[0], ast.Eq | ast.NotEq):
+            part.left, *part.comparators = (_guard("side", side, flag) for side in (part.left, *part.comparators))
+        else:
+            part.left = _guard("member", part.left)
+            part.comparators[0] = _guard("container", part.comparators[0], flag)
+    return ast.fix_missing_locations(tree)
+
+
+def _feeding_comparisons(tree: ast.Module) -> dict[ast.Compare, bool]:
+    """Each with whether Python may use up its bool on the way, as in `x != 0 and y > 0`."""
+    definitions = {at_once: _definitions(tree) for at_once in (False, True)}
+    found: dict[ast.Compare, bool] = {}
+    waiting = [(operand, False) for part in ast.walk(tree) for operand in _connected(part)]
+    while waiting:
+        part, at_once = waiting.pop()
+        match part:
+            case ast.Compare(_, [ast.In() | ast.NotIn()], [ast.Attribute(_, "free_symbols")]):
+                pass
+            case ast.Compare(_, [ast.Eq() | ast.NotEq() | ast.In() | ast.NotIn(), *_]):
+                found[part] = at_once or found.get(part, False)
+            case ast.Name(name):
+                waiting += [(source, at_once) for source in definitions[at_once].pop(name, [])]
+            case _:
+                waiting += [(each, at_once or isinstance(part, ast.BoolOp | ast.UnaryOp)) for each in _sources_of(part)]
+    return found
+
+
+def _definitions(tree: ast.Module) -> dict[str, list[ast.expr]]:
+    """What each name is given, in any scope, or what the function of that name returns."""
+    definitions: dict[str, list[ast.expr]] = defaultdict(list)
+    for part in ast.walk(tree):
+        match part:
+            case ast.Assign(targets, value):
+                for each in (each for target in targets for each in getattr(target, "elts", [target])):
+                    definitions[getattr(each, "id", "")].append(value)
+            case ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
+                definitions[name].append(value)
+            case ast.FunctionDef(name):
+                definitions[name] += _returned(part)
+    return definitions
+
+
+def _returned(block: ast.AST) -> Iterator[ast.expr]:
+    for part in ast.iter_child_nodes(block):
+        if isinstance(part, ast.Return) and part.value:
+            yield part.value
+        elif not isinstance(part, ast.FunctionDef | ast.expr):
+            yield from _returned(part)
+
+
+def _connected(part: ast.AST) -> list[ast.expr]:
+    """The operands, if this is a connective."""
+    match part:
+        case ast.Call(ast.Name(name) | ast.Attribute(_, name), arguments) if name in _CONNECTIVES:
+            return arguments
+        case ast.BinOp(left, ast.BitAnd() | ast.BitOr() | ast.RShift(), right):
+            return [left, right]
+    return []
+
+
+def _sources_of(part: ast.expr) -> list[ast.expr]:
+    """The parts whose values it may hand on."""
+    match part:
+        case ast.Tuple(items) | ast.List(items) | ast.BoolOp(_, items):
+            return items
+        case ast.IfExp(_, then, otherwise):
+            return [then, otherwise]
+        case ast.Starred(inner) | ast.ListComp(inner) | ast.GeneratorExp(inner) | ast.UnaryOp(_, inner):
+            return [inner]
+        case ast.Call(inner) | ast.Lambda(_, inner) | ast.Subscript(inner):
+            return [inner]
+    return []
+
+
+def _watched(operand: ast.expr) -> ast.expr:
+    match operand:
+        case ast.Constant():
+            return operand
+        case ast.Tuple(items):
+            return ast.Tuple(list(map(_watched, items)), ast.Load())
+        case ast.Starred():
+            return ast.Starred(_guard("operand", ast.List([operand], ast.Load())), ast.Load())
+    return _guard("operand", operand)
+
+
+def _guard(method: str, *arguments: ast.expr) -> ast.expr:
+    call = ast.Call(ast.Attribute(ast.Name(_GUARD, ast.Load()), method, ast.Load()), list(arguments), [])
+    return ast.copy_location(call, arguments[0])
