@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 from hypothesis import strategies as st
 from sympy import Abs, Add, And, Eq, Expr, Function, Lambda, Limit, Max, Or, Piecewise, Rational, Sum, oo, symbols
+from sympy.logic.boolalg import Boolean
 
 from theorems import Benchmark, Claim, Every, Figure, ForAll, ForRandom, Have, Obtain, Series, Some, Theorem
 from theorems.approximation.interpolants import staircase_network
@@ -37,16 +38,16 @@ def inside(point: Expr) -> list[Expr]:
     return [a <= point, point <= b]
 
 
-def modulus(reach: Expr, bound: Expr) -> Every:
+def modulus(reach: Expr, bound: Expr) -> Boolean:
     """Over such a distance, q changes by no more than the bound."""
     return Every([y, z], Abs(q(z) - q(y)) <= bound, when=[*inside(y), *inside(z), Abs(z - y) <= reach])
 
 
-def oscillation(bound: Expr) -> Every:
+def oscillation(bound: Expr) -> Boolean:
     return Every([y, z], Abs(q(z) - q(y)) <= bound, when=[*inside(y), *inside(z)])
 
 
-def mesh(bound: Expr) -> Every:
+def mesh(bound: Expr) -> Boolean:
     return Every(j, t(n, j) - t(n, j - 1) <= bound, when=[j >= 1, j <= n])
 
 

@@ -17,6 +17,7 @@ from sympy import (
     cos,
     symbols,
 )
+from sympy.logic.boolalg import Boolean
 
 from theorems import (
     Apply,
@@ -171,12 +172,12 @@ def _stairs(at: Expr) -> Expr:
     return cos(_knot(0)) + _first_steps(n, at)
 
 
-def _can_add(value: Expr) -> Some:
+def _can_add(value: Expr) -> Boolean:
     """Some network r is the network θ, with the value added to output i."""
     return Some(r, Every([j, x], Eq(N(r, j, x), N(theta, j, x) + at_output_i(value)), when=[*OUTPUTS, X(x)]))
 
 
-def _can_nearly_add(value: Expr, error: Expr) -> Some:
+def _can_nearly_add(value: Expr, error: Expr) -> Boolean:
     return Some(r, Every([j, x], Abs(N(r, j, x) - N(theta, j, x) - at_output_i(value)) <= error, when=[*OUTPUTS, X(x)]))
 
 

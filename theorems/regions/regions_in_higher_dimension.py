@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 from sympy import Eq, Expr, Function, Max, Sum, binomial, symbols
+from sympy.logic.boolalg import Boolean
 
 from theorems import (
     Benchmark,
@@ -55,7 +56,7 @@ def over_units(term: Expr) -> Expr:
     return Sum(term, (k, 1, D))
 
 
-def same_region(first: Expr, second: Expr) -> Every:
+def same_region(first: Expr, second: Expr) -> Boolean:
     """The same units are active at both points."""
     return Every(k, Eq(is_active(first), is_active(second)), when=UNITS)
 

@@ -1,6 +1,7 @@
 """Continuous and affine functions, and compact sets. A set is a predicate of one vector."""
 
 from sympy import Abs, And, Eq, Expr, Function, Integer, Ne, symbols
+from sympy.logic.boolalg import Boolean
 
 from theorems.symbolic.logic import Every, Some, definition, predicates
 from theorems.symbolic.measures import dimension
@@ -59,7 +60,7 @@ g = Function("g")
 p, r = symbols("p r", real=True)
 
 
-def is_a_member(value: Expr) -> Some:
+def is_a_member(value: Expr) -> Boolean:
     """Some g(r, ·) has this value at every x in X."""
     return Some(r, Every(x, Eq(g(r, x), value), when=[X(x)]))
 
