@@ -29,7 +29,7 @@ __all__ = ["degree_along_line"]
 
 m, P, K = symbols("m P K", integer=True, positive=True)
 s, i, j = symbols("s i j", integer=True)
-a, t, y, delta, epsilon = symbols("a t y delta epsilon", real=True)
+a, t, y, delta = symbols("a t y delta", real=True)
 sigma, start, direction = symbols("sigma x v", cls=Function)
 power = Function("k", integer=True)
 
@@ -77,8 +77,25 @@ TOP_OF_Y = Every([s, i, theta], top_coefficient(linear_unit, power(s), q(s, i, t
 OBLIQUE = Ne(_total(direction(j), 0), 0)
 GENERIC_P = Every([s, i], _almost_never_zero(p(s + 1, i, theta)), when=[*LINEAR_UNIT, OBLIQUE])
 GENERIC_Q = Every([s, i], _almost_never_zero(q(s, i, theta)), when=[*LINEAR_UNIT, OBLIQUE])
-NEAR_A_WAVE = Every(t, Abs(linear_unit(t) - cos(pi * K * t)) <= epsilon, when=[t >= 0, t <= 1])
-FAR_FROM_THE_WAVE = Every([s, i, theta, K, epsilon], epsilon >= 1, when=[*LINEAR_UNIT, K > power(s), NEAR_A_WAVE])
+FAR_FROM_THE_WAVE = Every(
+    [s, i, theta, K],
+    Some(t, Abs(linear_unit(t) - cos(pi * K * t)) >= 1, when=[t >= 0, t <= 1]),
+    when=[*LINEAR_UNIT, K > power(s)],
+)
+
+# One neuron with σ(z) = z, whose weight and bias are both θ's one coordinate.
+COORDINATE = inner(ones, theta)
+EXAMPLE = {
+    **dict.fromkeys([m, a, P, depth], 1),
+    **dict.fromkeys([width, power, direction], Lambda(s, 1)),
+    sigma: Lambda(t, t),
+    start: Lambda(j, 0),
+    e: Lambda((s, i, j), ones),
+    X: Lambda((s, j, theta, t), (1 - s) * t + s * COORDINATE * (t + 1)),
+    Y: Lambda((s, i, theta, t), COORDINATE * (t + 1)),
+    p: Lambda((s, j, theta), 1 - s + s * COORDINATE),
+    q: Lambda((s, i, theta), COORDINATE),
+}
 
 THEOREM = Theorem(
     assume=[ACTIVATION, Ne(a, 0), euclidean(P), ONES, *NETWORK, POWER, FIRST_P, NEXT_Q, NEXT_P],
@@ -91,17 +108,7 @@ THEOREM = Theorem(
         GENERIC_Q,
         FAR_FROM_THE_WAVE,
     ],
-    model={
-        m: 1,
-        a: 1,
-        P: 1,
-        depth: 1,
-        sigma: Lambda(t, t),
-        width: Lambda(s, 1),
-        power: Lambda(s, 1),
-        start: Lambda(j, 0),
-        direction: Lambda(j, 1),
-    },
+    model=EXAMPLE,
 )
 
 first_power = Have("The power mˢ starts at 1", Eq(power(0), 1), by=[POWER(0)])

@@ -1,17 +1,21 @@
 """Taking a goal about derivatives or finite sums apart, down to goals about one entry that need few facts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 
+from checks.deciding.budget import attempt, interruptible
 from checks.deciding.derive.backwards import by_rules, definitions, functions_in, is_a_derivative, plainly
 from checks.deciding.derive.facts import is_quantified
 from checks.deciding.derive.structure import assuming_premises
+from checks.deciding.prove.direct import SECONDS
 from checks.deciding.prove.plans import DIRECT, OPEN, Plan, Plans, by, for_any, have, keeping, using
 from checks.deciding.prove.prover import Prover
-from checks.deciding.shapes import has, has_unknowns, operators_in
+from checks.deciding.prove.tactics.termwise import nonnegative
+from checks.deciding.shapes import has, has_unknowns, operators_in, outer_parts
 from checks.kernel.checking import Proof
-from checks.kernel.formulas import is_finite_range
-from checks.kernel.rules import Citation, Sequent
-from checks.kernel.terms import ZERO, Term, instance, opened, parts
+from checks.kernel.formulas import TESTS, all_of, conjuncts, folded, is_finite_range
+from checks.kernel.rules import Citation, Sequent, arithmetic_problem
+from checks.kernel.terms import INTEGER, ZERO, OutOfReach, Term, fresh, instance, opened, parts
 
 
 class Entrywise:
@@ -28,6 +32,8 @@ class Entrywise:
             yield self._in_parts
         elif _compares_sums(goal):
             yield self._term_by_term
+        elif (plan := _by_one_term(sequent, self._in_parts) or _with_sums_unopened(sequent)) or (_needs_no_instance(goal) and (plan := plainly(sequent))):
+            yield plan
 
     def _in_parts(self, sequent: Sequent) -> Plan:
         goal = sequent.goal
@@ -39,7 +45,8 @@ class Entrywise:
             return for_any(lambda _: self._in_parts)
         if goal.op == "or" and goal.args:
             return assuming_premises(self._in_parts)
-        if plan := _by_formulas(sequent) or plainly(sequent) or _by_definitions(sequent):
+        quick = (_by_formulas, _with_sums_unopened, plainly, _by_definitions)
+        if plan := next(filter(None, (method(sequent) for method in quick)), None):
             return plan
         if _compares_sums(goal):
             return OPEN
@@ -49,12 +56,14 @@ class Entrywise:
 
     def _term_by_term(self, sequent: Sequent) -> Plan:
         first, second = sequent.goal.args
+        if first is ZERO:
+            return nonnegative(second, fresh(INTEGER, *sequent.formulas), self._in_parts)
         index, term = opened(first, *sequent.formulas)
         if second is ZERO:
             citation: Citation = ("linearity", first, index, (ZERO, term))
         else:
             citation = ("same_body" if sequent.goal.op == "=" else "comparison", first, index, instance(second, index))
-        return plainly(sequent) or using(*citation, premise=self._in_parts, then=DIRECT)
+        return _with_sums_unopened(sequent) or plainly(sequent) or using(*citation, premise=self._in_parts, then=DIRECT)
 
 
 def _by_formulas(sequent: Sequent) -> Plan | None:
@@ -62,6 +71,45 @@ def _by_formulas(sequent: Sequent) -> Plan | None:
     plain = tuple(each for each in sequent.hypotheses if not is_quantified(each))
     proof = Prover().completed(Sequent(plain, sequent.goal), OPEN) if _differentiates_formulas(sequent.goal) else None
     return None if proof is None else keeping(plain.__contains__, proof)
+
+
+def _with_sums_unopened(sequent: Sequent) -> Plan | None:
+    """Arithmetic with each sum as one number. Multiplied out, the square of a sum no longer shows its sign."""
+    if is_quantified(sequent.goal) or not any(map(is_finite_range, outer_parts(sequent.goal))):
+        return None
+    known = frozenset(sequent.hypotheses)
+    clauses = (each for each in sequent.hypotheses if each.op == "or" and is_quantified(each))
+    detached = [rest for clause in clauses if not is_quantified(rest := folded(clause, known - {clause}))]
+    plain = (*(each for each in sequent.hypotheses if not is_quantified(each)), *detached)
+    sums = frozenset(filter(is_finite_range, outer_parts(sequent.goal, *plain)))
+
+    def holds_from(hypotheses: Iterable[Term]) -> bool:
+        problem = partial(arithmetic_problem, Sequent(tuple(hypotheses), sequent.goal), sums, ())
+        answer = attempt(SECONDS, lambda: problem().solved(integers=False, watch=interruptible), unless=(OutOfReach,))
+        return answer is not None and answer[0] is False
+
+    if not holds_from(plain):
+        return None
+    # A hypothesis that it does not need would count as used.
+    needed = list(plain)
+    for each in plain:
+        if holds_from(other for other in needed if other is not each):
+            needed.remove(each)
+    kept = {part for each in needed for part in conjuncts(each)}
+    return have(all_of(*needed), DIRECT, keeping(kept.__contains__, Proof("arithmetic", (sums, (), False))))
+
+
+def _by_one_term(sequent: Sequent, then: Plan) -> Plan | None:
+    """For an equation with a sum in which an indicator picks one index."""
+    sides = sequent.goal.args if sequent.goal.op == "=" else ()
+    for side in (each for each in sides if each.op == "sum" and is_finite_range(each)):
+        index, term = opened(side, *sequent.formulas)
+        tests = (part.args[0] for part in outer_parts(term) if part.op == "if" and part.args[0].op == "=")
+        for test in (each for each in tests if index in each.args):
+            place = test.args[test.args[0] is index]
+            if place.sort == INTEGER and index not in place.free:
+                return using("single_term", side, index, place, premise=then, then=by("propagate", then=DIRECT))
+    return None
 
 
 def _by_definitions(sequent: Sequent) -> Plan | None:
@@ -75,11 +123,19 @@ def _by_definitions(sequent: Sequent) -> Plan | None:
 
 
 def _compares_sums(formula: Term) -> bool:
-    """Whether it says that a finite sum is zero, or equal to another over its range, or at most that."""
+    """Whether it says that a finite sum is zero, nonnegative, equal to another over its range, or at most that."""
+    if formula.op == "<=" and formula.args[0] is ZERO:
+        return formula.args[1].op == "sum" and is_finite_range(formula.args[1])
     if formula.op not in ("=", "<=") or formula.args[0].op != "sum" or not is_finite_range(formula.args[0]):
         return False
     first, second = formula.args
     return formula.op == "=" if second is ZERO else second.op == "sum" and first.args[1:] == second.args[1:]
+
+
+def _needs_no_instance(goal: Term) -> bool:
+    """Whether that is likely: it is an identity of nested sums, or is about definite numbers."""
+    is_nested = any(is_finite_range(part) and has(part.args[0], is_finite_range) for part in outer_parts(goal))
+    return (goal.op == "=" and is_nested) or (goal.op in TESTS and not goal.free and not has_unknowns(goal))
 
 
 def _is_about_entries(formula: Term) -> bool:
