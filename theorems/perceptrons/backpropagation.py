@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from sympy import Derivative, Eq, Expr, Function, Lambda, Sum, Symbol, symbols
+from sympy import Derivative, Eq, Expr, Function, IndexedBase, Lambda, Sum, Symbol, symbols
 
 from theorems import Benchmark, Claim, Every, ForAll, ForRandom, Have, Theorem
 from theorems.classical import calculus
@@ -24,11 +24,11 @@ from theorems.perceptrons.matrices import (
     any_matrix,
     constant_entries,
     depth,
-    i,
-    k,
     entrywise,
     frobenius,
     half_square,
+    i,
+    k,
     r,
     s,
     same_entries,
@@ -234,7 +234,19 @@ def _many_at_once(rng: np.random.Generator) -> Instance:
     }
 
 
-FALSE_VARIANTS = [ForAll("A layer may be updated before the pass ends", _chain_gradient(step=tau))]
+# In the theorem's model, moving the bias moves the output.
+_MOVING_BIAS = {
+    **THEOREM.model,
+    Function("X"): Lambda((t, s, k, i), 1 + s * t),
+    **constant_entries(c=1),
+    IndexedBase("H", real=True): Lambda((s, k, i), s),
+}
+
+FALSE_VARIANTS = [
+    Theorem(THEOREM.assume, has_rate(X(depth).entry(1, 1), 0), title="No layer's values move", model=_MOVING_BIAS),
+    Theorem(THEOREM.assume, Eq(_pairing(depth), 0), title="The pairing stays at 0", model=_MOVING_BIAS),
+    ForAll("A layer may be updated before the pass ends", _chain_gradient(step=tau)),
+]
 
 CHECKS = [
     ForAll("On the chain u·(vx)², two such layers give the derivative in v", _chain_gradient(step=0)),

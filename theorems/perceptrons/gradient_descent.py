@@ -9,7 +9,27 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sympy import Abs, Eq, Expr, Function, Implies, Lambda, Rational, Sum, binomial, symbols
 
-from theorems import Benchmark, Claim, Every, Figure, ForAll, ForRandom, Have, Obtain, Series, Some, Theorem, expectation, gradient, indicator, inner, measures, norm, vector_functions, vectors
+from theorems import (
+    Benchmark,
+    Claim,
+    Every,
+    Figure,
+    ForAll,
+    ForRandom,
+    Have,
+    Obtain,
+    Series,
+    Some,
+    Theorem,
+    expectation,
+    gradient,
+    indicator,
+    inner,
+    measures,
+    norm,
+    vector_functions,
+    vectors,
+)
 from theorems.classical import calculus
 from theorems.network.activations import ACTIVATIONS, Activation, Z
 from theorems.network.perceptron import LossGradient, gradient_step, loss_gradient
@@ -22,7 +42,18 @@ from theorems.perceptrons.integer_networks import (
     integer_network,
     integer_networks,
 )
-from theorems.perceptrons.matrices import N, any_matrix, entrywise, frobenius, half_square, n, outputs, rate_at_zero, same_entries, t
+from theorems.perceptrons.matrices import (
+    N,
+    any_matrix,
+    entrywise,
+    frobenius,
+    half_square,
+    n,
+    outputs,
+    rate_at_zero,
+    same_entries,
+    t,
+)
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
 from theorems.proof.sources import peyre
@@ -79,7 +110,13 @@ NOT_CONVEX = [Some([u, v], _bulges(activation)) for activation in ("relu", "sigm
 
 THEOREM = Theorem(
     assume=[DIFFERENTIABLE, NOT_STATIONARY, SAMPLE_GRADIENTS, DRAWS_A_SAMPLE, UNIFORM, FIT, OUTER_GRADIENT],
-    show=[DESCENDS, UNBIASED, Every(t, BEST.statement, when=[NORMAL_EQUATIONS]), Implies(BEST, Eq(RATE, 0)), *NOT_CONVEX],
+    show=[
+        DESCENDS,
+        UNBIASED,
+        Every(t, BEST.statement, when=[NORMAL_EQUATIONS]),
+        Implies(BEST, Eq(RATE, 0)),
+        *NOT_CONVEX,
+    ],
 )
 
 remainder = E(theta + step) - E(theta) - inner(slope, step)
@@ -140,7 +177,11 @@ no_lower = Have(
 
 STEPS = [
     taylor,
-    Obtain("Within some δ, the remainder is at most ½‖∇E‖ times the step", Some(delta, near), by=[taylor, DIFFERENTIABLE, NOT_STATIONARY]),
+    Obtain(
+        "Within some δ, the remainder is at most ½‖∇E‖ times the step",
+        Some(delta, near),
+        by=[taylor, DIFFERENTIABLE, NOT_STATIONARY],
+    ),
     falls,
     Have("So every small step size does", DESCENDS, witness=[delta / norm(slope)], by=[falls, NOT_STATIONARY]),
     picks,
@@ -157,7 +198,11 @@ STEPS = [
     Have("So a solution of the equations is best", THEOREM.show[2], by=[expansion(t), curved, flat]),
     parabola,
     no_lower,
-    Have("So the best U leaves no middle term", THEOREM.show[3], by=[no_lower, expansion(downhill(RATE, CURVATURE)), parabola(RATE, CURVATURE), curved]),
+    Have(
+        "So the best U leaves no middle term",
+        THEOREM.show[3],
+        by=[no_lower, expansion(downhill(RATE, CURVATURE)), parabola(RATE, CURVATURE), curved],
+    ),
     Have("E is not convex for one ReLU neuron", NOT_CONVEX[0], witness=[1, 2]),
     Have("Nor is it for one logistic neuron", NOT_CONVEX[1], witness=[0, 8]),
 ]
@@ -248,7 +293,15 @@ def _loss_after_one_step(rng: np.random.Generator) -> Iterator[Series]:
     yield Series("the tangent E − τ‖∇E‖²", [0, float(loss / rate)], [float(loss), 0])
 
 
-FALSE_VARIANTS = [ForAll("Every step size descends", _after_step(tau) < LOSS, given=[SQUARED_GRADIENT > 0])]
+FALSE_VARIANTS = [
+    Theorem(
+        [DIFFERENTIABLE],
+        DESCENDS,
+        title="A small step descends from a stationary point too",
+        model={E: Lambda(step, 0)},
+    ),
+    ForAll("Every step size descends", _after_step(tau) < LOSS, given=[SQUARED_GRADIENT > 0]),
+]
 
 CHECKS = [
     ForAll(
@@ -295,9 +348,9 @@ claim = Claim(
     ),
     argument=(
         r"To be differentiable is to differ from the tangent by at most $\epsilon$ times the length of a short step, "
-        r"for any $\epsilon > 0$; take $\epsilon$ below $\|\nabla E\|$. The gradient is a sum over samples, and each "
-        r"sample enters a batch equally often. In $U$ the loss is its tangent plus a square, so $U$ is best exactly "
-        r"when the gradient vanishes. One neuron is enough to break convexity."
+        r"for any $\epsilon > 0$; take $\epsilon = \frac{1}{2}\|\nabla E\|$. The gradient is a sum over samples, "
+        r"and each sample enters a batch equally often. In $U$ the loss is its tangent plus a square, so $U$ is best "
+        r"exactly when the gradient vanishes. One neuron is enough to break convexity."
     ),
     theorem=THEOREM,
     steps=STEPS,

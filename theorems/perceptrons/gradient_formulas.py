@@ -19,13 +19,13 @@ from theorems.perceptrons.matrices import (
     N,
     any_matrix,
     constant_entries,
-    t,
     d,
     entrywise,
     frobenius,
     half_square,
     n,
     outputs,
+    t,
 )
 from theorems.perceptrons.rates import Moving, along, chain_rule, has_rate, moves, product_rule, squared_loss_rules
 from theorems.proof.drawing import generators

@@ -52,7 +52,8 @@ NO_BIASES = Every([s, i], Eq(b(s, i), 0), when=UNIT)
 NO_OFFSET = Every([s, i], Eq(c(s, i), 0), when=[*UNIT, NO_BIASES])
 
 THEOREM = Theorem(
-    assume=[FIRST_LAYER, NEXT_LAYER, FIRST_MATRIX, NEXT_MATRIX, FIRST_OFFSET, NEXT_OFFSET], show=[AFFINE, NO_OFFSET],
+    assume=[FIRST_LAYER, NEXT_LAYER, FIRST_MATRIX, NEXT_MATRIX, FIRST_OFFSET, NEXT_OFFSET],
+    show=[AFFINE, NO_OFFSET],
     model={
         depth: 2,
         width: Lambda(s, 1),
@@ -68,7 +69,9 @@ def _throughout_the_layer(statement: Eq) -> Every:
     return Every(j, statement, when=[j >= 1, j <= width(s + 1)])
 
 
-first = Have("The first layer has the matrix A", Every(i, Eq(_linear(0, i), PREDICTOR), when=FIRST_UNIT), by=[FIRST_MATRIX])
+first = Have(
+    "The first layer has the matrix A", Every(i, Eq(_linear(0, i), PREDICTOR), when=FIRST_UNIT), by=[FIRST_MATRIX]
+)
 product = Have(
     "The next matrix takes x to (WA)x",
     Every([s, i], Eq(_linear(s + 1, i), Sum(_weighted(A(s, j, k)) * x(k), (k, 1, width(0)))), when=NEXT_UNIT),
@@ -98,7 +101,12 @@ STEPS = [
         by=[FIRST_LAYER, FIRST_OFFSET, first, NEXT_LAYER(s, i), NEXT_OFFSET(s, i), product(s, i), composed(s, i)],
     ),
     zero,
-    Have("So without biases every offset is zero", NO_OFFSET, induction=s, by=[FIRST_OFFSET, NEXT_OFFSET(s, i), zero(s, i)]),
+    Have(
+        "So without biases every offset is zero",
+        NO_OFFSET,
+        induction=s,
+        by=[FIRST_OFFSET, NEXT_OFFSET(s, i), zero(s, i)],
+    ),
 ]
 
 # Two layers of one unit, with weights and biases 1, take x = 1 to 2 and then to 3.

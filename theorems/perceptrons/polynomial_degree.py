@@ -10,10 +10,30 @@ import numpy as np
 from flint import fmpq
 from numpy.polynomial.polynomial import polyval
 from numpy.typing import ArrayLike, NDArray
-from sympy import QQ, Abs, Eq, Expr, Function, Lambda, Ne, Sum, Symbol, cos, pi, ring, symbols
+from sympy import QQ, Abs, Eq, Expr, Function, Lambda, Ne, Sum, cos, pi, ring, symbols
 from sympy.logic.boolalg import Boolean
 
-from theorems import Benchmark, Claim, Every, Figure, ForAll, ForEach, ForRandom, Have, Series, Some, Theorem, euclidean, indicator, inner, integral, vector_functions, vectors, volume
+from theorems import (
+    Benchmark,
+    Claim,
+    Every,
+    Figure,
+    ForAll,
+    ForEach,
+    ForRandom,
+    Have,
+    Series,
+    Some,
+    Theorem,
+    euclidean,
+    indicator,
+    inner,
+    integral,
+    unit_vector,
+    vector_functions,
+    vectors,
+    volume,
+)
 from theorems.classical import polynomials as rules
 from theorems.network.perceptron import check_shapes
 from theorems.perceptrons.accuracy import accuracy_steps
@@ -41,7 +61,9 @@ weight, bias = inner(e(s, i, j), theta), inner(e(s, i, 0), theta)
 # The input runs along any line x + tv. X(s, j, θ, t) is unit j after s layers, and Y(s, i, θ, t) is unit i of the
 # linear layer that follows. Their coefficients of t to the power k(s) = mˢ will be p(s, j, θ) and q(s, i, θ).
 X, Y, p, q = symbols("X Y p q", cls=Function)
-unit, linear_unit, next_unit = (Lambda(t, each) for each in (X(s, j, theta, t), Y(s, i, theta, t), X(s + 1, i, theta, t)))
+unit, linear_unit, next_unit = (
+    Lambda(t, each) for each in (X(s, j, theta, t), Y(s, i, theta, t), X(s + 1, i, theta, t))
+)
 
 INPUT = [j >= 1, j <= width(0)]
 UNIT = [s >= 0, s <= depth, j >= 1, j <= width(s)]
@@ -84,13 +106,14 @@ FAR_FROM_THE_WAVE = Every(
 )
 
 # One neuron with σ(z) = z, whose weight and bias are both θ's one coordinate.
-COORDINATE = inner(ones, theta)
+COORDINATE = inner(unit_vector(1), theta)
 EXAMPLE = {
     **dict.fromkeys([m, a, P, depth], 1),
     **dict.fromkeys([width, power, direction], Lambda(s, 1)),
     sigma: Lambda(t, t),
     start: Lambda(j, 0),
-    e: Lambda((s, i, j), ones),
+    ones: unit_vector(1),
+    e: Lambda((s, i, j), unit_vector(1)),
     X: Lambda((s, j, theta, t), (1 - s) * t + s * COORDINATE * (t + 1)),
     Y: Lambda((s, i, theta, t), COORDINATE * (t + 1)),
     p: Lambda((s, j, theta), 1 - s + s * COORDINATE),
@@ -168,13 +191,19 @@ TOTAL, NEXT_TOTAL = (_total(p(layer, j, ones), layer) for layer in (s, s + 1))
 
 p_polynomial = Have("Each p is a polynomial in the parameters", Every([s, j], polynomial(of_p), when=UNIT), induction=s)
 q_polynomial = Have("So is each q", Every([s, i], polynomial(of_q), when=LINEAR_UNIT))
-first_total = Have("Where every weight is 1, the p start as the direction's entries", Eq(TOTAL.subs(s, 0), OBLIQUE.lhs), by=[FIRST_P])
+first_total = Have(
+    "Where every weight is 1, the p start as the direction's entries", Eq(TOTAL.subs(s, 0), OBLIQUE.lhs), by=[FIRST_P]
+)
 unweighted = Have(
     "There a weighted sum of the p is their total",
     Every([s, i], Eq(_total(weight.subs(theta, ones) * p(s, j, ones)), TOTAL), when=LINEAR_UNIT),
     by=[ONES],
 )
-q_at_ones = Have("So each q is that total", Every([s, i], Eq(of_q(ones), TOTAL), when=LINEAR_UNIT), by=[NEXT_Q(s, i, ones), unweighted(s, i)])
+q_at_ones = Have(
+    "So each q is that total",
+    Every([s, i], Eq(of_q(ones), TOTAL), when=LINEAR_UNIT),
+    by=[NEXT_Q(s, i, ones), unweighted(s, i)],
+)
 p_at_ones = Have(
     "Each next p is a times its m-th power",
     Every([s, i], Eq(of_next_p(ones), a * TOTAL**m), when=LINEAR_UNIT),
@@ -218,7 +247,12 @@ GENERIC_WEIGHTS = [
     ),
     rules.AFFINE_FUNCTIONS.at({rules.h: Lambda(theta, weight), rules.b: 0, rules.v: e(s, i, j)}, every=[s, i, j]),
     rules.SUMS_OF_PRODUCTS.at(
-        {rules.h: of_q, rules.n: width(s), rules.f: Lambda((j, theta), weight), rules.g: Lambda((j, theta), of_p(theta))},
+        {
+            rules.h: of_q,
+            rules.n: width(s),
+            rules.f: Lambda((j, theta), weight),
+            rules.g: Lambda((j, theta), of_p(theta)),
+        },
         every=[s, i],
         when=LINEAR_UNIT,
     ),
@@ -235,13 +269,19 @@ GENERIC_WEIGHTS = [
     totals,
     somewhere,
     *null_sets,
-    Have("So q is almost never zero", GENERIC_Q, by=[null_sets[0](s, i), q_polynomial(s, i), somewhere(s, i), euclidean(P)]),
-    Have("Nor is the next p", GENERIC_P, by=[null_sets[1](s, i), p_polynomial(s + 1, i), somewhere(s, i), euclidean(P)]),
+    Have(
+        "So q is almost never zero",
+        GENERIC_Q,
+        by=[null_sets[0](s, i), q_polynomial(s, i), somewhere(s, i), euclidean(P)],
+    ),
+    Have("So is the next p", GENERIC_P, by=[null_sets[1](s, i), p_polynomial(s + 1, i), somewhere(s, i), euclidean(P)]),
 ]
 
 
 sign_changes = rules.CHANGES_OF_SIGN.at(
-    {rules.h: linear_unit, rules.k: power(s), rules.n: K, rules.a: delta}, every=[s, i, theta, K, delta], when=LINEAR_UNIT
+    {rules.h: linear_unit, rules.k: power(s), rules.n: K, rules.a: delta},
+    every=[s, i, theta, K, delta],
+    when=LINEAR_UNIT,
 )
 wrong_sign = Have(
     "So among K + 1 equally spaced points, the network lacks the sign (−1)ʲ at some j-th",
@@ -252,7 +292,9 @@ wrong_sign = Have(
     ),
     by=[sign_changes, degree_of_y, positive],
 )
-peak = ForAll("A value without that sign is at least 1 from cos(πj)", Abs(y - cos(pi * j)) >= 1, given=[(-1) ** j * y <= 0])
+peak = ForAll(
+    "A value without that sign is at least 1 from cos(πj)", Abs(y - cos(pi * j)) >= 1, given=[(-1) ** j * y <= 0]
+)
 
 NOT_DENSE = [
     sign_changes,
@@ -334,10 +376,10 @@ def _small_networks() -> Iterator[Instance]:
     Each network comes with and without a further, linear layer.
     """
     _, *inputs = ring("x y", QQ)
-    for power, depth, width, activate_output in product([1, 2, 3], [1, 2, 3], [1, 3], [True, False]):
-        weights, biases = _positive_network([2] + [width] * (depth if activate_output else depth + 1))
-        expanded = _expanded_degree(weights, biases, [1] * (power + 1), inputs, activate_output)
-        yield {m: power, S: depth, degree: expanded, "width": width}
+    for order, layers, units, activate_output in product([1, 2, 3], [1, 2, 3], [1, 3], [True, False]):
+        weights, biases = _positive_network([2] + [units] * (layers if activate_output else layers + 1))
+        expanded = _expanded_degree(weights, biases, [1] * (order + 1), inputs, activate_output)
+        yield {m: order, S: layers, degree: expanded, "width": units}
 
 
 def _differences_of_powers() -> Iterator[Instance]:
@@ -370,17 +412,17 @@ def _extremes() -> Iterator[Instance]:
 
 def _degrees_by_width(_: np.random.Generator) -> Iterator[Series]:
     widths = [1, 2, 4, 8, 16]
-    for depth in (1, 2, 3):
-        networks = [_positive_network([1] + [width] * depth) for width in widths]
+    for layers in (1, 2, 3):
+        networks = [_positive_network([1] + [units] * layers) for units in widths]
         degrees = [degree_along_line(*network, [0, 1, 0, 1], [0], [1], activate_output=True) for network in networks]
-        yield Series(f"measured, S = {depth}", widths, degrees, "points")
-        yield Series(f"bound, S = {depth}", widths, [int(DEGREE_BOUND.subs({m: 3, S: depth}))] * len(widths), "bound")
+        yield Series(f"measured, S = {layers}", widths, degrees, "points")
+        yield Series(f"bound, S = {layers}", widths, [int(DEGREE_BOUND.subs({m: 3, S: layers}))] * len(widths), "bound")
 
 
 FALSE_VARIANTS = [
-        ForEach("The degree is at most m·S", degree <= m * S, _small_networks),
-        ForEach("The degree stays below mˢ", degree < DEGREE_BOUND, _small_networks),
-    ]
+    ForEach("The degree is at most m·S", degree <= m * S, _small_networks),
+    ForEach("The degree stays below mˢ", degree < DEGREE_BOUND, _small_networks),
+]
 
 CHECKS = [
     ForEach("Multiplied out, small networks attain the bound", Eq(degree, DEGREE_BOUND), _small_networks),
@@ -402,14 +444,15 @@ claim = Claim(
     statement=(
         r"If $\sigma$ is a polynomial of degree $m \geq 1$, a network of depth $S$ is a polynomial of degree at most "
         r"$m^S$ at any width, or $m^{S-1}$ if its last layer is linear. Generic weights attain the bound. "
-        r"So the networks of one depth are not dense in the continuous functions on $[0, 1]$."
+        r"So the networks of one depth are not dense in the continuous functions on $[0, 1]$: with $K$ above the "
+        r"bound, each is at least 1 from $\cos(\pi K t)$ somewhere."
     ),
     argument=(
-        r"A weighted sum raises no degree, and $\sigma$ multiplies it by at most $m$; a linear layer is a sum alone. "
-        r"Along one chain of units the top coefficient is not zero, so as a polynomial in the weights it vanishes only "
-        r"on a null set. Take $k$ above the degree and the step $h = 1/k$. The $k$-th difference at 0 sends the "
-        r"network to 0 and $e^x$ to $(e^h - 1)^k$, and it magnifies an error at most $2^k$ times. "
-        r"So $e^x$ stays a fixed distance away."
+        r"Follow the input along any line. A weighted sum raises no degree, and $\sigma$ multiplies it by $m$; a "
+        r"linear layer is a sum alone. The top coefficient is a polynomial in the weights. It is not zero where they "
+        r"are all 1, so it vanishes only on a null set. The wave $\cos(\pi K t)$ is 1 and $-1$ in turn at the points "
+        r"$j/K$, and a polynomial of lower degree than $K$ cannot change sign that often. One more layer can pass a "
+        r"unit on unchanged, so a linear last layer is the general case."
     ),
     theorem=THEOREM,
     steps=STEPS,

@@ -1,20 +1,22 @@
 """Polynomials and their degrees, said of a function's values alone."""
 
-from sympy import Eq, Function, Lambda, Sum, binomial, symbols
+from sympy import Eq, Function, Lambda, Product, Sum, symbols
 
 from theorems.symbolic.logic import Every, Some, definition
 from theorems.symbolic.vectors import vectors
 
 f = Function("f")
 t, c = symbols("t c", real=True)
-j, k = symbols("j k", integer=True)
+i, j, k = symbols("i j k", integer=True)
 u, v = vectors("u v")
 
 # Lagrange's formula: the factor of f(j) has degree k in t, is 1 at t = j, and is 0 at the other integers from 0 to k.
+_BASIS = Product((t - i) / (j - i), (i, 0, j - 1)) * Product((t - i) / (j - i), (i, j + 1, k))
+
 degree_at_most = definition(
     "degree_at_most",
     [f(t), k],
-    Every(t, Eq(f(t), Sum(binomial(t, j) * binomial(k - t, k - j) * f(j), (j, 0, k)))),
+    Every(t, Eq(f(t), Sum(_BASIS * f(j), (j, 0, k)))),
     "{0} is a polynomial of degree at most {1}",
 )
 

@@ -32,8 +32,10 @@ class Entrywise:
             yield self._in_parts
         elif _compares_sums(goal):
             yield self._term_by_term
-        elif (plan := _by_one_term(sequent, self._in_parts) or _with_sums_unopened(sequent)) or (_needs_no_instance(goal) and (plan := plainly(sequent))):
-            yield plan
+        else:
+            plan = _by_one_term(sequent, self._in_parts) or _with_sums_unopened(sequent)
+            if plan := plan or (plainly(sequent) if _needs_no_instance(goal) else None):
+                yield plan
 
     def _in_parts(self, sequent: Sequent) -> Plan:
         goal = sequent.goal
