@@ -30,6 +30,7 @@ from checks.kernel.formulas import (
 from checks.kernel.rules import Sequent
 from checks.kernel.terms import (
     INTEGER,
+    REAL,
     ZERO,
     Term,
     instance,
@@ -66,7 +67,8 @@ def aligned_ranges(sequent: Sequent) -> Plans:
 def deltas(sequent: Sequent) -> Plans:
     """Take the one term that a Kronecker delta picks out of a sum, inner sums first."""
     for operation in totals_in(sequent.goal):
-        if operation.op == "sum" and is_finite_range(operation) and (contracted := _contracted(operation, sequent)):
+        is_of_numbers = operation.op == "sum" and operation.sort <= REAL
+        if is_of_numbers and is_finite_range(operation) and (contracted := _contracted(operation, sequent)):
             yield rewriting([node("=", operation, contracted[0])], contracted[1])
             return
 
