@@ -48,7 +48,7 @@ from theorems.perceptrons.rates import (
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import computed, exact
 from theorems.proof.sources import peyre
-from theorems.proof.steps import Instance
+from theorems.proof.steps import Instance, Step
 from theorems.symbolic.calculus import has_derivative
 
 __all__ = ["forward", "loss_gradient"]
@@ -156,7 +156,7 @@ end = Have(
     by=[LAST_ADJOINT],
 )
 
-STEPS = [
+STEPS: list[Step] = [
     calculus.CONSTANT_RULE.at(_CONSTANT, every=inputs.indices, when=inputs.ranges),
     product_rule(weights, Moving(X(s), H(s)), biases, [s], LAYERS),
     chain_rule(X(s + 1), sigma, pre_activations, slopes, [s], LAYERS),
@@ -242,13 +242,13 @@ _MOVING_BIAS = {
     IndexedBase("H", real=True): Lambda((s, k, i), s),
 }
 
-FALSE_VARIANTS = [
+FALSE_VARIANTS: list[Step | Theorem] = [
     Theorem(THEOREM.assume, has_rate(X(depth).entry(1, 1), 0), title="No layer's values move", model=_MOVING_BIAS),
     Theorem(THEOREM.assume, Eq(_pairing(depth), 0), title="The pairing stays at 0", model=_MOVING_BIAS),
     ForAll("A layer may be updated before the pass ends", _chain_gradient(step=tau)),
 ]
 
-CHECKS = [
+CHECKS: list[Step] = [
     ForAll("On the chain u·(vx)², two such layers give the derivative in v", _chain_gradient(step=0)),
     ForRandom(
         "The float code is exact on ReLU networks of up to five layers, kinks included",

@@ -57,7 +57,7 @@ from theorems.perceptrons.matrices import (
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
 from theorems.proof.sources import peyre
-from theorems.proof.steps import Instance
+from theorems.proof.steps import Instance, Step
 from theorems.symbolic.convexity import differentiable_at
 
 __all__ = ["fit_output_layer", "minibatch_gradient"]
@@ -175,7 +175,7 @@ no_lower = Have(
     by=[curved],
 )
 
-STEPS = [
+STEPS: list[Step] = [
     taylor,
     Obtain(
         "Within some δ, the remainder is at most ½‖∇E‖ times the step",
@@ -293,7 +293,7 @@ def _loss_after_one_step(rng: np.random.Generator) -> Iterator[Series]:
     yield Series("the tangent E − τ‖∇E‖²", [0, float(loss / rate)], [float(loss), 0])
 
 
-FALSE_VARIANTS = [
+FALSE_VARIANTS: list[Step | Theorem] = [
     Theorem(
         [DIFFERENTIABLE],
         DESCENDS,
@@ -303,7 +303,7 @@ FALSE_VARIANTS = [
     ForAll("Every step size descends", _after_step(tau) < LOSS, given=[SQUARED_GRADIENT > 0]),
 ]
 
-CHECKS = [
+CHECKS: list[Step] = [
     ForAll(
         "For one linear neuron, the loss starts to fall at the rate ‖∇E‖²",
         Eq(rate_at_zero(_after_step(t)), -SQUARED_GRADIENT),

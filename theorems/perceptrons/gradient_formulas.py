@@ -31,7 +31,7 @@ from theorems.perceptrons.rates import Moving, along, chain_rule, has_rate, move
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
 from theorems.proof.sources import peyre
-from theorems.proof.steps import Instance
+from theorems.proof.steps import Instance, Step
 from theorems.symbolic.calculus import has_derivative
 
 __all__ = ["two_layer_gradients"]
@@ -70,7 +70,7 @@ EXAMPLE = {d: 1, n: 1, outputs: 1, N: 1, sigma: Lambda(t, t**2), **constant_entr
 
 THEOREM = Theorem(assume=[SLOPES], show=has_rate(E, RATE), model=EXAMPLE)
 
-STEPS = [
+STEPS: list[Step] = [
     chain_rule(hidden.matrix, sigma, pre_activations, S),
     Have("The hidden layer moves at the rate S ⊙ (DᵀX)", moves(hidden)),
     product_rule(outer, hidden, Moving(Y * -1, Y * 0)),
@@ -166,7 +166,7 @@ FALSE_VARIANTS = [
     ForEach("S need not be transposed", Eq(derivative, formula), _with_slopes(lambda z: 2 * z.T)),
 ]
 
-CHECKS = [
+CHECKS: list[Step] = [
     ForEach("The formula gives each partial derivative", Eq(derivative, formula), _with_slopes(lambda z: 2 * z)),
     ForRandom(
         "The float code follows the formulas",

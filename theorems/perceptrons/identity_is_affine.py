@@ -6,6 +6,7 @@ from functools import reduce
 import numpy as np
 from numpy.typing import ArrayLike
 from sympy import Eq, Expr, Function, Lambda, Sum, symbols
+from sympy.logic.boolalg import Boolean
 
 from theorems import Benchmark, Claim, Every, ForRandom, Have, Theorem
 from theorems.network.activations import Floats
@@ -15,7 +16,7 @@ from theorems.perceptrons.integer_networks import IntegerNetwork, integer_networ
 from theorems.perceptrons.matrices import depth, width
 from theorems.proof.rounding import computed, exact
 from theorems.proof.sources import peyre
-from theorems.proof.steps import Instance
+from theorems.proof.steps import Instance, Step
 
 __all__ = ["collapse_layers"]
 
@@ -65,7 +66,7 @@ THEOREM = Theorem(
 )
 
 
-def _throughout_the_layer(statement: Eq) -> Every:
+def _throughout_the_layer(statement: Eq) -> Boolean:
     return Every(j, statement, when=[j >= 1, j <= width(s + 1)])
 
 
@@ -90,7 +91,7 @@ zero = Have(
     Every([s, i], Eq(_weighted(c(s, j)), 0), when=[_throughout_the_layer(Eq(c(s, j), 0))]),
 )
 
-STEPS = [
+STEPS: list[Step] = [
     first,
     product,
     composed,
@@ -149,7 +150,7 @@ def _collapsed(case: IntegerNetwork) -> Instance:
     return {computed: np.stack([layer_by_layer, case.x @ matrix.T + offset]), exact: case.outputs()}
 
 
-CHECKS = [
+CHECKS: list[Step] = [
     ForRandom(
         "The float code finds the map", Eq(computed, exact), cases=integer_networks("identity"), measure=_collapsed
     ),

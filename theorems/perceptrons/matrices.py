@@ -103,7 +103,7 @@ def constant_entries(indices: int = 2, /, **values: Expr | int) -> dict[IndexedB
 
 def same_entries(
     left: IndexMatrix, right: IndexMatrix, every: Sequence[Symbol] = (), when: Sequence[Boolean] = ()
-) -> Every:
+) -> Boolean:
     """The two are equal, for every value of some further symbols at which all of `when` holds."""
     equal = Eq(left.typical, right.entry(*left.indices))
     return Every([*every, *left.indices], equal, when=[*when, *left.ranges])

@@ -42,7 +42,7 @@ from theorems.perceptrons.matrices import depth, entrywise, width
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import computed, exact
 from theorems.proof.sources import peyre
-from theorems.proof.steps import Instance
+from theorems.proof.steps import Instance, Step
 from theorems.symbolic.polynomials import degree_at_most, polynomial, top_coefficient
 
 __all__ = ["degree_along_line"]
@@ -139,7 +139,7 @@ next_power = Have("Each layer multiplies it by m", Every(s, Eq(power(s + 1), m *
 positive = Have("It is at least 1", Every(s, power(s) >= 1, when=[s >= 0]), by=[POWER])
 degree_of_y = Have("So a linear last layer raises no degree", DEGREE_OF_Y)
 
-DEGREES = [
+DEGREES: list[Step] = [
     first_power,
     next_power,
     positive,
@@ -241,7 +241,7 @@ null_sets = [
     for each in (of_q, of_next_p)
 ]
 
-GENERIC_WEIGHTS = [
+GENERIC_WEIGHTS: list[Step] = [
     rules.AFFINE_FUNCTIONS.at(
         {rules.h: Lambda(theta, p(0, j, theta)), rules.b: direction(j), rules.v: 0}, every=[j], when=INPUT
     ),
@@ -296,14 +296,14 @@ peak = ForAll(
     "A value without that sign is at least 1 from cos(πj)", Abs(y - cos(pi * j)) >= 1, given=[(-1) ** j * y <= 0]
 )
 
-NOT_DENSE = [
+NOT_DENSE: list[Step] = [
     sign_changes,
     wrong_sign,
     peak,
     Have("So the network is at least 1 from the wave", FAR_FROM_THE_WAVE, by=[wrong_sign(s, i, theta, K, 1 / K), peak]),
 ]
 
-STEPS = [*DEGREES, *GENERIC_WEIGHTS, *NOT_DENSE]
+STEPS: list[Step] = [*DEGREES, *GENERIC_WEIGHTS, *NOT_DENSE]
 
 # The float code, examples, and their checks.
 
@@ -424,7 +424,7 @@ FALSE_VARIANTS = [
     ForEach("The degree stays below mˢ", degree < DEGREE_BOUND, _small_networks),
 ]
 
-CHECKS = [
+CHECKS: list[Step] = [
     ForEach("Multiplied out, small networks attain the bound", Eq(degree, DEGREE_BOUND), _small_networks),
     ForEach("The k-th difference of a lower power is zero", Eq(difference, 0), _differences_of_powers),
     ForRandom(

@@ -35,7 +35,7 @@ def has_rate(quantity: Expr, rate: Expr) -> Boolean:
     return has_derivative(Lambda(t, quantity), 0, rate)
 
 
-def moves(moving: Moving, every: Sequence[Symbol] = (), when: Sequence[Boolean] = ()) -> Every:
+def moves(moving: Moving, every: Sequence[Symbol] = (), when: Sequence[Boolean] = ()) -> Boolean:
     """Each entry has its rate."""
     matrix, rate = moving
     return Every([*every, *matrix.indices], has_rate(matrix.typical, rate.typical), when=[*when, *matrix.ranges])

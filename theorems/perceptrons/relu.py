@@ -15,7 +15,7 @@ from theorems.perceptrons.matrices import entrywise
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import computed, exact, rounding_error
 from theorems.proof.sources import peyre
-from theorems.proof.steps import Instance
+from theorems.proof.steps import Instance, Step
 from theorems.symbolic.activations import nondecreasing, sigmoid
 
 __all__ = ["on_unit_sphere"]
@@ -44,7 +44,7 @@ THEOREM = Theorem(
     ],
 )
 
-STEPS = [
+STEPS: list[Step] = [
     ForAll("A nonnegative factor passes through", HOMOGENEITY, given=[c >= 0]),
     ForAll("So a neuron is unchanged when its inner weights are normalised", SAME_NEURON, given=[norm(v) > 0]),
     Have("The ramp never falls", nondecreasing(RAMP)),
@@ -114,7 +114,7 @@ def _rescaled(rng: np.random.Generator) -> Instance:
     }
 
 
-CHECKS = [
+CHECKS: list[Step] = [
     ForAll("The ramp is 0 up to 0, and 1 from 1 on", Eq(RAMP(r), 0) & Eq(RAMP(c), 1), given=[r <= 0, c >= 1]),
     ForRandom(
         "The float code evaluates a shallow network",

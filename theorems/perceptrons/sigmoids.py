@@ -9,6 +9,7 @@ from theorems import Benchmark, Claim, Every, Figure, ForAll, Have, Series, Theo
 from theorems.network.activations import ACTIVATIONS, Z
 from theorems.perceptrons.accuracy import accuracy_steps
 from theorems.proof.sources import peyre
+from theorems.proof.steps import Step
 from theorems.symbolic.activations import increasing, sigmoid
 
 __all__ = ["ACTIVATIONS"]
@@ -36,7 +37,7 @@ THEOREM = Theorem(
     ],
 )
 
-STEPS = [
+STEPS: list[Step] = [
     Have("The logistic function increases", increasing(LOGISTIC)),
     Have("Its limits are 0 and 1", _runs_from_zero_to_one(LOGISTIC)),
     Have("The scaled arctangent increases", increasing(ARCTAN)),
@@ -50,7 +51,7 @@ FALSE_VARIANTS = [
 
 # Examples, and checks of the float code.
 
-CHECKS = [
+CHECKS: list[Step] = [
     ForAll("Shifted and halved, tanh is a logistic function", Eq((1 + TANH(Z)) / 2, LOGISTIC(2 * Z))),
     *accuracy_steps("sigmoid"),
     *accuracy_steps("arctan"),
