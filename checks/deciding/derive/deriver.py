@@ -14,15 +14,16 @@ from checks.deciding.derive.integrands import is_integrability
 from checks.deciding.derive.integration import Integration
 from checks.deciding.derive.needs import needed
 from checks.deciding.prove.direct import direct
-from checks.deciding.prove.plans import DIRECT, OPEN, Plan, Plans, Stuck, cases
+from checks.deciding.prove.plans import DIRECT, OPEN, Plan, Plans, Stuck, cases, keeping
 from checks.deciding.prove.prover import Prover
 from checks.deciding.prove.tactics.cases import alternatives, branches
 from checks.deciding.prove.tactics.termwise import termwise
-from checks.deciding.shapes import has_unknowns, is_kink, outer_parts
+from checks.deciding.shapes import has, has_unknowns, is_kink, outer_parts
+from checks.kernel.algebra import is_applied
 from checks.kernel.checking import Proof
 from checks.kernel.formulas import FALSE, TESTS, negation
 from checks.kernel.rules import Sequent
-from checks.kernel.terms import OutOfReach, Term
+from checks.kernel.terms import INTEGER, OutOfReach, Term
 
 SECONDS_FOR_A_REACH = 6
 SECONDS_TO_SPARE_A_FACT = 0.1
@@ -51,6 +52,8 @@ class Deriver(Prover):
             return proof
         if not has_unknowns(*sequent.formulas) and not any(map(is_quantified, sequent.hypotheses)):
             return self._plain.completed(sequent, OPEN, depth)
+        if proof := self._from_the_bounds_alone(sequent):
+            return proof
         for in_parts in Entrywise(self.completed).plans(sequent):
             if proof := self.completed(sequent, in_parts, depth):
                 return proof
@@ -58,6 +61,15 @@ class Deriver(Prover):
             return self.completed(sequent, plan, depth)
         proofs = (self.completed(sequent, plan, depth - cost) for cost, plan in self._plans_for(sequent, depth))
         return next(filter(None, proofs), None)
+
+    def _from_the_bounds_alone(self, sequent: Sequent) -> Proof | None:
+        """A statement about special functions often needs only the bounds on its own variables."""
+        goal = sequent.goal
+        if has_unknowns(goal) or not has(goal, _is_special):
+            return None
+        bounds = (each for each in sequent.hypotheses if each.op in ("<", "<=") and each.free <= goal.free)
+        plain = {each for each in bounds if not atoms_in(each) and not has(each, _is_special)}
+        return self._plain.completed(sequent, keeping(plain.__contains__, OPEN))
 
     def _plans_for(self, sequent: Sequent, depth: int) -> Iterator[tuple[int, Plan]]:
         """Each with the depth that it uses up."""
@@ -71,6 +83,7 @@ class Deriver(Prover):
         if addition := next(_safely(0, self._additions.plans(sequent, grounding, depth)), None):
             yield addition
             return
+        yield from _safely(0, self._integration.pointwise(sequent, grounding, depth)) if self._integration else ()
         yield from _safely(0, self._as_a_plain_lemma(sequent, depth))
         if structure.is_existential(sequent.goal):
             yield from _safely(0, map(structure.with_witness, structure.witnesses(sequent)))
@@ -114,6 +127,10 @@ class Deriver(Prover):
             ):
                 used = needed(lemma, proof)
                 yield establishing((fact for fact in facts if fact.formula in used), proof)
+
+
+def _is_special(term: Term) -> bool:
+    return is_applied(term, "exp", "gamma") or (is_applied(term, "power") and term.args[1].sort != INTEGER)
 
 
 def _splits(grounding: Grounding, sequent: Sequent) -> Plans:

@@ -12,7 +12,8 @@ from checks.kernel.checking import Proof
 from checks.kernel.formulas import FALSE, TESTS, TRUE, conjuncts, equal, folded, negation, unequal
 from checks.kernel.normal import Forms, forms_with
 from checks.kernel.rules import Sequent, cited
-from checks.kernel.terms import BINDERS, INTEGER, VECTOR, Term, total
+from checks.kernel.table import PI
+from checks.kernel.terms import BINDERS, INTEGER, VECTOR, Term, parts, total
 
 Justification: TypeAlias = tuple[Sequence["Fact"], Plan]
 
@@ -82,6 +83,12 @@ def has_geometry(term: Term) -> bool:
     return term.sort == VECTOR or (not is_atom(term) and any(map(has_geometry, term.args)))
 
 
+@lru_cache(maxsize=2**14)
+def is_analytic(term: Term) -> bool:
+    """Whether it holds a gamma value or a symbolic power of π, which slow z3 down and seldom bear on anything else."""
+    return has(term, lambda part: is_applied(part, "gamma") or (is_symbolic_power(part) and PI in parts(part.args[0])))
+
+
 def is_quantified(formula: Term) -> bool:
     return any(part.op == "every" for part in outer_parts(formula))
 
@@ -138,6 +145,7 @@ class Context:
             return atoms_in(fact) <= atoms and not any(x.sort == VECTOR for x in fact.free - formula.free)
 
         plain = [fact for each, fact in self.facts.items() if _is_of_comparisons(each)]
+        plain = plain if is_analytic(formula) else [fact for fact in plain if not is_analytic(fact.formula)]
         near = tuple(fact for fact in plain if is_near(fact.formula))
         closest = tuple(fact for fact in near if fact.formula.free <= formula.free)
         if not atoms and all(x.sort == INTEGER for x in formula.free):

@@ -6,13 +6,13 @@ from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from checks.deciding.derive.equations import Equations, components
-from checks.deciding.derive.facts import Context, Fact, by_lemma, is_quantified
+from checks.deciding.derive.facts import Context, Fact, atoms_in, by_lemma, is_quantified
 from checks.deciding.derive.gradients import quadratic_gradients
 from checks.deciding.derive.matching import Rule, Values, applications, arguments, head
 from checks.deciding.derive.powers import power_relations
 from checks.deciding.derive.totals import finiteness, relations
 from checks.deciding.prove.plans import DIRECT, Plan, Step, by
-from checks.deciding.shapes import gap, outer_parts, polynomial_of, variables_in
+from checks.deciding.shapes import gap, has_unknowns, outer_parts, polynomial_of, variables_in
 from checks.deciding.solving import simplified
 from checks.kernel.algebra import is_applied
 from checks.kernel.formulas import FALSE, TESTS, TRUE, all_of, any_of, compared, folded, negation
@@ -69,6 +69,7 @@ class Grounding:
         self.open_clauses: dict[Term, Fact] = {}
         """The disjunctions that are not settled."""
         self._rules: list[Rule] = []
+        self._conditions = {part for each in sequent.hypotheses if each.op == "or" for part in each.args}
         self._present: dict[tuple[object, ...], dict[Term, None]] = {}
         self._distances: dict[Term, int] = {}
         self._distance_of: dict[Fact, int] = {}
@@ -135,7 +136,9 @@ class Grounding:
             return
         self._note(formula, distance)
         if formula.op == "every":
-            self._rules.append(Rule(fact))
+            # A plain statement that was proved as a premise has done its work, and its instances would only be noise.
+            if has_unknowns(formula) or negation(formula) not in self._conditions:
+                self._rules.append(Rule(fact))
         elif formula.op == "=" and formula.args[0].sort == VECTOR:
             self._unsolved.append(fact)
             self._compounds += (side for side in formula.args if side.op == "add")
@@ -171,6 +174,15 @@ class Grounding:
     def _detach(self, clause: Fact) -> None:
         """Strike out the alternatives that fail."""
         *conditions, last = clause.formula.args
+        # Such as that a power or a gamma value is defined, where its argument is positive.
+        if (
+            conditions[0].op == "<"
+            and conditions[0].args[0] is ZERO
+            and _is_a_domain(clause.formula)
+            and self.context.shown(conditions[0])
+        ):
+            del self.open_clauses[clause.formula]
+            return
         denials = {part: self.context.shown(negation(part)) for part in conditions}
         if negation(last) in self.context.facts:
             denials[last] = self.context.facts[negation(last)]
@@ -305,6 +317,10 @@ def _ratio(vector: Term, unit: Term) -> Term | None:
 
 def _is_an_identity(formula: Term) -> bool:
     return formula.op in ("<=", "=") and polynomial_of(gap(formula)) == {}
+
+
+def _is_a_domain(clause: Term) -> bool:
+    return not atoms_in(clause) and any(is_applied(part, "floor") for part in parts(clause))
 
 
 def _is_of_indices(formula: Term) -> bool:

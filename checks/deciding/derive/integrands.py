@@ -119,7 +119,9 @@ class Integrands:
         # No later step could put in the value of an integral that stands under a sum.
         self._as_given = self._at_its_value if met else self.as_known
         self._above = frozenset([*met, *self.integrals])
-        self.known = sorted(filter(self._existence, self.integrals), key=lambda each: (not self.has_value(each), _size(each)))
+        self.known = sorted(
+            filter(self._existence, self.integrals), key=lambda each: (not self.has_value(each), _size(each))
+        )
         self._definitions = dict(filter(_is_a_definition, (fact.formula.args for fact in self._equations())))
         self._evaluations: dict[Term, Evaluation] = {}
         self._pivots: dict[Monomial, _Row] = {}
@@ -269,9 +271,7 @@ class Integrands:
         operation = instance(integral, self.x)
         within = self._sequent.assuming(at_most(operation.args[1], index), at_most(index, operation.args[2]))
         each = self.integral(instance(operation, index))
-        of_a_term = Integrands(
-            within.to_show(converges(each)), [each], self._method, self._above
-        ).evaluation(each)
+        of_a_term = Integrands(within.to_show(converges(each)), [each], self._method, self._above).evaluation(each)
         if of_a_term is None:
             return None
         exchanged, value = (with_body(operation, index, body) for body in (each, of_a_term.value))

@@ -10,7 +10,20 @@ from checks.deciding.derive.facts import Fact, atoms_in, establishing
 from checks.deciding.derive.grounding import Grounding, Reach
 from checks.deciding.derive.integrands import Evaluation, Integrands, Method, Sums, given, integrals_in, measure_of
 from checks.deciding.derive.needs import needed
-from checks.deciding.prove.plans import DIRECT, OPEN, Plan, Plans, Stuck, by, cases, for_any, have, keeping, rewriting, using
+from checks.deciding.prove.plans import (
+    DIRECT,
+    OPEN,
+    Plan,
+    Plans,
+    Stuck,
+    by,
+    cases,
+    for_any,
+    have,
+    keeping,
+    rewriting,
+    using,
+)
 from checks.deciding.shapes import gap, has_unknowns, outer_parts, polynomial_of, totals_in
 from checks.kernel.algebra import is_applied
 from checks.kernel.checking import Proof
@@ -32,6 +45,8 @@ class Integration:
     def __init__(self, completed: Completed, plainly: Completed) -> None:
         self._completed, self._plainly = completed, plainly
         self._integrands: dict[tuple[Sequent, int], list[Integrands]] = {}
+        self._superseded: set[tuple[Sequent, int]] = set()
+        """Those that were split or given more facts, and so are not compared pointwise as they stand."""
         self._sums: Sums = {}
         self._related: set[tuple[Sequent, int]] = set()
         self._sources: dict[Term, Term] = {}
@@ -39,11 +54,13 @@ class Integration:
 
     def plans(self, sequent: Sequent, grounding: Grounding, depth: int) -> Plans:
         if (coincidence := _coincidence(sequent, grounding)) is not None:
+            self._superseded.add((sequent, depth))
             yield cases(coincidence, by("propagate"), by("propagate"))
         elif (sequent, depth) not in self._related and (plan := self._with_relations(sequent, grounding, depth)):
+            self._superseded.add((sequent, depth))
             yield plan
         else:
-            yield from self._pointwise(sequent, grounding, depth)
+            yield from self._by_values(sequent, grounding, depth)
 
     def _with_relations(self, sequent: Sequent, grounding: Grounding, depth: int) -> Plan | None:
         """Add what linearity says of the integrals that occur, and the integrals of the pointwise inequalities."""
@@ -57,10 +74,11 @@ class Integration:
                     self._sources |= {each: source for each in new if each.op != "tends"}
         return partial(self._with_those_needed, facts, depth) if facts else None
 
-    def _pointwise(self, sequent: Sequent, grounding: Grounding, depth: int) -> Plans:
+    def pointwise(self, sequent: Sequent, grounding: Grounding, depth: int) -> Plans:
         """Compare the integrands, for a goal that is linear in integrals or says that one exists."""
         goal = sequent.goal
-        yield from self._by_values(sequent, grounding, depth)
+        if (sequent, depth) in self._superseded:
+            return
         for integrands in self._by_measure(sequent, grounding, depth) if integrals_in(goal) else ():
             if goal.op in ("<=", "=") and goal.args[0].sort != VECTOR:
                 yield from islice(self._by_comparison(sequent, integrands, depth), MOST_COMPARISONS if depth else 1)
@@ -166,7 +184,9 @@ class Integration:
         for integral in in_the_goal:
             for other in (each for each in others if each is not integral and each.sort == integral.sort):
                 is_new = {equal(integral, other), equal(other, integral)}.isdisjoint(sequent.hypotheses)
-                is_settled = integral in integrands.known and integrands.has_value(integral) and integrands.has_value(other)
+                is_settled = (
+                    integral in integrands.known and integrands.has_value(integral) and integrands.has_value(other)
+                )
                 if is_new and not is_settled and not (_is_polynomial(integral) and _is_polynomial(other)):
                     citation = ("same_body", integral, integrands.x, instance(other, integrands.x))
                     why = using(*citation, premise=partial(self._at_a_point, depth=min(depth, 1)))

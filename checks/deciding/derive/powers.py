@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 
-from checks.deciding.derive.facts import Context, Fact, by_lemma, is_symbolic_power
+from checks.deciding.derive.facts import Context, Fact, by_lemma, has_vectors, is_analytic, is_symbolic_power
 from checks.deciding.prove.plans import DIRECT
 from checks.deciding.shapes import rational_value
 from checks.kernel.formulas import all_of, at_most, below, equal, folded
@@ -14,7 +14,9 @@ WIDEST_STEP = 4
 
 
 def power_relations(present: Sequence[Term], context: Context) -> Iterator[Fact]:
-    powers = list(filter(is_symbolic_power, present))
+    powers = [
+        each for each in filter(is_symbolic_power, present) if not is_analytic(each) and not has_vectors(each.args[0])
+    ]
     for power in powers:
         yield from _bounds(power, context)
     for lower, higher in permutations(powers, 2):

@@ -117,7 +117,9 @@ def _have(theory: Theory, step: Have) -> Verdict:
     try:
         known, instances = explicit_facts(step, argument, theory) if step.by else (theory.known(), ())
     except Slip as slip:
-        return refutation(theory, argument.goal.statement, effort=1, bound=argument.goal.variables) or undecided(str(slip))
+        return refutation(theory, argument.goal.statement, effort=1, bound=argument.goal.variables) or undecided(
+            str(slip)
+        )
     return _decided(theory, known, [replace(argument, instances=instances)])
 
 

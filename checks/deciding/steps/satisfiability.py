@@ -40,7 +40,9 @@ def _undefined_in(*statements: Term) -> set[object]:
 
 def _is_foreign(theory: Theory, statement: Term) -> bool:
     """Whether it holds a constant, a function or a measure that the theorem does not."""
-    return not _undefined_in(statement) <= _undefined_in(*theory.assumptions, *(goal.statement for goal in theory.goals))
+    return not _undefined_in(statement) <= _undefined_in(
+        *theory.assumptions, *(goal.statement for goal in theory.goals)
+    )
 
 
 def refutation(theory: Theory, statement: Term, *, effort: int, bound: Sequence[Term] = ()) -> Verdict | None:

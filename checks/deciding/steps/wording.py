@@ -51,9 +51,12 @@ def _plain_text(value: Term) -> str:
         condition, then, otherwise = map(_plain_text, value.args)
         return f"{f'({then})' if value.args[1].op == 'if' else then} if {condition}, else {otherwise}"
     if value.op in ("and", "or"):
-        return f" {value.op} ".join(
-            f"({_plain_text(each)})" if each.op in ("and", "or") else _plain_text(each) for each in value.args
-        ) or str(value is TRUE).lower()
+        return (
+            f" {value.op} ".join(
+                f"({_plain_text(each)})" if each.op in ("and", "or") else _plain_text(each) for each in value.args
+            )
+            or str(value is TRUE).lower()
+        )
     if value.op in TESTS:
         return f" {value.op} ".join(map(_plain_text, value.args))
     if value.op == "number":
@@ -118,7 +121,9 @@ def _measure(name: str, measure: Measure, dimension: int, taken: set[str]) -> di
     for weight, point in measure.masses:
         size = _text(simplified(replaced(absolute(weight), renamed)), dimension)
         mass = f"dirac({_text(replaced(point, renamed), dimension)})"
-        masses += [] if size == "0" else [mass if size == "1" else f"({size})*{mass}" if " " in size else f"{size}*{mass}"]
+        masses += (
+            [] if size == "0" else [mass if size == "1" else f"({size})*{mass}" if " " in size else f"{size}*{mass}"]
+        )
     arguments = f"({', '.join(map(name_of, renamed.values()))})" * bool(renamed)
     return {name.partition("\N{NULL}")[0] + arguments: " + ".join(masses) or "0"}
 

@@ -116,7 +116,9 @@ class _Confirmation:
         if (plan := self._without_an_operator(sequent)) is not None:
             return plan
         if goal.op == "or" and goal.args:
-            return first_of(*(by("alternative", each, then=self.plan) for each in self._alternatives(goal)), self._derived)
+            return first_of(
+                *(by("alternative", each, then=self.plan) for each in self._alternatives(goal)), self._derived
+            )
         if goal.op == "not" and goal.args[0].op == "every":
             plans = (self._with_witness(values, goal) for values in self._witnesses(sequent))
             return first_of(*islice(plans, MOST_WITNESSES), self._by_contradiction)
@@ -191,7 +193,9 @@ class _Confirmation:
 
         def joined(values: dict[Term, Term]) -> list[Term]:
             columns = ([plain.in_space(values[each]) for each in plain.of(x)] for x in variables)
-            return [vector(tuple(each)) if x.sort == VECTOR else each[0] for x, each in zip(variables, columns, strict=True)]
+            return [
+                vector(tuple(each)) if x.sort == VECTOR else each[0] for x, each in zip(variables, columns, strict=True)
+            ]
 
         if not sequent.goal.free:
             with suppress(OutOfReach, *FAULTS):
@@ -205,7 +209,12 @@ class _Confirmation:
                 yield joined(dict(zip(unknowns, solution(gaps, unknowns), strict=True)))
         near = [x for x in outer_parts(body) if x.free and x.free.isdisjoint(variables) and x.sort <= VECTOR]
         near += [ZERO, ONE, ORIGIN, axis(0), *(x + 1 for x in near if x.sort <= REAL)]
-        yield from product(*([x for x in near if x.sort <= each.sort and (x.sort == VECTOR) == (each.sort == VECTOR)] for each in variables))
+        yield from product(
+            *(
+                [x for x in near if x.sort <= each.sort and (x.sort == VECTOR) == (each.sort == VECTOR)]
+                for each in variables
+            )
+        )
 
     def _with_witness(self, values: Sequence[Term], goal: Term) -> Plan:
         fails = nothing = goal.args[0]
@@ -233,7 +242,9 @@ class _Confirmation:
         """For all values of the integers at once; or else with the least value of one taken apart from the rest."""
         at_once = self._recursions.plan
         ranges = [(k, *_range(k, sequent)) for k in variables_in(*sequent.formulas) if k.sort == INTEGER]
-        spans = [(LONGEST_RANGE + 1 if high is None else high - low, k, low) for k, low, high in ranges if low is not None]
+        spans = [
+            (LONGEST_RANGE + 1 if high is None else high - low, k, low) for k, low, high in ranges if low is not None
+        ]
         if not spans:
             return at_once
         span, k, low = min(spans, key=lambda each: each[0])

@@ -198,7 +198,9 @@ class Coordinates:
         if term.op == "limit" or any(end.sort > REAL for end in ends):
             raise OutOfReach("floats do not reach a limit")
         is_zero = [each is ZERO and term.op != "product" for each in values]
-        return tuple(ZERO if zero else bind(term.op, bound, each, *ends) for each, zero in zip(values, is_zero, strict=True))
+        return tuple(
+            ZERO if zero else bind(term.op, bound, each, *ends) for each, zero in zip(values, is_zero, strict=True)
+        )
 
 
 def _applied(function: str, arguments: list[Term]) -> Term:

@@ -61,7 +61,9 @@ class Family(Coordinates):
         self._first: dict[tuple[Unknown, int], Term] = {}
         for x in question.constants:
             if x not in question.hint.values:
-                self.parameters |= dict.fromkeys(self.components(x), Parameter(0, 0, 1) if x.sort == VECTOR else Parameter(1, 1, 1))
+                self.parameters |= dict.fromkeys(
+                    self.components(x), Parameter(0, 0, 1) if x.sort == VECTOR else Parameter(1, 1, 1)
+                )
         for function in question.functions:
             self.formula(function)
         self.recursions = self._recursions()
@@ -101,7 +103,9 @@ class Family(Coordinates):
             return super().masses(measure, arguments)
         if measure not in self._masses:
             count = self._choices.masses[list(self.question.measures).index(measure)]
-            self._masses[measure] = templates.masses(count, self.dimension, self._new, partial(self._new, is_weight=True))
+            self._masses[measure] = templates.masses(
+                count, self.dimension, self._new, partial(self._new, is_weight=True)
+            )
         return self._masses[measure]
 
     def formula(self, function: Unknown) -> tuple[Numbers, Numbers] | None:
@@ -132,7 +136,9 @@ class Family(Coordinates):
     def _follow(self, function: Unknown, rules: Sequence[Rule]) -> None:
         """While its rules are solved, each coordinate of the function is an unknown of its own."""
         parameters, sort = self.flat(self.question.functions[function].parameters), min(function.sort, REAL)
-        unknowns = [Unknown(f"{function.name}[{at}]", sort, (0,) * len(parameters)) for at in range(self._size(function))]
+        unknowns = [
+            Unknown(f"{function.name}[{at}]", sort, (0,) * len(parameters)) for at in range(self._size(function))
+        ]
         self._define(function, parameters, tuple(node("call", *parameters, data=each) for each in unknowns))
         try:
             pieces = [self._piece(rule) for rule in rules]
@@ -176,7 +182,9 @@ class Family(Coordinates):
         """Where the rule applies, and the value there, in the function's parameters."""
         values = self.solved(rule, self.of(rule.target))
         conditions, theirs, ours = [], [], []
-        for parameter, argument in zip(self.question.functions[rule.target.data].parameters, rule.target.args, strict=True):
+        for parameter, argument in zip(
+            self.question.functions[rule.target.data].parameters, rule.target.args, strict=True
+        ):
             if place := shifted(argument, rule.clause.variables):
                 theirs += self.of(place[0])
                 whole = floor(parameter) if place[0].sort < parameter.sort else parameter
@@ -226,7 +234,9 @@ class Family(Coordinates):
                 body = tuple(choice(self.one(holds), *pair) for pair in zip(self.flat(values), body, strict=True))
         return body
 
-    def _recur(self, function: Unknown, unknowns: Sequence[Unknown], rule: Rule, pieces: Sequence[tuple[Term, Numbers]]) -> None:
+    def _recur(
+        self, function: Unknown, unknowns: Sequence[Unknown], rule: Rule, pieces: Sequence[tuple[Term, Numbers]]
+    ) -> None:
         position, start, offset = self._range(rule)
         start = offset if start is None else start
         if position is None or abs(start) > LATEST_START:
@@ -234,7 +244,9 @@ class Family(Coordinates):
         own = self.question.functions[function].parameters
         parameters, index = self.flat(own), own[position]
         place = tuple(INDEX if x is index else number(1) for x in parameters)
-        general = [piece for piece in pieces if not any(each.op == "=" and index in each.args for each in conjuncts(piece[0]))]
+        general = [
+            piece for piece in pieces if not any(each.op == "=" and index in each.args for each in conjuncts(piece[0]))
+        ]
         if not general:
             raise OutOfReach("it has no rule for the later indices")
         values = general[-1][1]
@@ -248,7 +260,11 @@ class Family(Coordinates):
             call = node("call", index if index.sort == INTEGER else floor(index), data=sequence)
             self._define(unknown, parameters, (call,))
             lowest = min(0, start - 1)
-            body.append(call if index.sort == INTEGER else choice(below(index, lowest), self._first_value(sequence, lowest), call))
+            body.append(
+                call
+                if index.sort == INTEGER
+                else choice(below(index, lowest), self._first_value(sequence, lowest), call)
+            )
         self._define(function, parameters, tuple(body))
 
     def _recursions(self) -> tuple[Recursion, ...]:

@@ -136,7 +136,9 @@ class Floats:
             raise OutOfReach("it is nested too deeply") from None
         return name
 
-    def _inner(self, term: Term, bound: Sequence[Term], write: Callable[[dict[Term, str]], str], scope: dict[Term, str]) -> str:
+    def _inner(
+        self, term: Term, bound: Sequence[Term], write: Callable[[dict[Term, str]], str], scope: dict[Term, str]
+    ) -> str:
         """A function for the body of a binder, and the tuple of the outer variables that it takes first."""
         outer = [x for x in in_order(term.free) if x in scope and x not in bound]
         return f"{self._function([*outer, *bound], write)}, ({''.join(f'{scope[x]}, ' for x in outer)})"
@@ -163,12 +165,16 @@ class Floats:
         op = term.op
         if op == "if":
             holds = self._truth(term.args[0], dict(scope))
-            return f"{self._written(term.args[1], dict(scope))} if {holds} else {self._written(term.args[2], dict(scope))}"
+            return (
+                f"{self._written(term.args[1], dict(scope))} if {holds} else {self._written(term.args[2], dict(scope))}"
+            )
         if op in ("sum", "product", "integral"):
             bound, body = unpacked(term)
             ends = ", ".join(self._written(end, scope) for end in term.args[1:])
             inner = self._inner(body, [bound], partial(self._written, body), scope)
-            return f"integral({inner}, {ends})" if op == "integral" else f"total({inner}, {ends}, {int(op == 'product')})"
+            return (
+                f"integral({inner}, {ends})" if op == "integral" else f"total({inner}, {ends}, {int(op == 'product')})"
+            )
         if op in ("root", "undefined"):
             return repr(float(Evaluation({}).value(term))) if op == "root" else "1 / 0"
         args = [self._written(each, scope) for each in term.args]

@@ -101,7 +101,9 @@ def by_algebra(sequent: Sequent) -> Plan:
     if can_fail is False:
         return Proof("arithmetic", (frozenset(), (), False))
     is_algebraic = all(map(_is_algebraic, parts(*sequent.formulas)))
-    has_integers = any(has(each, lambda part: part.op == "variable" and part.sort == INTEGER) for each in sequent.formulas)
+    has_integers = any(
+        has(each, lambda part: part.op == "variable" and part.sort == INTEGER) for each in sequent.formulas
+    )
     if can_fail and is_algebraic and not has_integers:
         raise Stuck
     if can_fail:

@@ -49,8 +49,12 @@ class Question:
         hinted += [each for measure in hint.measures.values() for mass in measure.masses for each in mass]
         self._parts = list(parts(*statement.given, statement.conclusion, *hinted))
         bound = {x for each in (*hint.functions.values(), *hint.measures.values()) for x in each.parameters}
-        self.constants = [x for x in in_order(x for x in self._parts if x.op == "variable") if x not in {*bound, *places}]
-        self.numbers = list(dict.fromkeys(float(x.data) for x in self._parts if x.op == "number" and abs(x.data) < 10**9))
+        self.constants = [
+            x for x in in_order(x for x in self._parts if x.op == "variable") if x not in {*bound, *places}
+        ]
+        self.numbers = list(
+            dict.fromkeys(float(x.data) for x in self._parts if x.op == "number" and abs(x.data) < 10**9)
+        )
         calls = [part for part in self._parts if part.op == "call" and part is not DIMENSION]
         self.functions = {f: self._signature(f, calls) for f in dict.fromkeys(call.data.base for call in calls)}
         integrals = [x for x in self._parts if x.op in ("measured", "tends") and x.data.measure not in ("", VOLUME)]
@@ -75,7 +79,9 @@ class Question:
             bodies = (part.args[0] for part in self._parts if part.op in kinds)
             return any(part.op == "call" and part.data.base == function and part.loose for part in parts(*bodies))
 
-        is_smooth = stands_in("gradient", "derivative") or any(x.op == "smooth" and x.data == function for x in self._parts)
+        is_smooth = stands_in("gradient", "derivative") or any(
+            x.op == "smooth" and x.data == function for x in self._parts
+        )
         others = [x.sort for x in parameters if x not in indices]
         if function.sort > VECTOR:
             indices, others = (), [x.sort for x in parameters]

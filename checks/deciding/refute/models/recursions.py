@@ -24,11 +24,14 @@ class Recursions:
     def __init__(self, model: Model, statements: Sequence[Term], landmarks: Sequence[float]) -> None:
         self._model, self._statements, self._landmarks = model, statements, landmarks
         self._unrolling = unrolling = Unrolling(model)
-        self.facts = Sequent((), all_of()).assuming(*map(folded, Model(recursions=model.recursions).definitions())).hypotheses
+        self.facts = (
+            Sequent((), all_of()).assuming(*map(folded, Model(recursions=model.recursions).definitions())).hypotheses
+        )
         self._starts = {each.sequence: each.start + len(each.first_values) for each in model.recursions}
         self._lags = {
             each.sequence: max(
-                (int(rational_value(each.counter - call.args[0]) or 0) for call in unrolling.calls_in(each.later)), default=0
+                (int(rational_value(each.counter - call.args[0]) or 0) for call in unrolling.calls_in(each.later)),
+                default=0,
             )
             for each in model.recursions
         }
@@ -69,7 +72,9 @@ class Recursions:
 
             for call in sorted(calls, key=age, reverse=True) if left else ():
                 is_due = age(call) >= self._lags[call.data] or even_the_oldest
-                if is_due and (plan := self._by_recursion(tidy, call, partial(self._expanded, then, False, left=left - 1))):
+                if is_due and (
+                    plan := self._by_recursion(tidy, call, partial(self._expanded, then, False, left=left - 1))
+                ):
                     return plan
             return then
 

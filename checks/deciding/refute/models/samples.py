@@ -66,7 +66,14 @@ class Samples:
         return self._over(label, lambda *at: body(*outer, *[points[each] for each in at]), tuples, is_universal, points)
 
     def integers(
-        self, label: int, body: Body, outer: tuple[float, ...], low: float, high: float, is_universal: bool, is_inner: bool
+        self,
+        label: int,
+        body: Body,
+        outer: tuple[float, ...],
+        low: float,
+        high: float,
+        is_universal: bool,
+        is_inner: bool,
     ) -> float:
         horizon = min(self.horizon, INNER_HORIZON) if is_inner else self.horizon
         if low == -inf:
@@ -80,7 +87,12 @@ class Samples:
         return self._over(label, lambda k: body(*outer, k), tuples, is_universal, None)
 
     def _over(
-        self, label: int, body: Body, tuples: Iterable[tuple[int, ...]], is_universal: bool, pool: Sequence[float] | None
+        self,
+        label: int,
+        body: Body,
+        tuples: Iterable[tuple[int, ...]],
+        is_universal: bool,
+        pool: Sequence[float] | None,
     ) -> float:
         least = FAR
         for at in tuples:

@@ -40,7 +40,9 @@ def _kinked(xs: Numbers, new: New, _: int) -> Term:
 
 def _huber_of(x: Term, width: Term) -> Term:
     width = absolute(width)
-    return choice(below(width, x), width * x - width**2 / 2, choice(below(x, -width), -width * x - width**2 / 2, x**2 / 2))
+    return choice(
+        below(width, x), width * x - width**2 / 2, choice(below(x, -width), -width * x - width**2 / 2, x**2 / 2)
+    )
 
 
 def _huber(xs: Numbers, new: New, _: int) -> Term:
@@ -166,7 +168,9 @@ def templates(sort: Sort, indices: int, others: Sequence[Sort], *, is_smooth: bo
     elif is_smooth:
         shapes = [_quadratic, _huber, _well] if VECTOR in others else [_quadratic, _cubic]
     else:
-        shapes = [_affine, _step, _quadratic, _four_values] if is_random else [_quadratic, _kinked, _clipped, _step, _cubic]
+        shapes = (
+            [_affine, _step, _quadratic, _four_values] if is_random else [_quadratic, _kinked, _clipped, _step, _cubic]
+        )
     patterns: list[Pattern] = [_fixed, _listed, _alternating, _linear] if indices else [_fixed]
     patterns += [_diagonal] * (indices > 1) + [_harmonic, _geometric] * (indices > 0 and sort != INTEGER)
     pairs = sorted(product(enumerate(shapes), enumerate(patterns)), key=lambda pair: pair[0][0] + pair[1][0])

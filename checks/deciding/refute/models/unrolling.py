@@ -26,7 +26,9 @@ def term_at(sequence: Unknown, index: int) -> Term:
 class Unrolling:
     def __init__(self, model: Model) -> None:
         self.recursions = {each.sequence: each for each in model.recursions}
-        self.definitions = {each.sequence: folded(Model(recursions=(each,)).definitions()[-1]) for each in model.recursions}
+        self.definitions = {
+            each.sequence: folded(Model(recursions=(each,)).definitions()[-1]) for each in model.recursions
+        }
         self._first = {
             term_at(each.sequence, each.start + at): value
             for each in model.recursions
@@ -73,7 +75,9 @@ class Unrolling:
             value = self._plain.one(closed)
             if value.op != "number" and (exact := rational_value(value)) is not None:
                 value = number(exact)
-            is_huge = value.data.height_bits() > MOST_BITS if value.op == "number" else len(list(parts(value))) > MOST_PARTS
+            is_huge = (
+                value.data.height_bits() > MOST_BITS if value.op == "number" else len(list(parts(value))) > MOST_PARTS
+            )
             if is_huge or has_unknowns(value):
                 raise Stuck
             self._values[call] = value if value.op == "number" else closed

@@ -232,7 +232,9 @@ class Walk:
         constants: dict[Unknown, Term] = {}
         for sequence, start, first_values, _, _ in self._family.recursions:
             with suppress(*FAULTS):
-                first, *later = (self._floats.term_of(sequence, start + at) for at in range(len(first_values) + LONG[1]))
+                first, *later = (
+                    self._floats.term_of(sequence, start + at) for at in range(len(first_values) + LONG[1])
+                )
                 if all(abs(each - first) <= 1e-12 * abs(first) for each in later):
                     constants[sequence] = replaced(first_values[0], values) if first_values else rational(first)
         return Suspect(self._family.model(values, constants), tuple(self._floats.samples.points))
