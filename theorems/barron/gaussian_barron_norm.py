@@ -8,23 +8,87 @@ from numpy.typing import ArrayLike
 from sympy import And, Eq, Expr, Rational, Symbol, exp, gamma, lambdify, pi, sqrt, symbols
 from sympy.logic.boolalg import Boolean
 
-from theorems import Agrees, Benchmark, Cited, Claim, Figure, ForAll, ForEach, Series
+from theorems import (
+    Agrees,
+    Benchmark,
+    Claim,
+    Every,
+    Figure,
+    ForAll,
+    ForEach,
+    Have,
+    Series,
+    Theorem,
+    euclidean,
+    integral,
+    norm,
+    vectors,
+    volume,
+)
 from theorems.barron.gamma_ratios import RATIO_ERROR, half_step_ratio
+from theorems.classical import fourier, integration
 from theorems.network.activations import Floats
 from theorems.network.arguments import counting
 from theorems.proof.sources import peyre
 from theorems.proof.steps import Instance
-from theorems.symbolic.fourier import even_transform, radial_integral
+from theorems.symbolic.fourier import even_transform, radial_integral, seminorm, size_of_transform
 
 __all__ = ["MEAN_NORM", "gaussian_barron_norm"]
 
 d = Symbol("d", integer=True, positive=True)
-r, m, m_next = symbols("r m m_{d+1}", positive=True)
-x, xi = symbols("x xi", real=True)
+r = Symbol("r", positive=True)
+x, xi, z = vectors("x xi z")
 
 MEAN_NORM = sqrt(2) * gamma((d + 1) / 2) / gamma(d / 2)
 LOWER_BOUND, UPPER_BOUND = d / sqrt(d + 1), sqrt(d)
 ROUGH_VALUE = sqrt(d - Rational(1, 2))
+
+
+def density(length: Expr) -> Expr:
+    """That of a standard normal vector, at a point of this length."""
+    return exp(-(length**2) / 2) / (2 * pi) ** (d / 2)
+
+
+def _between_bounds(mean: Expr) -> Boolean:
+    return And(LOWER_BOUND <= mean, mean <= UPPER_BOUND)
+
+
+transform = size_of_transform(exp(-(norm(x) ** 2) / 2), x, xi, d)
+barron_seminorm = seminorm(transform, xi)
+expected_norm = integral(norm(z) * density(norm(z)), z, volume)
+
+theorem = Theorem(
+    assume=[euclidean(d)],
+    show=[Eq(barron_seminorm, expected_norm), Eq(barron_seminorm, MEAN_NORM), _between_bounds(barron_seminorm)],
+)
+
+steps = [
+    transformed := fourier.GAUSSIAN_TRANSFORM.at({fourier.a: Rational(1, 2)}),
+    normal := Have(
+        "The transform is the normal density, so the seminorm has the integrand of E‖Z‖",
+        Every(xi, Eq(norm(xi) * transform, norm(xi) * density(norm(xi)))),
+        by=[transformed, euclidean(d)],
+    ),
+    moment := ForAll(
+        "Over the radius, the mean norm is a ratio of gamma values",
+        Eq(integration.SPHERE_AREA * radial_integral(r * density(r), r, d), MEAN_NORM),
+    ),
+    polar := integration.POLAR_COORDINATES.at({**integration.radial(r * density(r)), integration.value: MEAN_NORM}),
+    mean := Have("So that ratio is E‖Z‖", Eq(expected_norm, MEAN_NORM), by=[moment, polar, euclidean(d)]),
+    same := Have("So it is the seminorm too", Eq(barron_seminorm, MEAN_NORM), by=[normal, mean]),
+    Have("The two are equal", Eq(barron_seminorm, expected_norm), by=[same, mean]),
+    gautschi := ForAll("Gautschi's inequality bounds the ratio", _between_bounds(MEAN_NORM)),
+    Have("So it bounds the seminorm", _between_bounds(barron_seminorm), by=[same, gautschi]),
+]
+
+false_variants = [
+    ForAll("The upper bound is attained", Eq(MEAN_NORM, UPPER_BOUND)),
+    ForAll("The upper bound can be lowered to √(d − ½)", MEAN_NORM <= ROUGH_VALUE),
+]
+
+# The float code, and the checks.
+
+t, frequency = symbols("t xi", real=True)
 
 
 def gaussian_barron_norm(dimension: ArrayLike) -> Floats:
@@ -34,12 +98,7 @@ def gaussian_barron_norm(dimension: ArrayLike) -> Floats:
 
 def _moment(power: int) -> Expr:
     """E‖Z‖^power, in polar coordinates."""
-    density = exp(-(r**2) / 2)
-    return radial_integral(r**power * density, r, d) / radial_integral(density, r, d)
-
-
-def _between_bounds(mean: Expr) -> Boolean:
-    return And(LOWER_BOUND <= mean, mean <= UPPER_BOUND)
+    return integration.SPHERE_AREA * radial_integral(r**power * density(r), r, d)
 
 
 def _dimensions() -> Iterator[Instance]:
@@ -61,26 +120,18 @@ claim = Claim(
     statement=r"""For $f(x) = e^{-\|x\|^2/2}$ on $\mathbb{R}^d$ and a standard normal vector $Z$,
         $$\|f\|_B = \mathbb{E}\|Z\| = \sqrt{2}\,\frac{\Gamma((d+1)/2)}{\Gamma(d/2)},$$
         which lies between $d/\sqrt{d+1}$ and $\sqrt{d}$.""",
-    argument=r"""The transform of $f$ is the density of $Z$, one coordinate at a time, so the seminorm is the mean
-        $m_d$ of $\|Z\|$. Polar coordinates give that mean and the mean square, which is $d$. Jensen's inequality
-        then bounds $m_d$ from above, and $m_d\,m_{d+1} = d$ turns the upper bound in dimension $d+1$ into a lower
-        bound in dimension $d$.""",
-    steps=[
+    argument=r"""The transform of $f$ is the density of $Z$, so the seminorm is the mean $m_d$ of $\|Z\|$. Polar
+        coordinates give that mean, and Gautschi's inequality for the gamma function bounds it. The two bounds are
+        one: $m_d\,m_{d+1} = d$ turns the upper bound in dimension $d+1$ into the lower bound in dimension $d$.""",
+    theorem=theorem,
+    steps=steps,
+    checks=[
         ForAll(
-            "In one variable, the transform is the normal density",
-            Eq(even_transform(exp(-(x**2) / 2), x, xi), exp(-(xi**2) / 2) / sqrt(2 * pi)),
+            "In one variable, direct integration gives the same transform",
+            Eq(even_transform(exp(-(t**2) / 2), t, frequency), exp(-(frequency**2) / 2) / sqrt(2 * pi)),
         ),
-        Cited("Fubini's theorem: a product over coordinates is transformed factor by factor"),
-        Cited("Integration in polar coordinates"),
-        ForAll("The mean norm is a ratio of gamma values", Eq(_moment(1), MEAN_NORM)),
-        ForAll("The mean squared norm is d", Eq(_moment(2), d)),
-        Cited("Jensen's inequality: (E Y)² ≤ E Y²"),
+        ForAll("The density has mass 1, and the mean squared norm is d", And(Eq(_moment(0), 1), Eq(_moment(2), d))),
         ForAll("The means in dimensions d and d + 1 multiply to d", Eq(MEAN_NORM * MEAN_NORM.subs(d, d + 1), d)),
-        ForAll(
-            "Jensen's inequality in those two dimensions gives both bounds",
-            _between_bounds(m),
-            given=[m**2 <= d, m_next**2 <= d + 1, Eq(m * m_next, d)],
-        ),
         ForEach(
             "The ratio of gamma values obeys them, and just exceeds √(d − ½)",
             And(_between_bounds(MEAN_NORM), ROUGH_VALUE < MEAN_NORM, MEAN_NORM**2 < ROUGH_VALUE**2 + 1 / d),
@@ -95,10 +146,7 @@ claim = Claim(
             examples=[(1,), (198,), (199,), (200,), (343,), (19_000,), (10**6,), (10**15,)],
         ),
     ],
-    false_variants=[
-        ForAll("The upper bound is attained", Eq(MEAN_NORM, UPPER_BOUND)),
-        ForAll("The upper bound can be lowered to √(d − ½)", MEAN_NORM <= ROUGH_VALUE),
-    ],
+    false_variants=false_variants,
     figures=[
         Figure(
             "E‖Z‖ between its bounds",

@@ -1,7 +1,22 @@
 """The Fourier transform f̂(ξ) = (2π)^−d ∫ f(x) e^{−i⟨ξ,x⟩} dx in real integrals, all left unevaluated."""
 
-from sympy import Expr, Integral, Lt, Symbol, cos, oo, pi
+from sympy import Expr, Integral, Lt, Symbol, cos, oo, pi, sin, sqrt
 from sympy.logic.boolalg import Boolean
+
+from theorems.symbolic.measures import integral as integral_against
+from theorems.symbolic.measures import volume
+from theorems.symbolic.vectors import Vector, inner, norm
+
+
+def size_of_transform(function: Expr, x: Vector, frequency: Expr, dimension: Expr) -> Expr:
+    """|f̂| at a frequency, from the cosine and sine integrals that are its real and imaginary parts."""
+    cosine, sine = (integral_against(function * wave(inner(frequency, x)), x, volume) for wave in (cos, sin))
+    return sqrt(cosine**2 + sine**2) / (2 * pi) ** dimension
+
+
+def seminorm(size: Expr, frequency: Vector) -> Expr:
+    """The Barron seminorm ∫ ‖ξ‖ |f̂(ξ)| dξ of a function whose transform has this size."""
+    return integral_against(norm(frequency) * size, frequency, volume)
 
 
 def even_transform(function: Expr, x: Symbol, frequency: Expr) -> Expr:
