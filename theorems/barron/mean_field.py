@@ -5,9 +5,25 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sympy import Eq, Expr, Function, IndexedBase, Max, Sum, symbols
+from sympy import And, Eq, Expr, Function, Max, Ne, Sum, Symbol, symbols
 
-from theorems import Benchmark, Cited, Claim, ForAll, ForRandom
+from theorems import (
+    Benchmark,
+    Claim,
+    Every,
+    ForAll,
+    ForRandom,
+    Have,
+    Some,
+    Theorem,
+    dirac,
+    inner,
+    integrable,
+    integral,
+    measures,
+    vector_functions,
+    vectors,
+)
 from theorems.network import ACTIVATIONS, ShallowNetwork
 from theorems.network.activations import Floats
 from theorems.network.arguments import law
@@ -18,10 +34,81 @@ from theorems.proof.steps import Instance
 
 __all__ = ["Neurons", "centred_values", "empirical_neurons", "mean_field"]
 
-n, k = symbols("n k", integer=True, positive=True)
-alpha, beta, c, x, U, V, B = symbols("alpha beta c x U V B", real=True)
-u, z, b, p, q = (IndexedBase(name, real=True) for name in "uzbpq")
+n = Symbol("n", integer=True, positive=True)
+k = Symbol("k", integer=True)
+alpha, beta, c, t, U, V, B = symbols("alpha beta c t U V B", real=True)
 sigma = Function("sigma")
+x, w = vectors("x omega")
+mu, nu = measures("mu nu")
+u, b, v = Function("u"), Function("b"), vector_functions("v")  # The three parts of a parameter ω.
+u_k, b_k, v_k = Function("u_net"), Function("b_net"), vector_functions("v_net")  # The network's weights, by neuron.
+atom = vector_functions("omega_net")
+
+
+def neuron(parameter: Expr) -> Expr:
+    """φ_ω(x)."""
+    return u(parameter) * (sigma(inner(v(parameter), x) + b(parameter)) - sigma(b(parameter)))
+
+
+def average(measure: Expr) -> Expr:
+    """Φ(μ) at x."""
+    return integral(neuron(w), w, measure)
+
+
+def _relu_neuron(u: Expr, v: Expr, b: Expr) -> Expr:
+    return u * (Max(v * t + b, 0) - Max(b, 0))
+
+
+def _atoms_are_the_neurons(scale: Expr) -> Every:
+    parts = Eq(u(atom(k)), scale * u_k(k)), Eq(v(atom(k)), v_k(k)), Eq(b(atom(k)), b_k(k))
+    return Every(k, And(*parts), when=[k >= 1, k <= n])
+
+
+f_at_x = c + Sum(u_k(k) * sigma(inner(v_k(k), x) + b_k(k)), (k, 1, n))
+f_at_0 = c + Sum(u_k(k) * sigma(b_k(k)), (k, 1, n))
+centred_activation = sigma(inner(v_k(k), x) + b_k(k)) - sigma(b_k(k))
+empirical = Sum(dirac(atom(k)), (k, 1, n)) / n
+
+is_the_average = Every(x, Eq(f_at_x - f_at_0, average(empirical)))
+is_linear = Every(
+    [x, alpha, beta],
+    Eq(average(alpha * mu + beta * nu), alpha * average(mu) + beta * average(nu)),
+    when=[integrable(neuron(w), w, mu), integrable(neuron(w), w, nu)],
+)
+not_in_the_parameters = Some([U, V, B, t], Ne(_relu_neuron(2 * U, 2 * V, 2 * B), 2 * _relu_neuron(U, V, B)))
+
+theorem = Theorem(
+    assume=[_atoms_are_the_neurons(n)],
+    show=[Eq(integral(1, w, empirical), 1), is_the_average, is_linear, not_in_the_parameters],
+)
+
+steps = [
+    centred := Have(
+        "Each atom is n times a centred neuron of the network",
+        Every(
+            [k, x],
+            Eq(neuron(atom(k)), n * u_k(k) * centred_activation),
+            when=[k >= 1, k <= n],
+        ),
+    ),
+    summed := Have(
+        "So their sums agree",
+        Every(x, Eq(Sum(neuron(atom(k)), (k, 1, n)), Sum(n * u_k(k) * centred_activation, (k, 1, n)))),
+        by=[centred],
+    ),
+    Have("The mass 1/n cancels the factor n, and centring subtracts f(0)", is_the_average, by=[summed]),
+    Have("Doubling the parameters of a ReLU neuron quadruples it", not_in_the_parameters, witness=[1, 1, 0, 1]),
+]
+
+false_variants = [
+    ForAll(
+        "A neuron is linear in its parameters",
+        Eq(_relu_neuron(alpha * U, alpha * V, alpha * B), alpha * _relu_neuron(U, V, B)),
+    ),
+    Theorem([_atoms_are_the_neurons(1)], is_the_average, title="The outer weights need no factor n"),
+]
+
+# The float code, and its checks.
 
 
 class Neurons(NamedTuple):
@@ -56,20 +143,6 @@ def centred_values(neurons: Neurons, activation: Callable[[Floats], ArrayLike], 
     return values
 
 
-def _network(product: Expr) -> Expr:
-    """f at a point x, given ⟨v_k, x⟩."""
-    return c + Sum(u[k] * sigma(product + b[k]), (k, 1, n))
-
-
-def _average(mass: Expr, outer_weight: Expr) -> Expr:
-    """Φ(μ) at x, for the measure with this mass on the k-th neuron."""
-    return Sum(mass * outer_weight * (sigma(z[k] + b[k]) - sigma(b[k])), (k, 1, n))
-
-
-def _relu_neuron(u: Expr, v: Expr, b: Expr) -> Expr:
-    return u * (Max(v * x + b, 0) - Max(b, 0))
-
-
 def _float_averages(rng: np.random.Generator) -> Instance:
     """Averages of four ReLU neurons with small whole weights, for which floats do not round."""
     neurons = Neurons(*(rng.integers(-9, 10, shape).astype(np.float64) for shape in [(4,), (4, 3), (4,)]))
@@ -99,21 +172,14 @@ claim = Claim(
     statement=r"""Let $\varphi_\omega(x) = u\,(\sigma(\langle v, x \rangle + b) - \sigma(b))$ for $\omega = (u, v, b)$,
         and $\Phi(\mu) = \int \varphi_\omega d\mu(\omega)$. A network $f$ of $n$ neurons has
         $$f - f(0) = \Phi(\mu), \qquad \mu = \frac{1}{n} \sum_k \delta_{(n u_k, v_k, b_k)}.$$
-        The map $\Phi$ is linear in $\mu$, although a network is not linear in its parameters.""",
-    argument=r"""Write $z_k$ for $\langle v_k, x \rangle$. Subtracting $f(0)$ centres every neuron and removes the
-        constant, and the factor $n$ in the outer weight cancels the mass $1/n$. Linearity is that of the sum for
-        measures with finitely many atoms, and that of the integral for all others.""",
-    steps=[
-        ForAll("The empirical measure has mass one", Eq(Sum(1 / n, (k, 1, n)), 1)),
-        ForAll(
-            "With n absorbed in the outer weights, its average is f − f(0)",
-            Eq(_average(1 / n, n * u[k]), _network(z[k]) - _network(0)),
-        ),
-        ForAll(
-            "The average is linear in the masses",
-            Eq(_average(alpha * p[k] + beta * q[k], u[k]), alpha * _average(p[k], u[k]) + beta * _average(q[k], u[k])),
-        ),
-        Cited("The integral is linear in the measure"),
+        The map $\Phi$ is linear in $\mu$ where the integrals exist, although a network is not linear in its
+        parameters. The source has uncentred neurons, whose average is $f$ itself, and allows vector outputs.""",
+    argument=r"""Subtracting $f(0)$ centres every neuron and removes the constant, and the factor $n$ in the outer
+        weight cancels the mass $1/n$. The integral against a combination of measures is that combination of
+        integrals. Doubling all three parameters of a ReLU neuron multiplies it by four.""",
+    theorem=theorem,
+    steps=steps,
+    checks=[
         ForRandom(
             "The float code builds these averages",
             Eq(computed, exact),
@@ -122,16 +188,7 @@ claim = Claim(
             count=20,
         ),
     ],
-    false_variants=[
-        ForAll(
-            "A neuron is linear in its parameters",
-            Eq(_relu_neuron(alpha * U, alpha * V, alpha * B), alpha * _relu_neuron(U, V, B)),
-        ),
-        ForAll(
-            "The outer weights need no factor n",
-            Eq(Sum(_relu_neuron(U, V, B) / n, (k, 1, n)), Sum(_relu_neuron(U, V, B), (k, 1, n))),
-        ),
-    ],
+    false_variants=false_variants,
     not_checked=[
         "Chizat and Bach's results: under further assumptions, the mean-field limit of gradient descent on the "
         "neurons converges to a global minimum."
