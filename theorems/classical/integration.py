@@ -14,7 +14,7 @@ _BOCHNER = "Hytönen, van Neerven, Veraar and Weis, Analysis in Banach Spaces, v
 
 mu = measures("mu")
 w = vectors("w")
-f, g, profile, shell = map(Function, ["f", "g", "profile", "shell"])
+f, g, h, profile, shell = map(Function, ["f", "g", "h", "profile", "shell"])
 value = Symbol("value", real=True)
 X, Y = vector_functions("X Y")
 d = Symbol("d", integer=True, positive=True)
@@ -40,12 +40,16 @@ DOMINATED_PRODUCT = Cited(
     source=_BOCHNER,
 )
 
-# A function that is nonnegative is the root of its square, and so is measurable with it.
+# As the root of f·g, h is measurable with them.
 CAUCHY_SCHWARZ = Cited(
     "The Cauchy–Schwarz inequality for integrals",
     Implies(
-        And(Every(w, And(f(w) >= 0, g(w) >= 0)), integrable(f(w) ** 2, w, mu), integrable(g(w) ** 2, w, mu)),
-        integral(f(w) * g(w), w, mu) <= sqrt(integral(f(w) ** 2, w, mu)) * sqrt(integral(g(w) ** 2, w, mu)),
+        And(
+            Every(w, And(f(w) >= 0, g(w) >= 0, h(w) >= 0, Eq(h(w) ** 2, f(w) * g(w)))),
+            integrable(f(w), w, mu),
+            integrable(g(w), w, mu),
+        ),
+        integral(h(w), w, mu) <= sqrt(integral(f(w), w, mu)) * sqrt(integral(g(w), w, mu)),
     ),
     source=_FOLLAND,
 )

@@ -18,7 +18,7 @@ from checks.deciding.prove.plans import DIRECT, OPEN, Plan, Plans, Stuck, cases,
 from checks.deciding.prove.prover import Prover
 from checks.deciding.prove.tactics.cases import alternatives, branches
 from checks.deciding.prove.tactics.termwise import termwise
-from checks.deciding.shapes import has, has_unknowns, is_kink, outer_parts
+from checks.deciding.shapes import gap, has, has_unknowns, polynomial_of, is_kink, outer_parts
 from checks.kernel.algebra import is_applied
 from checks.kernel.checking import Proof
 from checks.kernel.formulas import FALSE, TESTS, negation
@@ -65,7 +65,7 @@ class Deriver(Prover):
     def _from_the_bounds_alone(self, sequent: Sequent) -> Proof | None:
         """A statement about special functions often needs only the bounds on its own variables."""
         goal = sequent.goal
-        if has_unknowns(goal) or not has(goal, _is_special):
+        if not has(goal, _is_special) or (has_unknowns(goal) and (goal.op != "=" or polynomial_of(gap(goal)) != {})):
             return None
         bounds = (each for each in sequent.hypotheses if each.op in ("<", "<=") and each.free <= goal.free)
         plain = {each for each in bounds if not atoms_in(each) and not has(each, _is_special)}

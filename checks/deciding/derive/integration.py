@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from checks.deciding.derive.facts import Fact, atoms_in, establishing
 from checks.deciding.derive.grounding import Grounding, Reach
-from checks.deciding.derive.integrands import Evaluation, Integrands, Method, Sums, given, integrals_in, measure_of
+from checks.deciding.derive.integrands import Evaluation, Integrands, Method, Sums, given, integrals_in, is_integrability, measure_of
 from checks.deciding.derive.needs import needed
 from checks.deciding.prove.plans import (
     DIRECT,
@@ -27,7 +27,7 @@ from checks.deciding.prove.plans import (
 from checks.deciding.shapes import gap, has_unknowns, outer_parts, polynomial_of, totals_in
 from checks.kernel.algebra import is_applied
 from checks.kernel.checking import Proof
-from checks.kernel.formulas import TESTS, all_of, at_most, conjuncts, equal, folded, tends
+from checks.kernel.formulas import FALSE, TESTS, all_of, at_most, conjuncts, equal, folded, tends
 from checks.kernel.normal import Forms, forms_with
 from checks.kernel.polynomials import Monomial, term_of
 from checks.kernel.rules import Sequent
@@ -53,7 +53,9 @@ class Integration:
         """For each fact that was proposed, the integral that it was worked out for."""
 
     def plans(self, sequent: Sequent, grounding: Grounding, depth: int) -> Plans:
-        if (coincidence := _coincidence(sequent, grounding)) is not None:
+        if sequent.goal.op == "not" and is_integrability(sequent.goal.args[0]):
+            yield by("alternative", FALSE)
+        elif (coincidence := _coincidence(sequent, grounding)) is not None:
             self._superseded.add((sequent, depth))
             yield cases(coincidence, by("propagate"), by("propagate"))
         elif (sequent, depth) not in self._related and (plan := self._with_relations(sequent, grounding, depth)):

@@ -1,7 +1,7 @@
 """Integrals against a measure: what follows from the pointwise facts, and near misses that must not."""
 
 import pytest
-from sympy import Abs, Eq, Function, Max, Sum, exp, symbols
+from sympy import Abs, Eq, Function, Max, Not, Sum, exp, symbols
 
 from tests.theorems.deriving import follows
 from theorems import (
@@ -62,6 +62,7 @@ TRUE = {
     "a constant exists under a finite mass": (exist(F, 1), *exist(F + a)),
     "a part exists": (exist(F + G, G), *exist(F)),
     "a multiple can be divided": ([*exist(a * F), a > 0], *exist(F)),
+    "a multiple does not exist either": ([Not(*exist(F))], Not(*exist(2 * F))),
     "linearity": (exist(F, G), Eq(mean(a * F + b * G), a * mean(F) + b * mean(G))),
     "linearity in vectors": (exist(X(w), Y(w)), Eq(mean(a * X(w) - Y(w)), a * mean(X(w)) - mean(Y(w)))),
     "a constant vector": ([LAW, *exist(X(w), F)], Eq(mean(X(w) + v + F * z), mean(X(w)) + v + mean(F) * z)),
@@ -100,6 +101,7 @@ NOT_TRUE = {
     "a constant under any mass": (exist(F), *exist(F + 1)),
     "the parts of a sum": (exist(F + G), Eq(mean(F + G), mean(F) + mean(G))),
     "a multiple by what may be zero": (exist(a * F), *exist(F)),
+    "a sum of two that do not exist": ([Not(*exist(F)), Not(*exist(G))], Not(*exist(F + G))),
     "a product": (exist(F, G), *exist(F * G)),
     "another measure": (exist(F), *exist(2 * F, measure=nu)),
     "another measure of the family": (exist(F, measure=mu(1)), *exist(2 * F, measure=mu(2))),
