@@ -41,7 +41,7 @@ _OPERATORS = {f"__{side}{name}__" for name in _ARITHMETIC for side in ("", "r")}
     f"__{name}__" for name in ("neg", "abs", "invert", "lt", "le", "gt", "ge", "floor", "ceil", "call")
 }
 _DECORATORS = {"_func", "__sympifyit_wrapper", "binary_op_wrapper", "wrapper"}
-_SPELLINGS = {"_pow", "sqrt", "cbrt", "root", "applyfunc", "_eval_applyfunc"}
+_SPELLINGS = {"_pow", "sqrt", "cbrt", "root", "prod", "fromiter", "applyfunc", "_eval_applyfunc"}
 _COLLECTING = {"_keep_coeff", "_gather"}
 _ANONYMOUS = {"<lambda>", "<listcomp>", "<dictcomp>", "<genexpr>"}
 _PASSING = _OPERATORS | _DECORATORS | _SPELLINGS | _COLLECTING | _ANONYMOUS
@@ -55,7 +55,9 @@ _CONSTRUCTORS = {
         _common_new,
     )
 }
-_OWN_MODULES = {f"{__package__}.{name}" for name in ("as_computed", "as_typed", "typed_calls", "typed_forms")}
+_OWN_MODULES = {
+    f"{__package__}.{name}" for name in ("as_computed", "as_typed", "captures", "typed_calls", "typed_forms")
+}
 
 outer_frames: set[FrameType] = set()
 """The frames that were on the stack when loading began. It is empty when nothing is loading."""

@@ -6,7 +6,8 @@ from decimal import Decimal
 from typing import Any
 
 import numpy as np
-from sympy import Basic, Dummy, Eq, Float, Indexed, IndexedBase, Lambda, Ne, Rational, Symbol, srepr
+from sympy import Basic, Dummy, Eq, Float, Id, Indexed, IndexedBase, Lambda, Ne, Rational, Symbol, srepr
+from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import BooleanAtom, BooleanFunction
 
@@ -96,6 +97,8 @@ def _check_parts(part: Basic, named: dict[str, Basic], depth: int = 0) -> None:
             _check_parts(argument, inside, depth + 1)
         named.update({name: symbol for name, symbol in inside.items() if name not in bound})
         return
+    elif isinstance(part, AppliedUndef):
+        _check_call(part, named)
     elif isinstance(part, Symbol | IndexedBase) and not isinstance(part, Dummy):
         _check_name(part, named)
         return
@@ -113,7 +116,8 @@ def _check_relation_of_vectors(relation: Relational) -> None:
 def _check_arguments(statement: Property) -> None:
     for parameter, argument in zip(statement.parameters, statement.args, strict=True):
         value = argument.expr if isinstance(argument, Lambda) else argument
-        if isinstance(parameter, Measure) or value == 0:
+        # SymPy gives every Lambda(x, x) a real symbol of its own.
+        if isinstance(parameter, Measure) or value == 0 or argument is Id:
             continue
         if is_vector(value) != is_vector(parameter):
             raise ValueError(f"in {statement}, {value} must be a {'vector' if is_vector(parameter) else 'number'}")
@@ -125,6 +129,13 @@ def _check_name(symbol: Symbol | Indexed, named: dict[str, Basic]) -> None:
             f"two different symbols are named {symbol.name}: {srepr(namesake)} and {srepr(symbol)}. "
             "Make the symbol once and use it throughout"
         )
+
+
+def _check_call(call: AppliedUndef, named: dict[str, Basic]) -> None:
+    if named.setdefault(f"{call.name}(…)", call).func != call.func:
+        raise ValueError(f"two different functions are named {call.name}. Make the function once and use it throughout")
+    for argument in filter(is_vector, call.args):
+        check_is_vector(argument)
 
 
 def _check_float(number: Float) -> None:

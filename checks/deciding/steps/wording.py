@@ -23,7 +23,6 @@ from checks.kernel.rules import Sequent
 from checks.kernel.table import absolute
 from checks.kernel.terms import FORMULA, INFINITE, INTEGER, UNDEFINED, VECTOR, Term, node, parts, replaced, variable
 
-
 FIRST_TERMS = 3
 LONGEST_TERM = 40
 
@@ -58,7 +57,7 @@ def _plain_text(value: Term) -> str:
             or str(value is TRUE).lower()
         )
     if value.op in TESTS:
-        return f" {value.op} ".join(map(_plain_text, value.args))
+        return f" {value.op} ".join(f"({_plain_text(x)})" if x.op == "if" else _plain_text(x) for x in value.args)
     if value.op == "number":
         return str(value.data)
     # SymPy would rewrite a choice within a formula at length, so it gets a symbol for each.
@@ -106,10 +105,10 @@ def _sequence(recursion: Recursion, unrolling: Unrolling, taken: set[str]) -> di
     entries = {}
     with suppress(Stuck):
         for index in range(recursion.start, max(onward, recursion.start + FIRST_TERMS)):
-            text = _text(unrolling.value(term_at(recursion.sequence, index)), 1)
-            if index >= onward and len(text) > LONGEST_TERM:
+            value = unrolling.value(term_at(recursion.sequence, index))
+            if value is None or (index >= onward and len(_text(value, 1)) > LONGEST_TERM):
                 break
-            entries[f"{name}({index})"] = text
+            entries[f"{name}({index})"] = _text(value, 1)
     (k,) = _renamed([recursion.counter], taken).values()
     rule = _text(replaced(recursion.later, {recursion.counter: k}), 1)
     return entries | {f"{name}({name_of(k)}) for {name_of(k)} >= {onward}": rule}
@@ -141,7 +140,7 @@ def in_words(model: Model, translation: Translation) -> dict[str, str]:
     }
     sequences = {name_of(each.sequence) for each in model.recursions}
     for function, formula in model.functions.items():
-        if name_of(function) not in sequences:
+        if name_of(function) not in sequences or len(formula.parameters) > 1:
             shown |= _entries(name_of(function), formula, dimension, taken, is_array=function in arrays)
     unrolling = Unrolling(model)
     for recursion in model.recursions:

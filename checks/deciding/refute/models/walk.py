@@ -47,8 +47,8 @@ class _Assumption(NamedTuple):
 class Walk:
     """It can be taken up again where it stopped."""
 
-    def __init__(self, family: Family) -> None:
-        self._family, self._random = family, Random(len(family.parameters))
+    def __init__(self, family: Family, seed: int) -> None:
+        self._family, self._random = family, Random(seed)
         self._pins = pins(family)
         self._floats = floats = Floats(list(family.parameters), family.recursions)
         self._pinned = {x: floats.value(value) for x, value in self._pins.items()}
@@ -190,9 +190,9 @@ class Walk:
         while self._random.random() < 0.3:
             moved = self._moved(moved, self._free)
         allowed = defect * (1 + 0.1 * self._random.random() ** 4) + 1e-9
-        if self._defect(moved) <= allowed and (repaired := self._repaired(moved, 6)) is not None:
-            if (found := self._defect(repaired)) <= allowed:
-                return repaired, found, 0 if found < defect * 0.98 else idle + 1
+        repaired = self._repaired(moved, 6) if self._defect(moved) <= allowed else None
+        if repaired is not None and (found := self._defect(repaired)) <= allowed:
+            return repaired, found, 0 if found < defect * 0.98 else idle + 1
         return point, defect, idle + 1
 
     def _scrutinised(self, point: Point, horizon: int) -> Iterator[Suspect]:
