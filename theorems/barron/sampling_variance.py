@@ -11,7 +11,32 @@ from numpy.typing import ArrayLike, NDArray
 from sympy import Abs, And, Eq, Expr, Function, Lambda, Ne, Piecewise, Rational, Sum, Symbol, lambdify, sqrt, symbols
 from sympy.logic.boolalg import Boolean
 
-from theorems import (Benchmark, Claim, Every, Expectation, Figure, ForAll, ForEach, ForRandom, Have, Obtain, Series, Some, Theorem, dirac, expectation, independent, inner, integrable, integral, measures, norm, probability, same_law, vector_functions, vectors)
+from theorems import (
+    Benchmark,
+    Claim,
+    Every,
+    Expectation,
+    Figure,
+    ForAll,
+    ForEach,
+    ForRandom,
+    Have,
+    Obtain,
+    Series,
+    Some,
+    Theorem,
+    expectation,
+    independent,
+    inner,
+    integrable,
+    integral,
+    measures,
+    norm,
+    probability,
+    same_law,
+    vector_functions,
+    vectors,
+)
 from theorems.classical import integration
 from theorems.classical import probability as chance
 from theorems.network.activations import Floats
@@ -82,9 +107,7 @@ unbiased = Eq(mean(g_n()), g)
 exact_error = Eq(mean(squared_error), variance)
 small_error = variance <= SQUARED_BOUND
 some_draw = Some(s, And(squared_error <= variance, outer_weights() <= M))
-nearby_targets = Every(
-    [h, epsilon], Some(s, norm(g_n() - h) <= M / sqrt(n) + epsilon), when=[norm(g - h) <= epsilon]
-)
+nearby_targets = Every([h, epsilon], Some(s, norm(g_n() - h) <= M / sqrt(n) + epsilon), when=[norm(g - h) <= epsilon])
 
 theorem = Theorem(
     assume=[*INDEPENDENT_DRAWS, bounded_weights],

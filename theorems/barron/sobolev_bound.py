@@ -5,37 +5,159 @@ from collections.abc import Iterator
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike, NDArray
-from sympy import And, Eq, Equivalent, Expr, Integral, Rational, Symbol, exp, gamma, log, oo, pi, sqrt, symbols
+from sympy import (
+    And,
+    Eq,
+    Expr,
+    Function,
+    Integral,
+    Lambda,
+    Not,
+    Rational,
+    Symbol,
+    exp,
+    gamma,
+    log,
+    oo,
+    pi,
+    sqrt,
+    symbols,
+)
 
-from theorems import Agrees, Benchmark, Cited, Claim, Figure, ForAll, ForRandom, Series
+from theorems import (
+    Agrees,
+    Benchmark,
+    Claim,
+    Every,
+    Figure,
+    ForAll,
+    ForRandom,
+    Have,
+    Series,
+    Theorem,
+    euclidean,
+    integrable,
+    integral,
+    norm,
+    vectors,
+    volume,
+)
 from theorems.barron.gamma_ratios import RATIO_ERROR, half_step_ratio, log_ratio_correction
+from theorems.classical import integration
+from theorems.classical.integration import SPHERE_AREA, radial
 from theorems.network.activations import Floats
 from theorems.network.arguments import counting, finite
 from theorems.proof.rounding import SMALLEST_NORMAL, rounding_error
 from theorems.proof.sources import peyre
 from theorems.proof.steps import Instance
-from theorems.symbolic.fourier import converges, radial_integral
+from theorems.symbolic.fourier import converges, radial_integral, seminorm
 
 __all__ = ["SOBOLEV_CONSTANT", "THRESHOLD", "log_sobolev_constant", "sobolev_constant"]
 
 d = Symbol("d", integer=True, positive=True)
-s, t = symbols("s t", real=True)
+s, t, c = symbols("s t c", real=True)
 r, epsilon, C = symbols("r epsilon C", positive=True)
-F, B, H = symbols("F B H", nonnegative=True)  # |f̂| at a frequency of length r, ‖f‖_B and the Sobolev norm of f
-infinite_values, infinite_logarithms, cases = symbols("infinite_values infinite_logarithms cases")
+xi = vectors("xi")
+F = Function("F")  # |f̂|, on which alone both norms depend.
 
 THRESHOLD = d / 2 + 1
 
 
-def _constant(smoothness: Expr) -> Expr:
-    return sqrt(pi ** (d / 2) * (d / 2) * gamma(smoothness - THRESHOLD) / gamma(smoothness), evaluate=True)
+def _squared_constant(smoothness: Expr) -> Expr:
+    return pi ** (d / 2) * (d / 2) * gamma(smoothness - THRESHOLD) / gamma(smoothness)
 
 
-SOBOLEV_CONSTANT = _constant(s)
-SPHERE_AREA = 2 * pi ** (d / 2) / gamma(d / 2)
-WEIGHT = (1 + r**2) ** s
-INTEGRAND = r**2 / WEIGHT
-EXTREMAL = r / WEIGHT
+def weight(length: Expr, smoothness: Expr = s) -> Expr:
+    return (1 + length**2) ** smoothness
+
+
+def sobolev_norm(size: Expr) -> Expr:
+    return sqrt(integral(weight(norm(xi)) * size**2, xi, volume))
+
+
+def integrand(length: Expr, smoothness: Expr = s) -> Expr:
+    return length**2 / weight(length, smoothness)
+
+
+SOBOLEV_CONSTANT = sqrt(_squared_constant(s), evaluate=True)
+extremal = norm(xi) / weight(norm(xi))
+
+is_smooth_enough = s > THRESHOLD
+is_the_constant = Eq(C**2, _squared_constant(s))
+is_a_size = Every(xi, F(xi) >= 0)
+has_a_sobolev_norm = integrable(weight(norm(xi)) * F(xi) ** 2, xi, volume)
+
+bound = seminorm(F(xi), xi) <= C * sobolev_norm(F(xi))
+constant = Eq(integral(integrand(norm(xi)), xi, volume), C**2)
+equality = Eq(seminorm(extremal, xi), C * sobolev_norm(extremal))
+sharpness = Every(c, seminorm(extremal, xi) > c * sobolev_norm(extremal), when=[c < C])
+divergence = Every(t, Not(integrable(integrand(norm(xi), t), xi, volume)), when=[t <= THRESHOLD])
+
+theorem = Theorem(
+    assume=[euclidean(d), is_smooth_enough, is_the_constant, is_a_size, has_a_sobolev_norm],
+    show=[bound, constant, equality, sharpness, divergence],
+    model={d: 1, s: 2, C: sqrt(pi / 2), F: Lambda(xi, 0)},
+)
+
+steps = [
+    beta := Have(
+        "Over the radius, the constant is a beta integral",
+        Eq(SPHERE_AREA * radial_integral(integrand(r), r, d), C**2),
+        by=[is_smooth_enough, is_the_constant],
+    ),
+    polar := integration.POLAR_COORDINATES.at({**radial(integrand(r)), integration.value: C**2}),
+    value := Have("So the integral is C²", constant, by=[beta, polar, euclidean(d)]),
+    schwarz := integration.CAUCHY_SCHWARZ.at(
+        {
+            integration.f: Lambda(xi, integrand(norm(xi))),
+            integration.g: Lambda(xi, weight(norm(xi)) * F(xi) ** 2),
+            integration.h: Lambda(xi, norm(xi) * F(xi)),
+            integration.mu: volume,
+        }
+    ),
+    nonnegative := Have("The seminorm's integrand is nonnegative", Every(xi, norm(xi) * F(xi) >= 0), by=[is_a_size]),
+    Have(
+        "The weights cancel in the product, which gives the bound",
+        bound,
+        by=[schwarz, value, nonnegative, has_a_sobolev_norm],
+    ),
+    both := Have(
+        "For the transform ‖ξ‖/(1 + ‖ξ‖²)ˢ, the seminorm and the squared Sobolev norm are that same integral",
+        And(Eq(seminorm(extremal, xi), C**2), Eq(sobolev_norm(extremal) ** 2, C**2)),
+        by=[value],
+    ),
+    Have("So it gives equality", equality, by=[both]),
+    Have("And no smaller constant will do", sharpness, by=[both]),
+    slow := ForAll(
+        "At or below the threshold, the integral over the radius is infinite",
+        Eq(radial_integral(integrand(r, t), r, d), oo, evaluate=False),
+        given=[t <= THRESHOLD],
+    ),
+    infinite := integration.POLAR_DIVERGENCE.at(radial(integrand(r, t)), every=[t]),
+    Have("So the integral over the space diverges", divergence, by=[slow, infinite, euclidean(d)]),
+]
+
+
+def _over_space(profile: Expr, smoothness: Expr = THRESHOLD + epsilon) -> Expr:
+    """The integral over ξ of a function of r = ‖ξ‖ and s."""
+    return SPHERE_AREA * radial_integral(profile.subs(s, smoothness), r, d)
+
+
+_EXTREMAL_INTEGRAL = _over_space(integrand(r))
+_CONSTANT_ABOVE = sqrt(_squared_constant(THRESHOLD + epsilon), evaluate=True)
+
+false_variants = [
+    ForAll("The integral is finite at s = d/2 + 1", converges(_over_space(integrand(r), THRESHOLD))),
+    ForAll("Any s above d/2 is enough", converges(_over_space(integrand(r), THRESHOLD - 1 + epsilon))),
+    ForAll(
+        "The constant can be lowered by a thousandth",
+        _EXTREMAL_INTEGRAL <= Rational(999, 1000) * _CONSTANT_ABOVE * sqrt(_EXTREMAL_INTEGRAL, evaluate=True),
+    ),
+]
+
+# The float code, and the checks.
+
+infinite_values, infinite_logarithms, cases = symbols("infinite_values infinite_logarithms cases")
 
 
 def sobolev_constant(dimension: ArrayLike, smoothness: ArrayLike) -> Floats:
@@ -68,16 +190,6 @@ def _above_threshold(dimension: ArrayLike, smoothness: ArrayLike) -> tuple[Float
     margin = finite("the smoothness", smoothness) - (half + 1)
     converges = margin > 0
     return half, np.where(converges, margin, half), converges
-
-
-def _over_space(profile: Expr, smoothness: Expr = THRESHOLD + epsilon) -> Expr:
-    """The integral over ξ of a function of r = ‖ξ‖ and s."""
-    return SPHERE_AREA * radial_integral(profile.subs(s, smoothness), r, d)
-
-
-CONSTANT_ABOVE = _constant(THRESHOLD + epsilon)
-EXTREMAL_SEMINORM = _over_space(r * EXTREMAL)
-EXTREMAL_BOUND = CONSTANT_ABOVE * sqrt(_over_space(WEIGHT * EXTREMAL**2), evaluate=True)
 
 
 def _threshold(dimension: int) -> float:
@@ -114,32 +226,19 @@ claim = Claim(
         $\|f\|_B \le C(d,s) \|f\|_{H^s}$, where
         $$C(d,s)^2 = \int \frac{\|\xi\|^2 d\xi}{(1+\|\xi\|^2)^s}
         = \pi^{d/2}\,\frac{d}{2}\,\frac{\Gamma(s - d/2 - 1)}{\Gamma(s)}.$$
-        No smaller constant will do, and for every other $s$ the integral diverges.""",
-    argument=r"""Write $r = \|\xi\|$, $F = |\hat f(\xi)|$ and $s = d/2 + 1 + \epsilon$. In polar coordinates the
-        constant is a beta integral. Integrating a weighted square over $\xi$ shows that $C^2 t^2 - 2Bt + H^2$ is
-        never negative, where $B$ is the seminorm and $H$ the Sobolev norm; its minimum over $t$ gives the bound.
-        The square vanishes for $F = r (1+r^2)^{-s}$, which gives equality. At or below the threshold, the radial
+        Equality holds if $|\hat f| = \|\xi\| (1+\|\xi\|^2)^{-s}$, so no smaller constant will do. For every other
+        $s$ the integral diverges.""",
+    argument=r"""Both norms depend only on $F = |\hat f|$. Write $r = \|\xi\|$. In polar coordinates the constant is a
+        beta integral. The Cauchy–Schwarz inequality for $r (1+r^2)^{-s/2}$ and $(1+r^2)^{s/2} F$ gives the bound.
+        Those two are equal for $F = r (1+r^2)^{-s}$, which gives equality. At or below the threshold, the radial
         integrand decays no faster than $1/r$.""",
-    steps=[
-        Cited("Integration in polar coordinates"),
+    theorem=theorem,
+    steps=steps,
+    checks=[
+        ForAll("Above the threshold there is such a constant", _squared_constant(s) > 0, given=[is_smooth_enough]),
         ForAll(
             "The sphere has the area that makes the Gaussian integral a product over coordinates",
             Eq(_over_space(exp(-(r**2))), Integral(exp(-(t**2)), (t, -oo, oo)) ** d),
-        ),
-        ForAll("Above the threshold, the integral is C(d, s)²", Eq(_over_space(INTEGRAND), CONSTANT_ABOVE**2)),
-        ForAll(
-            "The integrands of C², B and H² combine into a square",
-            Eq(t**2 * INTEGRAND - 2 * t * r * F + WEIGHT * F**2, WEIGHT * (t * EXTREMAL - F) ** 2),
-        ),
-        ForAll(
-            "So their integrals obey the Cauchy–Schwarz inequality",
-            B <= C * H,
-            given=[t**2 * C**2 - 2 * t * B + H**2 >= 0, Eq(t, B / C**2)],
-        ),
-        ForAll("The transform r/(1 + r²)ˢ gives equality", Eq(EXTREMAL_SEMINORM, EXTREMAL_BOUND)),
-        ForAll(
-            "The integral converges above the threshold, and nowhere else",
-            Equivalent(converges(_over_space(INTEGRAND, s)), s > THRESHOLD),
         ),
         Agrees(
             "The float code computes the constant",
@@ -170,14 +269,7 @@ claim = Claim(
             count=10,
         ),
     ],
-    false_variants=[
-        ForAll("The integral is finite at s = d/2 + 1", converges(_over_space(INTEGRAND, THRESHOLD))),
-        ForAll("Any s above d/2 is enough", converges(_over_space(INTEGRAND, THRESHOLD - 1 + epsilon))),
-        ForAll(
-            "The constant can be lowered by a thousandth",
-            EXTREMAL_SEMINORM <= Rational(999, 1000) * EXTREMAL_BOUND,
-        ),
-    ],
+    false_variants=false_variants,
     not_checked=["For whole s, the Sobolev norm is equivalent to the norm by weak derivatives of order up to s."],
     figures=[
         Figure(
