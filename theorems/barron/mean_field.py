@@ -1,11 +1,11 @@
 """A network is an average of neurons, and that average is linear in their law."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sympy import And, Eq, Expr, Function, Max, Ne, Sum, Symbol, symbols
+from sympy import And, Eq, Expr, Function, Lambda, Max, Ne, Sum, Symbol, symbols
 
 from theorems import (
     Benchmark,
@@ -21,6 +21,7 @@ from theorems import (
     integrable,
     integral,
     measures,
+    unit_vector,
     vector_functions,
     vectors,
 )
@@ -64,6 +65,13 @@ def _atoms_are_the_neurons(scale: Expr) -> Every:
     return Every(k, And(*parts), when=[k >= 1, k <= n])
 
 
+def _two_equal_neurons(outer_weight: int) -> dict[Any, Any]:
+    along = unit_vector()
+    of_a_parameter = {u: Lambda(w, outer_weight), v: Lambda(w, along), b: Lambda(w, 0)}
+    of_the_network = {u_k: Lambda(k, 1), v_k: Lambda(k, along), b_k: Lambda(k, 0), atom: Lambda(k, along)}
+    return {n: 2, sigma: Lambda(t, Max(t, 0)), **of_a_parameter, **of_the_network}
+
+
 f_at_x = c + Sum(u_k(k) * sigma(inner(v_k(k), x) + b_k(k)), (k, 1, n))
 f_at_0 = c + Sum(u_k(k) * sigma(b_k(k)), (k, 1, n))
 centred_activation = sigma(inner(v_k(k), x) + b_k(k)) - sigma(b_k(k))
@@ -80,6 +88,7 @@ not_in_the_parameters = Some([U, V, B, t], Ne(_relu_neuron(2 * U, 2 * V, 2 * B),
 theorem = Theorem(
     assume=[_atoms_are_the_neurons(n)],
     show=[Eq(integral(1, w, empirical), 1), is_the_average, is_linear, not_in_the_parameters],
+    model={**_two_equal_neurons(2), mu: dirac(unit_vector()), nu: dirac(unit_vector())},
 )
 
 steps = [
@@ -105,7 +114,12 @@ false_variants = [
         "A neuron is linear in its parameters",
         Eq(_relu_neuron(alpha * U, alpha * V, alpha * B), alpha * _relu_neuron(U, V, B)),
     ),
-    Theorem([_atoms_are_the_neurons(1)], is_the_average, title="The outer weights need no factor n"),
+    Theorem(
+        [_atoms_are_the_neurons(1)],
+        is_the_average,
+        title="The outer weights need no factor n",
+        model=_two_equal_neurons(1),
+    ),
 ]
 
 # The float code, and its checks.

@@ -25,6 +25,7 @@ from theorems import (
     Series,
     Some,
     Theorem,
+    dirac,
     expectation,
     independent,
     inner,
@@ -34,6 +35,7 @@ from theorems import (
     norm,
     probability,
     same_law,
+    unit_vector,
     vector_functions,
     vectors,
 )
@@ -109,9 +111,22 @@ small_error = variance <= SQUARED_BOUND
 some_draw = Some(s, And(squared_error <= variance, outer_weights() <= M))
 nearby_targets = Every([h, epsilon], Some(s, norm(g_n() - h) <= M / sqrt(n) + epsilon), when=[norm(g - h) <= epsilon])
 
+# Two tosses of a coin, each of which chooses between two opposite neurons.
+_FIRST, _SECOND = unit_vector(1), unit_vector(2)
+TWO_COINS = {
+    n: 2,
+    M: 1,
+    P: sum(dirac(first * _FIRST + second * _SECOND) / 4 for first in (1, -1) for second in (1, -1)),
+    mu: dirac(_FIRST) / 2 + dirac(-_FIRST) / 2,
+    drawn: Lambda((i, s), Piecewise((inner(s, _FIRST), Eq(i, 1)), (inner(s, _SECOND), True)) * _FIRST),
+    phi: Lambda(w, Piecewise((1, inner(w, _FIRST) > 0), (-1, True)) * _FIRST),
+    u: Lambda(w, 1),
+}
+
 theorem = Theorem(
     assume=[*INDEPENDENT_DRAWS, bounded_weights],
     show=[unbiased, exact_error, small_error, some_draw, nearby_targets],
+    model=TWO_COINS,
 )
 
 
@@ -159,11 +174,33 @@ steps = [
     Have("A target near g costs ε more", nearby_targets, witness=[good], by=[close]),
 ]
 
+_WITHOUT_WEIGHTS = {name: value for name, value in TWO_COINS.items() if name != u}
+
 false_variants = [
-    Theorem(INDEPENDENT_DRAWS, mean(squared_error) <= SQUARED_BOUND / n, title="The error is at most M²/n²"),
-    Theorem(INDEPENDENT_DRAWS, Every(s, squared_error <= SQUARED_BOUND), title="Every draw meets the bound"),
-    Theorem(ANY_DRAWS, mean(squared_error) <= SQUARED_BOUND, title="Dependent draws meet the bound"),
-    Theorem(INDEPENDENT_DRAWS, some_draw, title="A bound on the neurons' norms bounds their outer weights"),
+    Theorem(
+        INDEPENDENT_DRAWS,
+        mean(squared_error) <= SQUARED_BOUND / n,
+        title="The error is at most M²/n²",
+        model=_WITHOUT_WEIGHTS,
+    ),
+    Theorem(
+        INDEPENDENT_DRAWS,
+        Every(s, squared_error <= SQUARED_BOUND),
+        title="Every draw meets the bound",
+        model=_WITHOUT_WEIGHTS,
+    ),
+    Theorem(
+        ANY_DRAWS,
+        mean(squared_error) <= SQUARED_BOUND,
+        title="Dependent draws meet the bound",
+        model={**_WITHOUT_WEIGHTS, drawn: Lambda((i, s), s)},
+    ),
+    Theorem(
+        INDEPENDENT_DRAWS,
+        Some(s, outer_weights() <= M),
+        title="A bound on the neurons' norms bounds their outer weights",
+        model={**TWO_COINS, u: Lambda(w, 100)},
+    ),
 ]
 
 # The float code, and its checks.

@@ -9,7 +9,15 @@ from checks.deciding.derive.additions import Additions
 from checks.deciding.derive.certificates import certificate
 from checks.deciding.derive.chaining.search import chained
 from checks.deciding.derive.entrywise import Entrywise
-from checks.deciding.derive.facts import Fact, establishing, has_geometry, has_vectors, is_a_plain_bound, is_quantified
+from checks.deciding.derive.facts import (
+    Fact,
+    atoms_in,
+    establishing,
+    has_geometry,
+    has_vectors,
+    is_a_plain_bound,
+    is_quantified,
+)
 from checks.deciding.derive.grounding import FAR, NEAR, Grounding, Reach
 from checks.deciding.derive.integrands import is_integrability
 from checks.deciding.derive.integration import Integration
@@ -19,7 +27,7 @@ from checks.deciding.prove.plans import DIRECT, OPEN, Plan, Plans, Stuck, cases,
 from checks.deciding.prove.prover import Prover
 from checks.deciding.prove.tactics.cases import alternatives, branches
 from checks.deciding.prove.tactics.termwise import termwise
-from checks.deciding.shapes import gap, has, has_unknowns, polynomial_of, is_kink, outer_parts
+from checks.deciding.shapes import gap, has, has_unknowns, is_kink, outer_parts, polynomial_of
 from checks.kernel.algebra import is_applied
 from checks.kernel.checking import Proof
 from checks.kernel.formulas import FALSE, TESTS, negation

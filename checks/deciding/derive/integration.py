@@ -8,7 +8,16 @@ from typing import TypeAlias
 
 from checks.deciding.derive.facts import Fact, atoms_in, establishing
 from checks.deciding.derive.grounding import Grounding, Reach
-from checks.deciding.derive.integrands import Evaluation, Integrands, Method, Sums, given, integrals_in, is_integrability, measure_of
+from checks.deciding.derive.integrands import (
+    Evaluation,
+    Integrands,
+    Method,
+    Sums,
+    given,
+    integrals_in,
+    is_integrability,
+    measure_of,
+)
 from checks.deciding.derive.needs import needed
 from checks.deciding.prove.plans import (
     DIRECT,
