@@ -1,12 +1,34 @@
 """The Barron seminorm is the total variation of the transform of the gradient, and so bounds the gradient."""
 
+from typing import Any
+
 import numpy as np
 from flint import acb, arb
-from sympy import Abs, Derivative, Eq, Integral, Piecewise, cos, exp, oo, pi, sin, symbols
+from sympy import Abs, And, Derivative, Eq, Expr, Function, Integral, Lambda, Piecewise, cos, exp, oo, pi, sin, symbols
 
-from theorems import Benchmark, Cited, Claim, ForAll, ForRandom, inner, norm, vectors
+from theorems import (
+    Benchmark,
+    Cited,
+    Claim,
+    Every,
+    ForAll,
+    ForRandom,
+    Have,
+    Theorem,
+    dirac,
+    gradient,
+    inner,
+    integrable,
+    integral,
+    measures,
+    norm,
+    unit_vector,
+    vector_functions,
+    vectors,
+)
 from theorems.barron.measures import cosine_measure
 from theorems.barron.targets import COSINES, gaussian, waves_give_slope
+from theorems.classical import integration
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
 from theorems.proof.sources import peyre
@@ -15,11 +37,91 @@ from theorems.symbolic.fourier import converges, even_transform
 
 __all__ = ["cosine_measure"]
 
-a, c, t, y, theta, u = symbols("a c t y theta u", real=True)
+c, theta = symbols("c theta", real=True)
+xi, x, F = vectors("xi x F")
+f, phase = Function("f"), Function("Theta")
+# Two transforms, by their densities against m. A complex number is a vector of the plane.
+f_hat, g_hat = vector_functions("f_hat g_hat")
+m = measures("m")
+
+
+def seminorm(transform: Expr, measure: Expr = m) -> Expr:
+    return integral(norm(xi) * norm(transform), xi, measure)
+
+
+def _integrable_norm(vector: Expr, **over: Any) -> Cited:
+    return integration.NORM_OF_INTEGRAL.at({integration.X: Lambda(xi, vector), integration.mu: m}, **over)
+
+
+wave_gradient = -norm(f_hat(xi)) * sin(inner(xi, x) + phase(xi)) * xi
+
+f_is_barron, g_is_barron = (integrable(norm(xi) * transform(xi), xi, m) for transform in (f_hat, g_hat))
+inversion = Every(x, Eq(gradient(f, x), integral(wave_gradient, xi, m)))
+
+subadditive = seminorm(f_hat(xi) + g_hat(xi)) <= seminorm(f_hat(xi)) + seminorm(g_hat(xi))
+homogeneous = Every(c, Eq(seminorm(c * f_hat(xi)), Abs(c) * seminorm(f_hat(xi))))
+zero_on_constants = Every(x, Eq(seminorm(f_hat(xi), dirac(x)), 0), when=[Eq(norm(x), 0)])
+bounds_the_gradient = Every(x, norm(gradient(f, x)) <= seminorm(f_hat(xi)))
+
+theorem = Theorem(
+    assume=[f_is_barron, g_is_barron, inversion],
+    show=[subadditive, homogeneous, zero_on_constants, bounds_the_gradient],
+    # The cosine of the first coordinate.
+    model={
+        m: dirac(unit_vector()),
+        f: Lambda(x, cos(inner(unit_vector(), x))),
+        f_hat: Lambda(xi, unit_vector()),
+        g_hat: Lambda(xi, unit_vector()),
+        phase: Lambda(xi, 0),
+    },
+)
+
+_TRANSFORMS = (f_hat(xi), g_hat(xi), f_hat(xi) + g_hat(xi))
+_MEASURABLE = [_integrable_norm(norm(xi) * transform) for transform in _TRANSFORMS]
+
+steps = [
+    *_MEASURABLE,
+    finite := Have(
+        "The three seminorms are finite",
+        And(*(integrable(norm(xi) * norm(transform), xi, m) for transform in _TRANSFORMS)),
+        by=[*_MEASURABLE, f_is_barron, g_is_barron],
+    ),
+    triangle := Have(
+        "At each frequency, the size of the transform is subadditive",
+        Every(xi, norm(f_hat(xi) + g_hat(xi)) <= norm(f_hat(xi)) + norm(g_hat(xi))),
+        by=[f_is_barron],
+    ),
+    Have("So is the integral", subadditive, by=[finite, triangle]),
+    Have("A factor comes out by its size", homogeneous, by=[finite]),
+    Have("A constant, the wave of frequency zero, adds nothing", zero_on_constants, by=[finite]),
+    inside := _integrable_norm(wave_gradient, every=[x]),
+    sine := ForAll(
+        "A sine is at most 1 in size", norm(-norm(F) * sin(inner(xi, x) + theta) * xi) <= norm(xi) * norm(F)
+    ),
+    amplitude := Have(
+        "So a wave's gradient is at most what the wave adds to the seminorm",
+        Every([x, xi], norm(wave_gradient) <= norm(xi) * norm(f_hat(xi))),
+        by=[sine],
+    ),
+    moved := Have(
+        "The gradient is at most the integral of its waves' gradients in norm",
+        Every(x, norm(gradient(f, x)) <= integral(norm(wave_gradient), xi, m)),
+        by=[inversion, inside],
+    ),
+    integrated := Have(
+        "That is at most the seminorm",
+        Every(x, integral(norm(wave_gradient), xi, m) <= seminorm(f_hat(xi))),
+        by=[inversion, inside, amplitude, finite],
+    ),
+    Have("So the seminorm bounds the gradient", bounds_the_gradient, by=[moved, integrated]),
+]
+
+# The checks: the clauses that are left out, at one frequency; and the float code.
+
+a, t, y, u = symbols("a t y u", real=True)
 r, A, B = symbols("r A B", nonnegative=True)
 value, at_origin = symbols("f(x) f(0)", real=True)
-xi, x, h = vectors("xi x h")
-F, G = vectors("F G")  # Two transforms at a frequency of length r: complex numbers, as vectors of the plane.
+h = vectors("h")
 
 WAVE = a * cos(inner(xi, x) + theta)
 WAVE_SEMINORM = Abs(a) * norm(xi)
@@ -53,7 +155,8 @@ claim = Claim(
     id="barron-seminorm",
     title="The Barron seminorm is a seminorm that bounds the gradient",
     source=peyre("16.3.1"),
-    statement=r"""$\|f\|_B = \int \|\xi\| |\hat f(\xi)| d\xi$ is a seminorm that is zero on constants, and
+    statement=r"""Let $f$ be continuous, as it is once changed on a null set if this integral is finite.
+        $\|f\|_B = \int \|\xi\| |\hat f(\xi)| d\xi$ is a seminorm that is zero on constants, and
         $|f(0)| + \|f\|_B$ is a norm. It is the total variation of the transform of $\nabla f$, and
         $$\sup_x \|\nabla f(x)\| \le \|f\|_B.$$
         If it is finite and $f$ is integrable, then $\hat f$ is integrable.""",
@@ -62,12 +165,15 @@ claim = Claim(
         seminorm. That is also the amplitude of the wave's gradient, and it bounds how far the wave moves from its
         value at the origin. The transform of an integrable function is at most some $A$, which controls it on the
         unit ball; outside, the seminorm does.""",
-    steps=[
-        Cited("Fourier inversion, and differentiation under the integral sign"),
-        Cited("The integral is linear and monotone, and ‖∫ F‖ ≤ ∫ ‖F‖"),
-        ForAll("The integrand is subadditive", r * norm(F + G) <= r * norm(F) + r * norm(G)),
-        ForAll("It is absolutely homogeneous", Eq(r * norm(c * F), Abs(c) * r * norm(F))),
-        ForAll("A constant, the wave of frequency zero, adds nothing", Eq(WAVE_SEMINORM, 0), given=[Eq(norm(xi), 0)]),
+    theorem=theorem,
+    steps=steps,
+    left_out=[
+        "That the gradient is the integral of its waves' gradients. The theorem assumes this form of the inversion formula.",
+        "That adding |f(0)| makes it a norm.",
+        "That it is the total variation of the transform of the gradient.",
+        "That the transform is integrable if f is.",
+    ],
+    checks=[
         ForAll(
             "Along any direction h, the slope of a wave is the inner product of h with −a sin(⟨ξ, x⟩ + θ) ξ",
             Eq(
@@ -76,10 +182,8 @@ claim = Claim(
             ),
         ),
         ForAll("So the gradient's amplitude is what the wave adds to the seminorm", Eq(norm(a * xi), WAVE_SEMINORM)),
-        ForAll("That amplitude bounds the gradient", norm(WAVE_GRADIENT) <= WAVE_SEMINORM),
-        Cited("The mean value inequality: |f(x) − f(0)| ≤ ‖x‖ sup ‖∇f‖"),
         ForAll(
-            "So only the zero function has both f(0) = 0 and seminorm 0",
+            "By the mean value inequality, only the zero function has both f(0) = 0 and seminorm 0",
             Eq(value, 0),
             given=[Abs(value - at_origin) <= B * norm(x), Eq(Abs(at_origin) + B, 0)],
         ),

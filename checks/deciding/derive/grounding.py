@@ -137,15 +137,18 @@ class Grounding:
             return
         self._note(formula, distance)
         if formula.op == "every":
-            # A plain statement that was proved as a premise has done its work, and its instances would only be noise.
-            if has_unknowns(formula) or negation(formula) not in self._conditions:
-                self._rules.append(Rule(fact))
+            self._add_rule(fact)
         elif formula.op == "=":
             self._unsolved.append(fact)
             self._compounds += (side for side in formula.args if side.op == "add" and side.sort == VECTOR)
         elif formula.op in ("<", "<=") and is_applied(formula.args[0], "abs"):
             for sign in (1, -1):
                 self._add(fact.gives(compared(formula.op, sign * formula.args[0].args[0], formula.args[1])), distance)
+
+    def _add_rule(self, fact: Fact) -> None:
+        # A plain statement that was proved as a premise has done its work, and its instances would only be noise.
+        if has_unknowns(fact.formula) or negation(fact.formula) not in self._conditions:
+            self._rules.append(Rule(fact))
 
     def _note(self, formula: Term, distance: int) -> None:
         for application in (each for each in applications(formula) if not each.loose):

@@ -1,5 +1,5 @@
 import pytest
-from sympy import Abs, And, Eq, Implies, Lambda, Not, Rational, exp, pi, sqrt
+from sympy import Abs, And, Eq, Implies, Lambda, Not, exp, pi, sqrt
 
 from tests.theorems.classical.finite_models import Case, Structure, vector
 from theorems import Every, dirac, euclidean, inner, integrable, integral, norm, volume
