@@ -32,7 +32,7 @@ from theorems.classical import integration
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
 from theorems.proof.sources import peyre
-from theorems.proof.steps import Instance
+from theorems.proof.steps import Instance, Step
 from theorems.symbolic.fourier import converges, even_transform
 
 __all__ = ["cosine_measure"]
@@ -79,7 +79,7 @@ theorem = Theorem(
 _TRANSFORMS = (f_hat(xi), g_hat(xi), f_hat(xi) + g_hat(xi))
 _MEASURABLE = [_integrable_norm(norm(xi) * transform) for transform in _TRANSFORMS]
 
-steps = [
+steps: list[Step] = [
     *_MEASURABLE,
     finite := Have(
         "The three seminorms are finite",
@@ -111,7 +111,7 @@ steps = [
     integrated := Have(
         "That is at most the seminorm",
         Every(x, integral(norm(wave_gradient), xi, m) <= seminorm(f_hat(xi))),
-        by=[inversion, inside, amplitude, finite],
+        by=[moved, amplitude, finite],
     ),
     Have("So the seminorm bounds the gradient", bounds_the_gradient, by=[moved, integrated]),
 ]

@@ -30,7 +30,7 @@ from theorems.classical import fourier, integration
 from theorems.network.activations import Floats
 from theorems.network.arguments import counting
 from theorems.proof.sources import peyre
-from theorems.proof.steps import Instance
+from theorems.proof.steps import Instance, Step
 from theorems.symbolic.fourier import even_transform, radial_integral, seminorm, size_of_transform
 
 __all__ = ["MEAN_NORM", "gaussian_barron_norm"]
@@ -62,7 +62,7 @@ theorem = Theorem(
     show=[Eq(barron_seminorm, expected_norm), Eq(barron_seminorm, MEAN_NORM), _between_bounds(barron_seminorm)],
 )
 
-steps = [
+steps: list[Step] = [
     transformed := fourier.GAUSSIAN_TRANSFORM.at({fourier.a: Rational(1, 2)}),
     normal := Have(
         "The transform is the normal density, so the seminorm has the integrand of E‖Z‖",

@@ -31,7 +31,7 @@ from theorems.network.arguments import law
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import computed, exact
 from theorems.proof.sources import peyre
-from theorems.proof.steps import Instance
+from theorems.proof.steps import Instance, Step
 
 __all__ = ["Neurons", "centred_values", "empirical_neurons", "mean_field"]
 
@@ -60,7 +60,7 @@ def _relu_neuron(u: Expr, v: Expr, b: Expr) -> Expr:
     return u * (Max(v * t + b, 0) - Max(b, 0))
 
 
-def _atoms_are_the_neurons(scale: Expr) -> Every:
+def _atoms_are_the_neurons(scale: Expr) -> Boolean:
     parts = Eq(u(atom(k)), scale * u_k(k)), Eq(v(atom(k)), v_k(k)), Eq(b(atom(k)), b_k(k))
     return Every(k, And(*parts), when=[k >= 1, k <= n])
 
@@ -91,7 +91,7 @@ theorem = Theorem(
     model={**_two_equal_neurons(2), mu: dirac(unit_vector()), nu: dirac(unit_vector())},
 )
 
-steps = [
+steps: list[Step] = [
     centred := Have(
         "Each atom is n times a centred neuron of the network",
         Every(
@@ -109,7 +109,7 @@ steps = [
     Have("Doubling the parameters of a ReLU neuron quadruples it", not_in_the_parameters, witness=[1, 1, 0, 1]),
 ]
 
-false_variants = [
+false_variants: list[Step | Theorem] = [
     ForAll(
         "A neuron is linear in its parameters",
         Eq(_relu_neuron(alpha * U, alpha * V, alpha * B), alpha * _relu_neuron(U, V, B)),

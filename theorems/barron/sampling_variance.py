@@ -46,7 +46,7 @@ from theorems.network.arguments import counting, finite, law
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rationals, rounding_error
 from theorems.proof.sources import peyre
-from theorems.proof.steps import Instance
+from theorems.proof.steps import Instance, Step
 
 __all__ = ["mean_squared_error", "sample_neurons"]
 
@@ -73,7 +73,7 @@ def mean(quantity: Expr) -> Expr:
     return expectation(quantity, s, P)
 
 
-def each_draw(indices: list[Symbol], statement: Boolean, *when: Boolean) -> Every:
+def each_draw(indices: list[Symbol], statement: Boolean, *when: Boolean) -> Boolean:
     return Every(indices, statement, when=[*(end for index in indices for end in (index >= 1, index <= n)), *when])
 
 
@@ -138,7 +138,7 @@ def _gram_sum(same: Expr, different: Expr) -> Boolean:
     return Eq(Sum(_gram_entry(same, different), (j, 1, n), (i, 1, n)), n * same + n * (n - 1) * different)
 
 
-steps = [
+steps: list[Step] = [
     Have("The squared norm of a neuron is at most M²", Every(w, Abs(inner(phi(w), phi(w))) <= M**2)),
     integration.DOMINATED_PRODUCT.at(
         {integration.X: phi, integration.Y: phi, integration.g: Lambda(w, M**2), integration.mu: mu}

@@ -49,7 +49,7 @@ from theorems.network.activations import Floats
 from theorems.network.arguments import counting, finite
 from theorems.proof.rounding import SMALLEST_NORMAL, rounding_error
 from theorems.proof.sources import peyre
-from theorems.proof.steps import Instance
+from theorems.proof.steps import Instance, Step
 from theorems.symbolic.fourier import converges, radial_integral, seminorm
 
 __all__ = ["SOBOLEV_CONSTANT", "THRESHOLD", "log_sobolev_constant", "sobolev_constant"]
@@ -99,7 +99,7 @@ theorem = Theorem(
     model={d: 1, s: 2, C: sqrt(pi / 2), F: Lambda(xi, 0)},
 )
 
-steps = [
+steps: list[Step] = [
     beta := Have(
         "Over the radius, the constant is a beta integral",
         Eq(SPHERE_AREA * radial_integral(integrand(r), r, d), C**2),
