@@ -168,7 +168,7 @@ claim = Claim(
     theorem=theorem,
     steps=steps,
     left_out=[
-        "That the gradient is the integral of its waves' gradients. The theorem assumes this form of the inversion formula.",
+        "That the gradient is the integral of its waves' gradients, which the theorem assumes.",
         "That adding |f(0)| makes it a norm.",
         "That it is the total variation of the transform of the gradient.",
         "That the transform is integrable if f is.",

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 from sympy import And, Eq, Expr, Function, Lambda, Max, Ne, Sum, Symbol, symbols
+from sympy.logic.boolalg import Boolean
 
 from theorems import (
     Benchmark,

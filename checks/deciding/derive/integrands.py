@@ -122,7 +122,8 @@ class Integrands:
         self.known = sorted(
             filter(self._existence, self.integrals), key=lambda each: (not self.has_value(each), _size(each))
         )
-        self._definitions = dict(filter(_is_a_definition, (fact.formula.args for fact in self._equations())))
+        sides = (fact.formula.args for fact in self._equations())
+        self._definitions = {pair[0]: pair[1] for pair in sides if _is_a_definition(pair)}
         self._evaluations: dict[Term, Evaluation] = {}
         self._pivots: dict[Monomial, _Row] = {}
         self._independent: set[Term] = set()
@@ -244,7 +245,7 @@ class Integrands:
 
     def _through_an_inner_product(self, integral: Term, fixed: Term) -> Evaluation:
         product = self.integral(node("inner", instance(integral, self.x), fixed))
-        plan = using("inner_of_integral", integral, self.x, fixed, premise=self.as_known(integral).plan)
+        plan: Plan = using("inner_of_integral", integral, self.x, fixed, premise=self.as_known(integral).plan)
         known = self._as_given(integral)
         plan = given(
             [known], have(tends(product, node("inner", integral, fixed)), plan, _with_values(_values([known])))
