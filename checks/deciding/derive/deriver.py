@@ -20,7 +20,7 @@ from checks.deciding.derive.facts import (
 )
 from checks.deciding.derive.grounding import FAR, NEAR, Grounding, Reach
 from checks.deciding.derive.integrands import is_integrability
-from checks.deciding.derive.integration import Integration
+from checks.deciding.derive.integration import Integration, by_coincidence
 from checks.deciding.derive.needs import needed
 from checks.deciding.prove.direct import direct
 from checks.deciding.prove.plans import DIRECT, OPEN, Plan, Plans, Stuck, cases, keeping
@@ -68,7 +68,7 @@ class Deriver(Prover):
                 return proof
         if not depth and (proof := chained(sequent)):
             return proof
-        if (plan := structure.reduction(sequent)) is not None:
+        if (plan := structure.reduction(sequent) or by_coincidence(sequent.goal)) is not None:
             return self.completed(sequent, plan, depth)
         proofs = (self.completed(sequent, plan, depth - cost) for cost, plan in self._plans_for(sequent, depth))
         return next(filter(None, proofs), None)

@@ -1,6 +1,6 @@
 """Tactics for integrals against a measure: what is true at every point may be integrated."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice
@@ -64,9 +64,9 @@ class Integration:
     def plans(self, sequent: Sequent, grounding: Grounding, depth: int) -> Plans:
         if sequent.goal.op == "not" and is_integrability(sequent.goal.args[0]):
             yield by("alternative", FALSE)
-        elif (coincidence := _coincidence(sequent, grounding)) is not None:
+        elif (split := by_coincidence(sequent.goal, grounding.open_clauses)) is not None:
             self._superseded.add((sequent, depth))
-            yield cases(coincidence, by("propagate"), by("propagate"))
+            yield split
         elif (sequent, depth) not in self._related and (plan := self._with_relations(sequent, grounding, depth)):
             self._superseded.add((sequent, depth))
             yield plan
@@ -220,12 +220,12 @@ def _is_polynomial(integral: Term) -> bool:
     return all(is_applied(part, "power") and part.args[1] is number(2) for part in functions)
 
 
-def _coincidence(sequent: Sequent, grounding: Grounding) -> Term | None:
-    """That two indices of the goal are equal, where the goal or a fact depends on that."""
-    choices = [part for part in outer_parts(sequent.goal) if part.op == "if"]
-    for condition in (each.args[0] for each in (*choices, *grounding.open_clauses) if integrals_in(sequent.goal)):
-        if condition.op == "=" and all(x.sort == INTEGER and x in sequent.goal.free for x in condition.args):
-            return condition
+def by_coincidence(goal: Term, clauses: Iterable[Term] = ()) -> Plan | None:
+    """Whether two indices of a goal about integrals are equal, where the goal or one of the clauses depends on that."""
+    choices = [part for part in outer_parts(goal) if part.op == "if"]
+    for condition in (each.args[0] for each in (*choices, *clauses) if integrals_in(goal)):
+        if condition.op == "=" and all(x.sort == INTEGER and x in goal.free for x in condition.args):
+            return cases(condition, by("propagate"), by("propagate"))
     return None
 
 
