@@ -19,7 +19,7 @@ from checks.deciding.derive.facts import (
     is_quantified,
 )
 from checks.deciding.derive.grounding import FAR, NEAR, Grounding, Reach
-from checks.deciding.derive.integrands import is_integrability
+from checks.deciding.derive.integrands import is_about_laws, is_integrability
 from checks.deciding.derive.integration import Integration, by_coincidence
 from checks.deciding.derive.needs import needed
 from checks.deciding.prove.direct import direct
@@ -66,7 +66,9 @@ class Deriver(Prover):
         for in_parts in Entrywise(self.completed).plans(sequent):
             if proof := self.completed(sequent, in_parts, depth):
                 return proof
-        if not depth and (proof := chained(sequent)):
+        # Chaining would spend the whole budget on the half-spaces that define independence.
+        has_laws = any(has(each, is_about_laws) for each in sequent.hypotheses)
+        if not depth and not has_laws and (proof := chained(sequent)):
             return proof
         if (plan := structure.reduction(sequent) or by_coincidence(sequent.goal)) is not None:
             return self.completed(sequent, plan, depth)
