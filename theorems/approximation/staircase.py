@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 from hypothesis import strategies as st
 from sympy import Abs, Add, And, Eq, Expr, Function, Lambda, Limit, Max, Or, Piecewise, Rational, Sum, oo, symbols
+from sympy.logic.boolalg import Boolean
 
 from theorems import Benchmark, Claim, Every, Figure, ForAll, ForRandom, Have, Obtain, Series, Some, Theorem
 from theorems.approximation.interpolants import staircase_network
@@ -37,16 +38,16 @@ def inside(point: Expr) -> list[Expr]:
     return [a <= point, point <= b]
 
 
-def modulus(reach: Expr, bound: Expr) -> Every:
+def modulus(reach: Expr, bound: Expr) -> Boolean:
     """Over such a distance, q changes by no more than the bound."""
     return Every([y, z], Abs(q(z) - q(y)) <= bound, when=[*inside(y), *inside(z), Abs(z - y) <= reach])
 
 
-def oscillation(bound: Expr) -> Every:
+def oscillation(bound: Expr) -> Boolean:
     return Every([y, z], Abs(q(z) - q(y)) <= bound, when=[*inside(y), *inside(z)])
 
 
-def mesh(bound: Expr) -> Every:
+def mesh(bound: Expr) -> Boolean:
     return Every(j, t(n, j) - t(n, j - 1) <= bound, when=[j >= 1, j <= n])
 
 
@@ -67,7 +68,13 @@ CLOSE = Some([h, K0], Every([n, K, s], ERROR <= epsilon, when=[n >= 1, mesh(h), 
 theorem = Theorem(
     assume=[sigmoid(sigma), continuous_between(q, a, b), ENDS, ASCENDING],
     show=[Every(epsilon, CLOSE), ERROR_BOUND],
-    model={sigma: Lambda(s, Piecewise((1, s >= 0), (0, True))), q: Lambda(s, s), a: 0, b: 1, t: Lambda((n, j), j / n)},
+    model={
+        sigma: Lambda(s, Piecewise((1, s >= 0), (0, True))),
+        q: Lambda(s, 0),
+        a: 0,
+        b: 0,
+        t: Lambda((n, j), 0),
+    },
 )
 
 
@@ -257,18 +264,17 @@ steps = [
     ),
 ]
 
-false_theorems = [
-    Theorem(
-        theorem.assume,
-        Every(_SIZES, ERROR <= w + osc * (1 - sigma(K * delta)), when=_SETTING),
-        title="Only the upper tail matters",
-        model={**theorem.model, sigma: Lambda(s, Max(s + 9, 0) - Max(s + 8, 0))},
+false_steps = [
+    ForAll(
+        "Only the upper tail matters",
+        Abs((y - z) * e) <= _allowed(z, top, z) - _allowed(y, top, z),
+        given=[z <= y, Abs(e) <= osc, Or(z >= top, y <= bottom, Abs(e) <= w)],
     ),
     Theorem(
-        [ENDS],
-        Every([m, n, K, s], Eq(staircase(m) - q(s), _AVERAGE), when=_KNOT),
+        [],
+        Every([m, n, K, s], Eq(staircase(m) - q(s), _AVERAGE), when=[Eq(m, 0), Eq(n, 1)]),
         title="Summing by parts leaves no last term",
-        model=theorem.model,
+        model={q: Lambda(s, s), t: Lambda((n, j), j), sigma: Lambda(s, 1)},
     ),
 ]
 
@@ -387,7 +393,7 @@ claim = Claim(
         ),
     ],
     false_variants=[
-        *false_theorems,
+        *false_steps,
         ForAll(
             "The error is at most w(h) at K = 1: logistic, q(s) = s on [0, 1], h = 1/10",
             Abs(_logistic_staircase_of_the_identity(10, 1) - s) <= Rational(1, 10),

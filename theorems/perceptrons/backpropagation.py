@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from sympy import Derivative, Eq, Expr, Function, Lambda, Sum, Symbol, symbols
+from sympy import Derivative, Eq, Expr, Function, IndexedBase, Lambda, Sum, Symbol, symbols
 
 from theorems import Benchmark, Claim, Every, ForAll, ForRandom, Have, Theorem
 from theorems.classical import calculus
@@ -24,11 +24,11 @@ from theorems.perceptrons.matrices import (
     any_matrix,
     constant_entries,
     depth,
-    i,
-    k,
     entrywise,
     frobenius,
     half_square,
+    i,
+    k,
     r,
     s,
     same_entries,
@@ -48,7 +48,7 @@ from theorems.perceptrons.rates import (
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import computed, exact
 from theorems.proof.sources import peyre
-from theorems.proof.steps import Instance
+from theorems.proof.steps import Instance, Step
 from theorems.symbolic.calculus import has_derivative
 
 __all__ = ["forward", "loss_gradient"]
@@ -156,7 +156,7 @@ end = Have(
     by=[LAST_ADJOINT],
 )
 
-STEPS = [
+STEPS: list[Step] = [
     calculus.CONSTANT_RULE.at(_CONSTANT, every=inputs.indices, when=inputs.ranges),
     product_rule(weights, Moving(X(s), H(s)), biases, [s], LAYERS),
     chain_rule(X(s + 1), sigma, pre_activations, slopes, [s], LAYERS),
@@ -234,9 +234,21 @@ def _many_at_once(rng: np.random.Generator) -> Instance:
     }
 
 
-FALSE_VARIANTS = [ForAll("A layer may be updated before the pass ends", _chain_gradient(step=tau))]
+# In the theorem's model, moving the bias moves the output.
+_MOVING_BIAS = {
+    **THEOREM.model,
+    Function("X"): Lambda((t, s, k, i), 1 + s * t),
+    **constant_entries(c=1),
+    IndexedBase("H", real=True): Lambda((s, k, i), s),
+}
 
-CHECKS = [
+FALSE_VARIANTS: list[Step | Theorem] = [
+    Theorem(THEOREM.assume, has_rate(X(depth).entry(1, 1), 0), title="No layer's values move", model=_MOVING_BIAS),
+    Theorem(THEOREM.assume, Eq(_pairing(depth), 0), title="The pairing stays at 0", model=_MOVING_BIAS),
+    ForAll("A layer may be updated before the pass ends", _chain_gradient(step=tau)),
+]
+
+CHECKS: list[Step] = [
     ForAll("On the chain u·(vx)², two such layers give the derivative in v", _chain_gradient(step=0)),
     ForRandom(
         "The float code is exact on ReLU networks of up to five layers, kinks included",

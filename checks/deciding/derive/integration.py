@@ -1,6 +1,6 @@
 """Tactics for integrals against a measure: what is true at every point may be integrated."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice
@@ -8,7 +8,16 @@ from typing import TypeAlias
 
 from checks.deciding.derive.facts import Fact, atoms_in, establishing
 from checks.deciding.derive.grounding import Grounding, Reach
-from checks.deciding.derive.integrands import Evaluation, Integrands, Method, Sums, given, integrals_in, measure_of
+from checks.deciding.derive.integrands import (
+    Evaluation,
+    Integrands,
+    Method,
+    Sums,
+    given,
+    integrals_in,
+    is_integrability,
+    measure_of,
+)
 from checks.deciding.derive.needs import needed
 from checks.deciding.prove.plans import (
     DIRECT,
@@ -27,7 +36,7 @@ from checks.deciding.prove.plans import (
 from checks.deciding.shapes import gap, has_unknowns, outer_parts, polynomial_of, totals_in
 from checks.kernel.algebra import is_applied
 from checks.kernel.checking import Proof
-from checks.kernel.formulas import TESTS, all_of, at_most, conjuncts, equal, folded, tends
+from checks.kernel.formulas import FALSE, TESTS, all_of, at_most, conjuncts, equal, folded, tends
 from checks.kernel.normal import Forms, forms_with
 from checks.kernel.polynomials import Monomial, term_of
 from checks.kernel.rules import Sequent
@@ -45,18 +54,24 @@ class Integration:
     def __init__(self, completed: Completed, plainly: Completed) -> None:
         self._completed, self._plainly = completed, plainly
         self._integrands: dict[tuple[Sequent, int], list[Integrands]] = {}
+        self._superseded: set[tuple[Sequent, int]] = set()
+        """Those that were split or given more facts, and so are not compared pointwise as they stand."""
         self._sums: Sums = {}
         self._related: set[tuple[Sequent, int]] = set()
         self._sources: dict[Term, Term] = {}
         """For each fact that was proposed, the integral that it was worked out for."""
 
     def plans(self, sequent: Sequent, grounding: Grounding, depth: int) -> Plans:
-        if (coincidence := _coincidence(sequent, grounding)) is not None:
-            yield cases(coincidence, by("propagate"), by("propagate"))
+        if sequent.goal.op == "not" and is_integrability(sequent.goal.args[0]):
+            yield by("alternative", FALSE)
+        elif (split := by_coincidence(sequent.goal, grounding.open_clauses)) is not None:
+            self._superseded.add((sequent, depth))
+            yield split
         elif (sequent, depth) not in self._related and (plan := self._with_relations(sequent, grounding, depth)):
+            self._superseded.add((sequent, depth))
             yield plan
         else:
-            yield from self._pointwise(sequent, grounding, depth)
+            yield from self._by_values(sequent, grounding, depth)
 
     def _with_relations(self, sequent: Sequent, grounding: Grounding, depth: int) -> Plan | None:
         """Add what linearity says of the integrals that occur, and the integrals of the pointwise inequalities."""
@@ -70,10 +85,11 @@ class Integration:
                     self._sources |= {each: source for each in new if each.op != "tends"}
         return partial(self._with_those_needed, facts, depth) if facts else None
 
-    def _pointwise(self, sequent: Sequent, grounding: Grounding, depth: int) -> Plans:
+    def pointwise(self, sequent: Sequent, grounding: Grounding, depth: int) -> Plans:
         """Compare the integrands, for a goal that is linear in integrals or says that one exists."""
         goal = sequent.goal
-        yield from self._by_values(sequent, grounding, depth)
+        if (sequent, depth) in self._superseded:
+            return
         for integrands in self._by_measure(sequent, grounding, depth) if integrals_in(goal) else ():
             if goal.op in ("<=", "=") and goal.args[0].sort != VECTOR:
                 yield from islice(self._by_comparison(sequent, integrands, depth), MOST_COMPARISONS if depth else 1)
@@ -204,12 +220,12 @@ def _is_polynomial(integral: Term) -> bool:
     return all(is_applied(part, "power") and part.args[1] is number(2) for part in functions)
 
 
-def _coincidence(sequent: Sequent, grounding: Grounding) -> Term | None:
-    """That two indices of the goal are equal, where the goal or a fact depends on that."""
-    choices = [part for part in outer_parts(sequent.goal) if part.op == "if"]
-    for condition in (each.args[0] for each in (*choices, *grounding.open_clauses) if integrals_in(sequent.goal)):
-        if condition.op == "=" and all(x.sort == INTEGER and x in sequent.goal.free for x in condition.args):
-            return condition
+def by_coincidence(goal: Term, clauses: Iterable[Term] = ()) -> Plan | None:
+    """Whether two indices of a goal about integrals are equal, where the goal or one of the clauses depends on that."""
+    choices = [part for part in outer_parts(goal) if part.op == "if"]
+    for condition in (each.args[0] for each in (*choices, *clauses) if integrals_in(goal)):
+        if condition.op == "=" and all(x.sort == INTEGER and x in goal.free for x in condition.args):
+            return cases(condition, by("propagate"), by("propagate"))
     return None
 
 
