@@ -24,11 +24,11 @@ class Answer:
 
     @property
     def evidence(self) -> Evidence | None:
-        return self._deciding and self._deciding.evidence
+        return self._deciding.evidence if self._deciding else None
 
     @property
     def counterexample(self) -> dict[str, str] | None:
-        return self._deciding and self._deciding.counterexample
+        return self._deciding.counterexample if self._deciding else None
 
     @property
     def detail(self) -> str:

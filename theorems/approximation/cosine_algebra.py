@@ -51,7 +51,7 @@ from theorems.network.activations import Floats
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
 from theorems.proof.sources import peyre
-from theorems.proof.steps import Instance
+from theorems.proof.steps import Instance, Step
 from theorems.symbolic.continuity import (
     X,
     algebra_on,
@@ -94,7 +94,7 @@ def _wave_k(at: Expr) -> Expr:
     return wave(v(p, k), b(p, k), at)
 
 
-steps = [
+steps: list[Step] = [
     one_more := Have(
         "Any cosine can be added",
         Every([a, w, c, t], is_a_member(g(t, x) + a * wave(w, c))),

@@ -16,7 +16,7 @@ from theorems.network.activations import ACTIVATIONS, Floats, Z
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rationals, rounding_error
 from theorems.proof.sources import peyre
-from theorems.proof.steps import Instance
+from theorems.proof.steps import Instance, Step
 from theorems.symbolic.activations import nondecreasing, sigmoid
 from theorems.symbolic.continuity import continuous_between
 
@@ -104,9 +104,9 @@ _AVERAGE = Sum(_weighted_miss(j), (j, 0, m))
 _STEEP = Every(r, rise_beyond(r) <= eta, when=[r >= R])
 _SHARE, _SMALL = epsilon / (4 * M), 4 * M * eta <= epsilon
 
-steps = [
-    supremum := analysis.SUPREMUM.at({analysis.q: sigma, analysis.a: 1}),
-    infimum := analysis.INFIMUM.at({analysis.q: sigma, analysis.a: 0}),
+steps: list[Step] = [
+    supremum := analysis.SUPREMUM.at({"q": sigma, "a": 1}),
+    infimum := analysis.INFIMUM.at({"q": sigma, "a": 0}),
     between := Have(
         "A sigmoid lies between 0 and 1",
         Every(z, And(sigma(z) >= 0, sigma(z) <= 1)),
@@ -209,7 +209,7 @@ steps = [
         ERROR_BOUND,
         by=[by_parts(n, n, K, s), telescoped(n, *_SIZES), between(K * delta), between(-K * delta)],
     ),
-    boundedness := analysis.BOUNDEDNESS.at({analysis.q: q}),
+    boundedness := analysis.BOUNDEDNESS.at({"q": q}),
     size := Obtain(
         "q has a bound M",
         Some(M, Every(s, Abs(q(s)) <= M, when=inside(s))),
@@ -251,7 +251,7 @@ steps = [
         witness=[delta / 2, 2 * R / delta],
         by=[halves(epsilon, eta, delta)],
     ),
-    heine_cantor := analysis.HEINE_CANTOR.at({analysis.q: q}),
+    heine_cantor := analysis.HEINE_CANTOR.at({"q": q}),
     uniform := Have(
         "The modulus of continuity tends to 0",
         Every(epsilon, Some(delta, modulus(delta, epsilon))),
@@ -264,7 +264,7 @@ steps = [
     ),
 ]
 
-false_steps = [
+false_steps: list[Step | Theorem] = [
     ForAll(
         "Only the upper tail matters",
         Abs((y - z) * e) <= _allowed(z, top, z) - _allowed(y, top, z),

@@ -60,6 +60,7 @@ from theorems.approximation.universal_checks import BENCHMARK, CHECKS, FIGURES
 from theorems.classical import analysis
 from theorems.perceptrons.relu import RAMP
 from theorems.proof.sources import PRINCE, peyre
+from theorems.proof.steps import Step
 from theorems.symbolic.activations import sigmoid
 from theorems.symbolic.continuity import X, compact, continuous_between, continuous_on, g
 
@@ -193,7 +194,7 @@ _CLOSE_TO_F = Every(x, Abs(g(p, x) - f(i, x)) <= epsilon, when=[X(x)])
 _WITHIN_EPSILON = Every([j, x], Abs(N(theta, j, x) - f(j, x)) <= epsilon, when=[*OUTPUTS, X(x)])
 _CHORD = q(y) + (q(z) - q(y)) / (z - y) * (s - y)
 
-steps = [
+steps: list[Step] = [
     cosine := Have("The cosine is Lipschitz", Every([s, z], Abs(cos(z) - cos(s)) <= Abs(z - s))),
     near := Have(
         "So δ = ε will do",
@@ -302,7 +303,7 @@ steps = [
     density := Apply(
         "Sums of cosines are dense",
         "cosine-algebra",
-        {analysis.f: Lambda(x, f(i, x))},
+        {"f": Lambda(x, f(i, x))},
         every=[i],
         when=[i >= 1, i <= outputs],
     ),
@@ -341,7 +342,7 @@ steps = [
     ),
     Have("Written out, that is the theorem", UNIFORMLY, by=[all_outputs(epsilon), NETWORKS]),
     monotone := analysis.MEAN_OF_A_BOUNDED_FUNCTION.at(
-        {analysis.f: Lambda(x, _SQUARED_ERROR), analysis.a: epsilon**2, analysis.P: rho}, every=[epsilon, theta, j]
+        {"f": Lambda(x, _SQUARED_ERROR), "a": epsilon**2, "P": rho}, every=[epsilon, theta, j]
     ),
     squared := Have(
         "Its squared error is at most ε²",
@@ -362,7 +363,7 @@ steps = [
             when=[*_PIECE, *_NO_KNOT_INSIDE],
         ),
     ),
-    remainder := analysis.CAUCHYS_REMAINDER.at({analysis.q: q}),
+    remainder := analysis.CAUCHYS_REMAINDER.at({"q": q}),
     curved := Have(
         "The chord misses q by κ(s − y)(s − z)/2, where |κ| ≤ M",
         Every(

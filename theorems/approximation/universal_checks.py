@@ -15,7 +15,7 @@ from theorems.network import ShallowNetwork
 from theorems.network.activations import Floats
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
-from theorems.proof.steps import Instance
+from theorems.proof.steps import Instance, Step
 
 t, error, curvature = symbols("t error f''", real=True)
 h, epsilon = symbols("h epsilon", positive=True)
@@ -127,7 +127,7 @@ def _two_stages(_: np.random.Generator) -> Iterator[Series]:
     yield Series(f"{built.neurons} threshold neurons", points[:, 0], built(points))
 
 
-CHECKS = [
+CHECKS: list[Step] = [
     ForRandom(
         "The built ReLU interpolant of a parabola errs by exactly that remainder",
         Eq(error, REMAINDER),

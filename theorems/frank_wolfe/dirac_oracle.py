@@ -34,7 +34,7 @@ from theorems.network.activations import Floats
 from theorems.network.arguments import finite
 from theorems.proof.rounding import computed, exact, rationals
 from theorems.proof.sources import peyre
-from theorems.proof.steps import Instance
+from theorems.proof.steps import Instance, Step
 
 __all__ = ["dirac_oracle"]
 
@@ -70,7 +70,7 @@ THEOREM = Theorem(
     ],
 )
 
-STEPS = [
+STEPS: list[Step] = [
     FIRST_MOMENT_METHOD.at({"P": nu, "f": g}),
     Have("Each step mixes in one Dirac mass, and the first forgets the start", ON_K_ATOMS, induction=k),
 ]

@@ -46,7 +46,7 @@ from theorems.perceptrons.integer_networks import small_integers
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rationals, rounding_error
 from theorems.proof.sources import peyre
-from theorems.proof.steps import Instance
+from theorems.proof.steps import Instance, Step
 
 __all__ = ["greedy_bound", "greedy_network"]
 
@@ -94,7 +94,7 @@ THEOREM = Theorem(
 # A convex set that holds every mixture of neurons, and over which the chosen neurons are still the best.
 HULL = Lambda(u, And(norm(u) <= M, Every(j, _is_no_better(j, u))))
 
-STEPS = [
+STEPS: list[Step] = [
     Have("Each step mixes in one neuron, and the first forgets the start", HAS_K_NEURONS, induction=k),
     NORM_OF_INTEGRAL.at({"X": phi, "mu": nu}),
     Have("A mixture of neurons has a norm of at most M", norm(Phi(nu)) <= M),

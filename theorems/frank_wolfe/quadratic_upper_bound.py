@@ -28,7 +28,7 @@ from theorems.network.arguments import finite, nonnegative
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
 from theorems.proof.sources import peyre
-from theorems.proof.steps import Instance
+from theorems.proof.steps import Instance, Step
 from theorems.symbolic.convexity import convex_set, smooth_on
 
 __all__ = ["quadratic_upper_bound"]
@@ -60,7 +60,7 @@ THEOREM = Theorem(
     show=[_in_the_set(E(nu) <= _model_of(E)), Every([mu, nu], Eq(BOWL(nu), _model_of(BOWL)))],
 )
 
-STEPS = [
+STEPS: list[Step] = [
     Have(
         "Along the segment, the slope grows by at most Lt‖ν − μ‖²",
         _in_the_set(along(inner(gradient(E, (1 - t) * mu + t * nu), nu - mu) <= SLOPE_BOUND, t)),

@@ -31,9 +31,10 @@ def decide_in_setting(step: Theorem | Have | Apply | Cited, setting: Setting | N
     if isinstance(step, Cited) and step.statement is None:
         return on_trust()
     is_a_variant = setting is not None and any(step is each for each in setting.claim.false_variants)
-    if isinstance(step, Theorem) and (setting is None or step is not setting.claim.theorem):
+    if not isinstance(step, Theorem):
+        setting = setting or Setting(Claim("alone", step.title, [step]), 0)
+    elif setting is None or step is not setting.claim.theorem:
         setting = Setting(Claim("alone", step.title, theorem=step), 0)
-    setting = setting or Setting(Claim("alone", step.title, [step]), 0)
     theorem, steps = setting.claim.theorem, setting.claim.steps
     assume, show = (theorem.assume, theorem.show) if theorem else ((), ())
     theory = Theory(assume, show, [*steps, *([] if isinstance(step, Theorem) else [step])], setting.lemmas)

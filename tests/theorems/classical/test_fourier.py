@@ -11,7 +11,7 @@ WAVE = integral(exp(-a * norm(x) ** 2) * cos(inner(FREQUENCY, x)), x, volume)
 CASES = [
     Case(
         GAUSSIAN_TRANSFORM,
-        twin=Eq(WAVE, (pi / a) ** (d / 2) * exp(-norm(FREQUENCY) ** 2 / (2 * a))),
+        twin=Eq(WAVE, (pi / a) ** (d / 2) * exp(-(norm(FREQUENCY) ** 2) / (2 * a))),
         models=[Structure(1, {d: 1, a: Rational(1, 2)}), Structure(1, {d: 1, a: 3})],
         samples=8,
     ),

@@ -1,5 +1,6 @@
 """Reasoning forwards: instances, the conclusions of implications, and names for what exists."""
 
+from collections.abc import Callable
 from functools import partial
 from itertools import permutations, product
 from math import prod
@@ -54,7 +55,7 @@ class Chain:
 
     def __init__(self, sequent: Sequent) -> None:
         self.sequent = sequent
-        self._links: list[partial[Plan]] = []
+        self._links: list[Callable[..., Plan]] = []
         self.examples: dict[Term, Term] = {}
         """What is known of each."""
         self._taken: set[tuple[Term, ...]] = set()

@@ -117,7 +117,7 @@ def value_of(context: Sequent, operation: Term) -> Term | None:
             return False
 
     def possible(*pieces: Any) -> Any:
-        kept = []
+        kept: list[Any] = []
         for value, condition in (piece.args for piece in pieces):
             if is_shown(condition, holds=True):
                 return sp.Piecewise(*kept, (value, True))
