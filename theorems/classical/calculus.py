@@ -1,11 +1,12 @@
 """The rules of differentiation, for functions that need be differentiable only at one point."""
 
-from sympy import And, Eq, Function, Implies, Lambda, Sum, symbols
+from sympy import Abs, And, Eq, Function, Implies, Lambda, Sum, Symbol, symbols
 
 from theorems.proof.derivation import Cited
 from theorems.symbolic.calculus import has_derivative
-from theorems.symbolic.logic import Every
-from theorems.symbolic.vectors import vectors
+from theorems.symbolic.convexity import differentiable_at
+from theorems.symbolic.logic import Every, Some
+from theorems.symbolic.vectors import gradient, inner, norm, vectors
 
 _RUDIN = "Rudin, Principles of Mathematical Analysis"
 
