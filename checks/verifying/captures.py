@@ -1,4 +1,4 @@
-"""Refusing a substitution that would put a free symbol under a sum, an integral or a limit that binds it.
+"""Refusing a substitution that would put a free symbol under a sum, a quantifier or the like that binds it.
 
 SymPy lets the binder capture the symbol, so that ∫₀¹ x·t dt at x = t becomes ∫₀¹ t² dt. Some authors mean just that,
 and others mean t/2, so neither is guessed.
@@ -12,23 +12,26 @@ from sympy.concrete.expr_with_limits import ExprWithLimits
 
 from checks.verifying.typed_calls import Origin, ordinarily, origin
 from theorems.proof.statements import MalformedClaim
+from theorems.symbolic.logic import Binder, Quantifier
+from theorems.symbolic.vectors import Vector
 
 
 def guarded_substitutions() -> list[tuple[Any, str, Any]]:
     """Each owner, the name of its attribute, and what stands in for that while claims load."""
-    binders = (ExprWithLimits, sp.Limit, sp.Subs)
+    binders = (ExprWithLimits, sp.Limit, sp.Subs, sp.Lambda)
+    # `subs` keeps clear of what a derivative or a `Binder` binds by itself. A call of a Lambda is an `xreplace`.
+    every_kind = (*binders, sp.Derivative, Binder)
     return [
         *((kind, "_eval_subs", _guarded_subs(kind._eval_subs)) for kind in binders),
-        # `subs` keeps clear of a derivative's variables by itself. A call of a Lambda is an `xreplace`.
-        *((kind, "_xreplace", _guarded_xreplace(kind._xreplace)) for kind in (*binders, sp.Derivative)),
-        (sp.Basic, "replace", _guarded_replace(sp.Basic.replace, (*binders, sp.Derivative))),
+        *((kind, "_xreplace", _guarded_xreplace(kind._xreplace)) for kind in every_kind),
+        (sp.Basic, "replace", _guarded_replace(sp.Basic.replace, every_kind)),
     ]
 
 
 def _guarded_subs(substitute: Callable[..., Any]) -> Callable[..., Any]:
     def guarded(binder: Any, old: Any, new: Any) -> Any:
         if origin() is not Origin.COMPUTED:
-            _refuse_capture(binder, {old: new}, renames=isinstance(binder, sp.Limit))
+            _refuse_capture(binder, {old: new}, renames=isinstance(binder, sp.Limit | sp.Lambda))
         return substitute(binder, old, new)
 
     return guarded
@@ -55,6 +58,12 @@ def _guarded_replace(replace: Callable[..., Any], binders: tuple[type, ...]) -> 
 
 def _refuse_capture(binder: Any, rule: Mapping[Any, Any], *, renames: bool) -> None:
     """`renames` says whether the rule applies to the bound symbols too."""
+    for symbol in binder.bound if isinstance(binder, Quantifier) else ():
+        if isinstance(new := rule.get(symbol, symbol), sp.Symbol) and _range(new) != _range(symbol):
+            raise MalformedClaim(
+                f"the substitution in {binder} would bind {new}, which has another range than {symbol}. "
+                "Bind another symbol there, such as a Dummy, or write out the result that is meant"
+            )
     for bound, inside in _scopes(binder):
         if _is_a_blank(binder, inside):
             continue
@@ -69,6 +78,10 @@ def _refuse_capture(binder: Any, rule: Mapping[Any, Any], *, renames: bool) -> N
             )
 
 
+def _range(symbol: sp.Symbol) -> tuple[bool, dict[str, bool]]:
+    return isinstance(symbol, Vector), symbol.assumptions0
+
+
 def _is_a_blank(binder: Any, inside: sp.Basic) -> bool:
     """Whether all that is bound is one other symbol, as y in ∫₀¹ y dx, which is there only to be filled in."""
     body = binder.args[0]
@@ -81,7 +94,11 @@ def _scopes(binder: Any) -> Iterator[tuple[set[Any], sp.Basic]]:
     """Some symbols, and the part in which they are bound."""
     if isinstance(binder, sp.Limit):
         yield {binder.args[1]}, binder.args[0]
-    elif isinstance(binder, sp.Subs):
+    elif isinstance(binder, Quantifier):
+        yield set(binder.bound), sp.Tuple(binder.statement, *binder.when)
+    elif isinstance(binder, Binder):
+        yield set(binder.bound), binder.args[1]
+    elif isinstance(binder, sp.Subs | sp.Lambda):
         yield set(binder.variables), binder.expr
     elif isinstance(binder, sp.Derivative):
         yield {symbol for symbol, _ in binder.variable_count}, binder.expr

@@ -539,11 +539,44 @@ def test_an_empty_harmonic_sum_still_needs_its_order():
         "Limit(x + y, x, 0).subs(x, y)",
         "Subs(x + y, x, 0).subs(y, x)",
         "Lambda(y, Derivative(x*y, x))(x)",
+        "Lambda(v, integral(inner(u, v), u, volume))(u)",
+        "Lambda(v, norm(gradient(Lambda(u, inner(u, v)), v)))(u)",
+        "norm(gradient(Lambda(u, inner(u, v)), u)).subs(v, u)",
     ],
 )
 def test_a_substitution_that_captures_a_symbol_is_refused(tmp_path, expression):
     with pytest.raises(BadInput, match="a bound one"):
         loaded(tmp_path, f"claim = Claim('a', 'A', [ForAll('It', {expression} > 0)])")
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "Lambda(j, Every(k, f(k) <= f(j)))(k)",
+        "Lambda(x, Some(t, t > x))(t)",
+        "Lambda(t, And(t**2 >= 0, Every(t, t > 0)))(p)",
+        "Every(k, f(k) <= f(j)).xreplace({j: k})",
+        "Every(k, f(k) <= 0, when=[k >= j]).subs({j: k}, simultaneous=True)",
+        "Every(k, f(0) <= k).replace(f, Lambda(t, k))",
+        "minimises(u, Lambda(u, norm(u - v))).subs(v, u)",
+    ],
+)
+def test_a_substitution_that_changes_what_a_statement_binds_is_refused(tmp_path, statement):
+    with pytest.raises(BadInput, match="Bind another symbol"):
+        loaded(tmp_path, f"claim = Claim('a', 'A', theorem=Theorem([], {statement}))")
+
+
+@pytest.mark.parametrize(
+    ("statement", "meant"),
+    [
+        ("Lambda(x, Some(t, t > x))(y)", "Some(t, t > y)"),
+        ("Lambda(k, Every(k, f(k) > 0))(j)", "Every(j, f(j) > 0)"),
+        ("Every(k, f(k) <= f(j)).subs(j, k).free_symbols", "{k}"),
+        ("gradient(f, u).subs(u, vectors('x'))", "gradient(f, vectors('x'))"),
+    ],
+)
+def test_a_substitution_that_keeps_what_a_statement_binds_is_made(statement, meant):
+    assert typed(statement) == typed(meant)
 
 
 @pytest.mark.parametrize(
