@@ -204,7 +204,8 @@ class Theory:
         if theirs.has_truth_values:
             raise Slip(BARE_TRUTH_VALUE)
         statements = [*theirs.assumptions, *assumptions.values(), *(each.statement for each in conclusions)]
-        model = Substitution(self.translation, scope, step.where, self._namesakes).model(theirs, statements)
+        namesakes = [*step.every, *self._namesakes]
+        model = Substitution(self.translation, scope, step.where, namesakes).model(theirs, statements)
         for named, depth in theirs.properties.items():
             self.translation.properties.setdefault(
                 (named[0], *(_within(model, each) for each in named[1:])), depth + len(scope.ranges)

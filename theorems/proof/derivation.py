@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, is_dataclass, replace
 from typing import Any
 
-from sympy import Basic, Symbol, sympify
+from sympy import And, Basic, Implies, Symbol, sympify
 from sympy.core.function import FunctionClass
 from sympy.logic.boolalg import Boolean
 
 from theorems.proof.statements import MalformedClaim, check_expressions, check_statements
-from theorems.symbolic.logic import General, Specialised, listed
+from theorems.symbolic.logic import Every, General, Specialised, listed
 
 
 def _freeze(step: Any, *names: str) -> None:
@@ -125,7 +125,10 @@ class Apply(General):
 
 @dataclass(frozen=True)
 class Cited(General):
-    """A classical theorem, taken on trust. Its statement, if it has one, becomes known."""
+    """A classical theorem, taken on trust. Its statement, if it has one, becomes known.
+
+    Without `where` the statement is in our own symbols, so `every` and `when` become part of it.
+    """
 
     title: str
     statement: Boolean | None = None
@@ -141,6 +144,15 @@ class Cited(General):
         _freeze_where(self)
         if not isinstance(self.source, str):
             raise MalformedClaim(f'in "{self.title}": source must be text, not {self.source!r}')
+        if self.statement is not None and not self.where and (self.every or self.when):
+            whole = (
+                Every(self.every, self.statement, self.when)
+                if self.every
+                else Implies(And(*self.when, evaluate=False), self.statement, evaluate=False)
+            )
+            check_statements(self.title, [whole])
+            for name, value in (("statement", whole), ("every", ()), ("when", ())):
+                object.__setattr__(self, name, value)
 
     def at(self, where: Mapping[Any, Any], *, every: Sequence[Symbol] = (), when: Sequence[Boolean] = ()) -> "Cited":
         """The citation with our expressions and functions for its constants and functions, as in `Apply`."""
