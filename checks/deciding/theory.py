@@ -1,7 +1,6 @@
 """What is known at each step of a theorem. It is trusted: the kernel takes these formulas for its hypotheses."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
 from itertools import product
@@ -103,6 +102,8 @@ class Theory:
         """The variables and the functions of the theorem itself."""
         self.on_trust: dict[int, Term] = {}
         """What each citation in the author's own symbols says, and each `Obtain`, by the position of its step."""
+        self.has_unread_meanings = False
+        """Whether a citation or an `Obtain` could not be read, which may have said what a later step's names mean."""
         self.invariants: list[Term] = []
         """The statements of the `Have`s so far."""
         self.hint = Suggestion()
@@ -127,9 +128,10 @@ class Theory:
 
     def learn(self, position: int, step: Step, *, is_established: bool) -> None:
         """Take a step's word. One that cannot be read, or is of another kind, makes nothing known."""
-        with suppress(Rejected, Slip):
-            learnt = self.said_by(position, step)
-            self._known += learnt * is_established
+        try:
+            self._known += self.said_by(position, step) * is_established
+        except (Rejected, Slip):
+            self.has_unread_meanings |= isinstance(step, Obtain | Cited)
 
     def said_by(self, position: int, step: Step) -> list[Known]:
         said = list(self._formulas(position, step))

@@ -52,6 +52,8 @@ def refutation(theory: Theory, statement: Term, *, effort: int, bound: Sequence[
 
     What has been obtained or cited of a new constant must hold too, where the statement speaks of one.
     """
+    if theory.has_unread_meanings and all(statement is not goal.statement for goal in theory.goals):
+        return None
     about_new: list[Term] = []
     if _is_foreign(theory, statement):
         cited = [each.formula for each in _citations(theory) if each.origin.position not in theory.on_trust]
