@@ -160,8 +160,9 @@ class Translation:
         """Each named property that has been read, with its arguments, and how many binders were around it."""
         self._declared: dict[Unknown, Any] = {}
         walks = (sp.preorder_traversal(statement) for statement in statements)
-        calls = [part for walk in walks for part in walk if isinstance(part, AppliedUndef | AppliedPredicate)]
-        self._vector_places = {(call.func, at) for call in calls for at, x in enumerate(call.args) if is_vector(x)}
+        calls = [each for walk in walks for each in walk if isinstance(each, AppliedUndef | AppliedPredicate | Measure)]
+        self._takes_a_vector = {(_head(f), at): True for f in calls for at, x in enumerate(f.args) if is_vector(x)}
+        """Of each place of a function or a family. Where the statements do not tell, the first use does."""
 
     def statement(self, statement: sp.Basic, scope: Scope | None = None) -> Term:
         """A statement, for `meaning` to read."""
@@ -255,7 +256,7 @@ class Translation:
             return scope.meanings[measure]  # type: ignore[no-any-return]
         if not isinstance(measure, Measure):
             raise OutOfReach(f"{measure} stands where a measure from measures(...) must")
-        parameters = [self.term(each, scope) for each in measure.args[1:]]
+        parameters = self._placed(measure, [self.term(each, scope) for each in measure.args[1:]], first=1)
         key = measure.name, tuple(max(each.sort, REAL) for each in parameters)
         if measure != volume and key not in self.measures:
             self.measures[key] = self._new_name(f"{measure.name}\N{NULL}")
@@ -437,15 +438,23 @@ class Translation:
             self.functions[declared, len(args)], self._declared[function] = function, declared
         return self.functions[declared, len(args)]
 
+    def _placed(self, call: Any, args: Sequence[Term], first: int = 0) -> list[Term]:
+        """The arguments of a function or of a family of measures, with the origin for 0 where it takes a vector."""
+        placed = []
+        for at, x in enumerate(args, first):
+            takes_a_vector = self._takes_a_vector.setdefault((_head(call), at), x.sort == VECTOR)
+            placed.append(ORIGIN if takes_a_vector and x is ZERO else x)
+            if takes_a_vector != (placed[-1].sort == VECTOR):
+                raise OutOfReach(f"{_head(call)} takes a vector in one place and a number in another")
+        return placed
+
     def _call(self, call: Any, scope: Scope) -> Term:
         is_entry = isinstance(call, sp.Indexed)
         args = [self.term(part, scope) for part in (call.indices if is_entry else call.args)]
         if call.func in scope.meanings:
             parameters, body = scope.meanings[call.func]
             return applied_to(parameters, body, tuple(map(fitted, args, (x.sort for x in parameters), call.args)))
-        args = [ORIGIN if x is ZERO and (call.func, at) in self._vector_places else x for at, x in enumerate(args)]
-        if any(x.sort != VECTOR and (call.func, at) in self._vector_places for at, x in enumerate(args)):
-            raise OutOfReach(f"{call.func} takes a vector in one place and a number in another")
+        args = self._placed(call, args)
         declared = call.base if is_entry else call.func
         function = self._unknown(declared, declared.name, args)
         value = node("call", *args, data=function)
@@ -573,6 +582,10 @@ _READERS: tuple[tuple[Any, Callable[[Translation, Any, Scope], Term]], ...] = (
     (Gradient, Translation._gradient),
     (MeasureIntegral, Translation._against),
 )
+
+
+def _head(call: Any) -> Any:
+    return call.name if isinstance(call, Measure) else call.func
 
 
 def _holds_a_measure(factor: Any) -> bool:
