@@ -45,6 +45,7 @@ from checks.kernel.terms import (
     ZERO,
     Binding,
     OutOfReach,
+    Rejected,
     Sort,
     Term,
     Unknown,
@@ -286,6 +287,8 @@ class Translation:
                 else node("multiply", self._anchored(number(1), node("norm", place)), value)
             )
         (x,), body = self.function(sp.Basic.__new__(sp.Lambda, sp.Tuple(point), integrand), [VECTOR], scope)
+        if body.sort == FORMULA:
+            raise OutOfReach(f"{integrand} is a statement, and only its indicator can be integrated")
         return with_body(self.measure(measure, scope), x, body)
 
     def _integrable(self, statement: Integrable, scope: Scope) -> Term:
@@ -336,10 +339,13 @@ class Translation:
                     "it has a value that is not real" if expression is sp.I else f"{expression} is unknown"
                 )
             return CONSTANTS[expression]
-        for kinds, reader in _READERS:
-            if isinstance(expression, kinds):
-                return reader(self, expression, scope)
-        return self._application(expression, scope)
+        reader = next((each for kinds, each in _READERS if isinstance(expression, kinds)), Translation._application)
+        try:
+            return reader(self, expression, scope)
+        except OutOfReach:
+            raise
+        except Rejected as error:
+            raise OutOfReach(f"in {expression}, {error}") from error
 
     def _application(self, expression: Any, scope: Scope) -> Term:
         kind = expression.func
@@ -647,6 +653,8 @@ def _connective(kind: type, args: list[Term]) -> Term:
 
 def _plain(condition: Term) -> Term:
     """The condition of a piece, in which every comparison must be defined, without implications."""
+    if condition.op == "every":
+        raise OutOfReach("the condition of a piece or of an indicator speaks of all values, or of some")
     if condition.op == "implies":
         return node("or", node("not", _plain(condition.args[0])), _plain(condition.args[1]))
     return node(condition.op, *map(_plain, condition.args)) if condition.op in ("and", "or", "not") else condition
