@@ -48,3 +48,9 @@ def test_a_false_theorem_is_refuted_by_a_model(address, result_of):
 def test_an_unsound_step_is_never_taken(address, result_of):
     is_a_true_lemma = address.id.startswith("lemma-")
     assert (result_of(address).status == Status.VERIFIED) == is_a_true_lemma
+
+
+@cases("careless.py")
+def test_a_careless_author_gets_no_wrong_verdict(address, result_of):
+    wrong = Status.REFUTED if address.id.startswith("true-") else Status.VERIFIED
+    assert result_of(address).status != wrong

@@ -1,0 +1,79 @@
+"""Slips of an honest author. No `true-` claim may be refuted, and no other verified; the labels are model-labelled."""
+
+from sympy import And, Eq, Function, Lambda, LambertW, Ne, Symbol, besselj, exp, symbols
+
+from theorems import (
+    Cited,
+    Claim,
+    Every,
+    Have,
+    Obtain,
+    Some,
+    Theorem,
+    gradient,
+    indicator,
+    integrable,
+    integral,
+    measures,
+    predicates,
+    probability,
+    vectors,
+)
+
+k = Symbol("k", integer=True)
+real_k = Symbol("k", real=True)
+c, r, t = symbols("c r t", real=True)
+a = Function("a")
+u, v = vectors("u v")
+P = measures("P")
+C = predicates("C")
+
+
+def claim(name, assume, show, *steps):
+    return Claim(name, name.replace("-", " "), steps, theorem=Theorem(assume, show))
+
+
+claims = [
+    # Each citation is true under its condition, and each theorem false without it.
+    claim("citation-loses-its-range", [], k**3 >= 0, Cited("Cubes", k**3 >= 0, every=k, when=[k >= 0])),
+    claim("citation-loses-its-condition", [], Ne(c, 0), Cited("Inverses", Eq(c * (1 / c), 1), when=[Ne(c, 0)])),
+    claim("instance-loses-the-condition", [], r**3 >= 0, Cited("Cubes", c**3 >= 0, when=[c >= 0]).at({c: r})),
+    claim("range-binds-a-namesake", [], real_k**3 >= 0, Cited("Cubes", k**3 >= t).at({t: 0}, every=k, when=[k >= 0])),
+    # Each Have holds of what the step before it names.
+    claim(
+        "true-obtained-out-of-reach",
+        [r > 0],
+        r >= 0,
+        Obtain("Omega", Some(c, Eq(c, LambertW(1)), when=[c > 0])),
+        Have("It is positive", c > 0),
+    ),
+    claim(
+        "true-cited-out-of-reach",
+        [r > 0],
+        r >= 0,
+        Cited("A value of Bessel's function", And(Eq(c, besselj(0, 1)), c > 0)),
+        Have("It is positive", c > 0),
+    ),
+    claim(
+        "true-obtained-under-an-old-name",
+        [Some(c, a(c) > 1), a(c) < 5],
+        Some(t, a(t) > 0),
+        Obtain("Such a point", Some(c, a(c) > 1)),
+        Have("The value there is positive", a(c) > 0),
+    ),
+    # SymPy writes the zero vector as 0.
+    claim("true-measure-at-the-origin", [Every(u, probability(P(u)))], probability(P(v - v))),
+    claim(
+        "true-cited-measure-at-the-origin",
+        [r > 0],
+        r >= 0,
+        Cited("A family of positive masses", Every(u, integral(1, v, P(u)) > t)).at({t: 0}),
+        Have("At the origin", integral(1, v, P(0)) > 0),
+    ),
+    # These mean nothing, or nothing that the kernel can say.
+    claim("gradient-of-a-vector", [], Eq(gradient(Lambda(u, 2 * u), v), v)),
+    claim("exponential-of-a-vector", [], Eq(integral(exp(u), u, P), 0)),
+    claim("product-of-vectors", [], C(u * v)),
+    claim("integrable-statement", [], integrable(C(u), u, P)),
+    claim("indicator-of-a-quantifier", [], Eq(indicator(Every(t, a(t) > 0)), 1)),
+]
