@@ -45,6 +45,7 @@ from checks.kernel.terms import (
     ZERO,
     Binding,
     OutOfReach,
+    Rejected,
     Sort,
     Term,
     Unknown,
@@ -160,8 +161,9 @@ class Translation:
         """Each named property that has been read, with its arguments, and how many binders were around it."""
         self._declared: dict[Unknown, Any] = {}
         walks = (sp.preorder_traversal(statement) for statement in statements)
-        calls = [part for walk in walks for part in walk if isinstance(part, AppliedUndef | AppliedPredicate)]
-        self._vector_places = {(call.func, at) for call in calls for at, x in enumerate(call.args) if is_vector(x)}
+        calls = [each for walk in walks for each in walk if isinstance(each, AppliedUndef | AppliedPredicate | Measure)]
+        self._takes_a_vector = {(_head(f), at): True for f in calls for at, x in enumerate(f.args) if is_vector(x)}
+        """Of each place of a function or a family. Where the statements do not tell, the first use does."""
 
     def statement(self, statement: sp.Basic, scope: Scope | None = None) -> Term:
         """A statement, for `meaning` to read."""
@@ -255,7 +257,7 @@ class Translation:
             return scope.meanings[measure]  # type: ignore[no-any-return]
         if not isinstance(measure, Measure):
             raise OutOfReach(f"{measure} stands where a measure from measures(...) must")
-        parameters = [self.term(each, scope) for each in measure.args[1:]]
+        parameters = self._placed(measure, [self.term(each, scope) for each in measure.args[1:]], first=1)
         key = measure.name, tuple(max(each.sort, REAL) for each in parameters)
         if measure != volume and key not in self.measures:
             self.measures[key] = self._new_name(f"{measure.name}\N{NULL}")
@@ -285,6 +287,8 @@ class Translation:
                 else node("multiply", self._anchored(number(1), node("norm", place)), value)
             )
         (x,), body = self.function(sp.Basic.__new__(sp.Lambda, sp.Tuple(point), integrand), [VECTOR], scope)
+        if body.sort == FORMULA:
+            raise OutOfReach(f"{integrand} is a statement, and only its indicator can be integrated")
         return with_body(self.measure(measure, scope), x, body)
 
     def _integrable(self, statement: Integrable, scope: Scope) -> Term:
@@ -335,10 +339,13 @@ class Translation:
                     "it has a value that is not real" if expression is sp.I else f"{expression} is unknown"
                 )
             return CONSTANTS[expression]
-        for kinds, reader in _READERS:
-            if isinstance(expression, kinds):
-                return reader(self, expression, scope)
-        return self._application(expression, scope)
+        reader = next((each for kinds, each in _READERS if isinstance(expression, kinds)), Translation._application)
+        try:
+            return reader(self, expression, scope)
+        except OutOfReach:
+            raise
+        except Rejected as error:
+            raise OutOfReach(f"in {expression}, {error}") from error
 
     def _application(self, expression: Any, scope: Scope) -> Term:
         kind = expression.func
@@ -437,15 +444,23 @@ class Translation:
             self.functions[declared, len(args)], self._declared[function] = function, declared
         return self.functions[declared, len(args)]
 
+    def _placed(self, call: Any, args: Sequence[Term], first: int = 0) -> list[Term]:
+        """The arguments of a function or of a family of measures, with the origin for 0 where it takes a vector."""
+        placed = []
+        for at, x in enumerate(args, first):
+            takes_a_vector = self._takes_a_vector.setdefault((_head(call), at), x.sort == VECTOR)
+            placed.append(ORIGIN if takes_a_vector and x is ZERO else x)
+            if takes_a_vector != (placed[-1].sort == VECTOR):
+                raise OutOfReach(f"{_head(call)} takes a vector in one place and a number in another")
+        return placed
+
     def _call(self, call: Any, scope: Scope) -> Term:
         is_entry = isinstance(call, sp.Indexed)
         args = [self.term(part, scope) for part in (call.indices if is_entry else call.args)]
         if call.func in scope.meanings:
             parameters, body = scope.meanings[call.func]
             return applied_to(parameters, body, tuple(map(fitted, args, (x.sort for x in parameters), call.args)))
-        args = [ORIGIN if x is ZERO and (call.func, at) in self._vector_places else x for at, x in enumerate(args)]
-        if any(x.sort != VECTOR and (call.func, at) in self._vector_places for at, x in enumerate(args)):
-            raise OutOfReach(f"{call.func} takes a vector in one place and a number in another")
+        args = self._placed(call, args)
         declared = call.base if is_entry else call.func
         function = self._unknown(declared, declared.name, args)
         value = node("call", *args, data=function)
@@ -575,6 +590,10 @@ _READERS: tuple[tuple[Any, Callable[[Translation, Any, Scope], Term]], ...] = (
 )
 
 
+def _head(call: Any) -> Any:
+    return call.name if isinstance(call, Measure) else call.func
+
+
 def _holds_a_measure(factor: Any) -> bool:
     return isinstance(factor, Measure | Dirac) or (
         isinstance(factor, sp.Add | sp.Mul | sp.Sum) and any(map(_holds_a_measure, factor.args))
@@ -634,6 +653,8 @@ def _connective(kind: type, args: list[Term]) -> Term:
 
 def _plain(condition: Term) -> Term:
     """The condition of a piece, in which every comparison must be defined, without implications."""
+    if condition.op == "every":
+        raise OutOfReach("the condition of a piece or of an indicator speaks of all values, or of some")
     if condition.op == "implies":
         return node("or", node("not", _plain(condition.args[0])), _plain(condition.args[1]))
     return node(condition.op, *map(_plain, condition.args)) if condition.op in ("and", "or", "not") else condition
