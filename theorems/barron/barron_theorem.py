@@ -5,14 +5,35 @@ from collections.abc import Iterator
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
-from sympy import Abs, Add, And, Eq, Expr, Integral, Rational, cos, sin, sqrt, symbols
+from sympy import Abs, Add, And, Eq, Expr, Function, Integral, Rational, Sum, cos, sin, sqrt, symbols
 
-from theorems import Agrees, Benchmark, Claim, Exists, Expectation, Figure, ForAll, ForRandom, Series, norm, vectors
+from theorems import (
+    Agrees,
+    Apply,
+    Benchmark,
+    Claim,
+    Every,
+    Exists,
+    Expectation,
+    Figure,
+    ForAll,
+    ForRandom,
+    Have,
+    Obtain,
+    Series,
+    Some,
+    Theorem,
+    norm,
+    unit_vector,
+    vector_functions,
+    vectors,
+)
 from theorems.approximation.saturation import SIGMOIDS, Sigmoid, threshold
+from theorems.barron import sampling_variance as sampling
 from theorems.barron.barron_dictionary import OUTER_BOUND, SHARPNESS, B, R, draw_neurons
 from theorems.barron.mean_field import centred_values, empirical_neurons, mean_field
 from theorems.barron.measures import FourierMeasure
-from theorems.barron.sampling_variance import SAMPLING_ERROR, SQUARED_BOUND, G, M, Q, epsilon, n
+from theorems.barron.sampling_variance import SAMPLING_ERROR, G, M, Q, drawn, epsilon, i, n, phi, u, w
 from theorems.barron.targets import CONSTANT, COSINES, gaussian, plane_wave, t
 from theorems.network import ACTIVATIONS, ShallowNetwork
 from theorems.network.activations import Floats
@@ -24,11 +45,92 @@ from theorems.proof.steps import Instance
 
 __all__ = ["barron_bound", "barron_network"]
 
-c, s, u, sigma, epsilon_0, infimum = symbols("c s u sigma epsilon_0 infimum", real=True)
-error, chance, outer_sum, asked = symbols("error chance outer_sum asked", real=True)
-f, f_0, g_n, h = vectors("f f_0 g_n h")
+# The target, the constant function 1 and the units σ(⟨v, ·⟩ + b) are vectors of L²(ρ).
+f, one = vectors("f one")
+unit = vector_functions("sigma")  # Of the neuron with the parameter ω.
+unit_at_origin = Function("sigma_0")  # That is σ(b).
+f_0, c_0 = symbols("f_0 c_0", real=True)
+outcome, good = sampling.s, sampling.good
 
 BOUND = OUTER_BOUND / sqrt(n)
+
+
+def _over_the_draw(quantity: Expr, draw: Expr = good) -> Expr:
+    """The sum over the n parameters ω that are drawn."""
+    return Sum(quantity.subs(w, drawn(i, draw)), (i, 1, n))
+
+
+def network(constant: Expr, draw: Expr) -> Expr:
+    """With the n neurons of that draw, and the outer weights u/n."""
+    return constant * one + _over_the_draw(u(w) * unit(w), draw) / n
+
+
+centred_neuron = u(w) * (unit(w) - unit_at_origin(w) * one)
+is_centred = Every(w, Eq(phi(w), centred_neuron))
+near_the_hull = norm(sampling.g - (f - f_0 * one)) <= epsilon
+SAMPLED = [Eq(M, OUTER_BOUND), is_centred, sampling.bounded_weights, *sampling.INDEPENDENT_DRAWS]
+
+
+def some_network(error: Expr, weights: Expr = M) -> Some:
+    is_close = norm(network(c_0, outcome) - f) <= error
+    return Some([c_0, outcome], And(is_close, sampling.outer_weights(outcome) <= weights))
+
+
+_TWO_COINS = {**sampling.TWO_COINS, R: Rational(1, 2), B: 1, one: unit_vector(2), unit_at_origin: 0}
+_TWO_COINS |= {unit: _TWO_COINS[phi], f: unit_vector(2), f_0: 1, epsilon: Rational(1, 10)}
+
+theorem = Theorem(assume=[*SAMPLED, near_the_hull], show=some_network(BOUND + epsilon), model=_TWO_COINS)
+
+built, sample, average = vectors("built sample average")
+offset = f_0 - _over_the_draw(u(w) * unit_at_origin(w)) / n
+
+steps = [
+    sampled := Apply("Sample n neurons from the average g", "sampling-variance"),
+    chosen := Obtain(
+        "Some draw does at least as well as the mean, and its outer weights sum to at most M",
+        Some(
+            good,
+            And(norm(sampling.g_n(good) - sampling.g) ** 2 <= sampling.variance, sampling.outer_weights(good) <= M),
+        ),
+        by=[sampling.some_draw],
+    ),
+    close := Have(
+        "Its mean is within M/√n of g",
+        norm(sampling.g_n(good) - sampling.g) <= BOUND,
+        by=[chosen, sampling.small_error, Eq(M, OUTER_BOUND)],
+    ),
+    summed := Have(
+        "Each of its neurons is centred",
+        Eq(_over_the_draw(phi(w)), _over_the_draw(centred_neuron)),
+        by=[is_centred],
+    ),
+    collected := Have(
+        "With f(0) added, and the centring terms collected in c₀, it is a network",
+        Eq(network(offset, good), f_0 * one + sampling.g_n(good)),
+        by=[summed],
+    ),
+    triangle := Have(
+        "The errors of the sample and of the average add up",
+        Every(
+            [built, sample, average],
+            norm(built - f) <= norm(sample - average) + norm(average - (f - f_0 * one)),
+            when=[Eq(built, f_0 * one + sample)],
+        ),
+        by=[Eq(M, OUTER_BOUND)],
+    ),
+    near := Have(
+        "So the network is within M/√n + ε of f",
+        norm(network(offset, good) - f) <= BOUND + epsilon,
+        by=[triangle(network(offset, good), sampling.g_n(good), sampling.g), collected, close, near_the_hull],
+    ),
+    Have("So it has both properties", some_network(BOUND + epsilon), witness=[offset, good], by=[near, chosen]),
+]
+
+c, s, outer_weight, activation = symbols("c s u sigma", real=True)
+
+# The float code, and its checks.
+
+error, chance, outer_sum, asked = symbols("error chance outer_sum asked", real=True)
 
 
 def barron_bound(seminorm: ArrayLike, radius: ArrayLike, n: ArrayLike) -> Floats:
@@ -143,24 +245,21 @@ claim = Claim(
     title="Barron's theorem: n neurons come within M/√n in any dimension",
     source=peyre("16.3.2"),
     uses=["barron-dictionary", "sampling-variance", "mean-field"],
-    statement=r"""Let $\sigma$ be any sigmoid, $\rho$ a law on the ball of radius $R$ about the origin, and
-        $M = 2R\|f\|_B$. Over constants $c_0$ and networks $f_\theta$ of $n$ neurons with $\sum_k |u_k| \le M$,
+    statement=r"""Let $f$ be continuous, with the Barron seminorm $\|f\|_B$. Let $\sigma$ be any sigmoid, $\rho$ a law
+        on the ball of radius $R$ about the origin, and $M = 2R\|f\|_B$. Over constants $c_0$ and networks
+        $f_\theta(x) = \sum_{k=1}^n u_k\,\sigma(\langle v_k, x \rangle + b_k)$ with $\sum_k |u_k| \le M$,
         $$\inf \|c_0 + f_\theta - f\|_{L^2(\rho)} \le \frac{M}{\sqrt{n}}.$$""",
-    argument=r"""The centred target $f - f(0)$ is within any $\epsilon$ of an average $h$ of centred neurons of size
-        at most $M$. Some mean $g_n$ of $n$ neurons sampled from $h$ is within $M/\sqrt{n}$ of $h$. Adding $f(0)$ and
+    argument=r"""The centred target $f - f(0)$ is within any $\epsilon$ of an average $g$ of centred neurons of size
+        at most $M$. Some mean $g_n$ of $n$ neurons sampled from $g$ is within $M/\sqrt{n}$ of $g$. Adding $f(0)$ and
         collecting the centring terms in $c_0$ makes it a network, and $\epsilon$ is arbitrary. The bound is loose,
         so the construction is tested on a case where no constant meets it, and against its exact mean error.""",
-    steps=[
-        ForAll(
-            "Sampling from an average near f − f(0) gives a network within M/√n + ε of f",
-            norm(f_0 + g_n - f) <= BOUND + epsilon,
-            given=[norm(g_n - h) ** 2 <= SQUARED_BOUND.subs(M, OUTER_BOUND), norm(h - (f - f_0)) <= epsilon],
-        ),
-        ForAll(
-            "An infimum above M/√n would exceed M/√n + ε for some ε",
-            And(epsilon_0 > 0, infimum > BOUND + epsilon_0),
-            given=[infimum > BOUND, Eq(epsilon_0, (infimum - BOUND) / 2)],
-        ),
+    theorem=theorem,
+    steps=steps,
+    left_out=[
+        "That a finite seminorm gives, for every ε, an average of centred neurons with weights and norms of at most M "
+        "within ε of f − f(0). The theorem starts from such an average, and from n independent draws of its neurons."
+    ],
+    checks=[
         Agrees(
             "The float code computes the bound",
             barron_bound,
@@ -203,8 +302,8 @@ claim = Claim(
     false_variants=[
         Exists(
             "Without c₀, one neuron comes within the bound of 10 + cos t somewhere on the unit ball",
-            Abs(u * sigma - (10 + cos(t))) <= BOUND.subs({R: 1, B: 1, n: 1}),
-            given=[Abs(u) <= OUTER_BOUND.subs({R: 1, B: 1}), sigma >= 0, sigma <= 1, Abs(t) <= 1],
+            Abs(outer_weight * activation - (10 + cos(t))) <= BOUND.subs({R: 1, B: 1, n: 1}),
+            given=[Abs(outer_weight) <= OUTER_BOUND.subs({R: 1, B: 1}), activation >= 0, activation <= 1, Abs(t) <= 1],
         ),
         ForAll("Sampling reaches M/n", EXACT_ERROR.subs(SIZES) <= (OUTER_BOUND.subs(SIZES) / n) ** 2),
     ],
