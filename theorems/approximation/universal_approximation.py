@@ -17,6 +17,7 @@ from sympy import (
     cos,
     symbols,
 )
+from sympy.logic.boolalg import Boolean
 
 from theorems import (
     Apply,
@@ -111,7 +112,7 @@ RELU_WILL_DO = sigmoid(RAMP)
 
 def polyline(at: Expr) -> Expr:
     """A ReLU network with one input, and with its joints at the knots t."""
-    return e + Sum(beta(k) * Max(at - t(k), 0), (k, 1, D))
+    return beta(0) + Sum(beta(k) * Max(at - t(k), 0), (k, 1, D))
 
 
 _PIECE = [y < z, y <= s, s <= z]
@@ -119,7 +120,7 @@ _NO_KNOT_INSIDE = [D >= 0, Every(k, Or(t(k) <= y, t(k) >= z), when=[k >= 1, k <=
 _INTERPOLATES = [Eq(polyline(y), q(y)), Eq(polyline(z), q(z))]
 _CURVATURE = Every(r, Abs(Derivative(q(r), r, 2)) <= M, when=[y <= r, r <= z])
 INTERPOLATION = Every(
-    [y, z, s, e, h, M],
+    [y, z, s, h, M],
     Abs(polyline(s) - q(s)) <= h**2 * M / 8,
     when=[*_PIECE, z - y <= h, *_NO_KNOT_INSIDE, *_INTERPOLATES, _CURVATURE],
 )
@@ -148,6 +149,10 @@ theorem = Theorem(
         offset: Lambda((theta, j), theta),
         width: Lambda(theta, 0),
         zero: 0,
+        q: Lambda(s, 0),
+        D: 0,
+        t: Lambda(k, 0),
+        beta: Lambda(k, 0),
         grown: Lambda((theta, i, e, a, w, c), theta + indicator(Eq(i, 1)) * (e + a * indicator(c >= 0))),
     },
 )
@@ -167,12 +172,12 @@ def _stairs(at: Expr) -> Expr:
     return cos(_knot(0)) + _first_steps(n, at)
 
 
-def _can_add(value: Expr) -> Some:
+def _can_add(value: Expr) -> Boolean:
     """Some network r is the network θ, with the value added to output i."""
     return Some(r, Every([j, x], Eq(N(r, j, x), N(theta, j, x) + at_output_i(value)), when=[*OUTPUTS, X(x)]))
 
 
-def _can_nearly_add(value: Expr, error: Expr) -> Some:
+def _can_nearly_add(value: Expr, error: Expr) -> Boolean:
     return Some(r, Every([j, x], Abs(N(r, j, x) - N(theta, j, x) - at_output_i(value)) <= error, when=[*OUTPUTS, X(x)]))
 
 
@@ -352,7 +357,7 @@ steps = [
     straight := Have(
         "Between two knots, a ReLU network is its own chord",
         Every(
-            [y, z, s, e],
+            [y, z, s],
             Eq((z - y) * polyline(s), (z - s) * polyline(y) + (s - y) * polyline(z)),
             when=[*_PIECE, *_NO_KNOT_INSIDE],
         ),
@@ -387,7 +392,7 @@ steps = [
     Have(
         "So interpolation errs by at most h²M/8",
         INTERPOLATION,
-        by=[straight(y, z, s, e), curved(y, z, s, M), largest(y, z, s, h, M)],
+        by=[straight(y, z, s), curved(y, z, s, M), largest(y, z, s, h, M)],
     ),
 ]
 
@@ -423,6 +428,12 @@ claim = Claim(
     steps=steps,
     checks=CHECKS,
     false_variants=[
+        Theorem(
+            [NO_NEURON, compact(X), CONTINUOUS],
+            Every(epsilon, Some(theta, _WITHIN_EPSILON)),
+            title="Networks that cannot grow will do",
+            model={X: AT_THE_ORIGIN[X], N: Lambda((theta, j, x), 0), f: Lambda((j, x), 2), outputs: 1, zero: 0},
+        ),
         Exists(
             "On all of ℝ some network, which is at most A + B|s|, stays within 1 of s²",
             s**2 - 1 <= A + SLOPE * Abs(s),

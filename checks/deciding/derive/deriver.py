@@ -19,8 +19,8 @@ from checks.deciding.derive.facts import (
     is_quantified,
 )
 from checks.deciding.derive.grounding import FAR, NEAR, Grounding, Reach
-from checks.deciding.derive.integrands import is_integrability
-from checks.deciding.derive.integration import Integration
+from checks.deciding.derive.integrands import is_about_laws, is_integrability
+from checks.deciding.derive.integration import Integration, by_coincidence
 from checks.deciding.derive.needs import needed
 from checks.deciding.prove.direct import direct
 from checks.deciding.prove.plans import DIRECT, OPEN, Plan, Plans, Stuck, cases, keeping
@@ -66,9 +66,11 @@ class Deriver(Prover):
         for in_parts in Entrywise(self.completed).plans(sequent):
             if proof := self.completed(sequent, in_parts, depth):
                 return proof
-        if not depth and (proof := chained(sequent)):
+        # Chaining would spend the whole budget on the half-spaces that define independence.
+        has_laws = any(has(each, is_about_laws) for each in sequent.hypotheses)
+        if not depth and not has_laws and (proof := chained(sequent)):
             return proof
-        if (plan := structure.reduction(sequent)) is not None:
+        if (plan := structure.reduction(sequent) or by_coincidence(sequent.goal)) is not None:
             return self.completed(sequent, plan, depth)
         proofs = (self.completed(sequent, plan, depth - cost) for cost, plan in self._plans_for(sequent, depth))
         return next(filter(None, proofs), None)
