@@ -11,7 +11,7 @@ from checks.formats.typesetting import typeset
 from checks.results.verification import Citation, ClaimResult, Definition, Derivation, Status, StepResult
 from checks.verifying.scopes import generality
 from theorems import Apply, Cited, Claim, ForAll, Have, Induction, Theorem
-from theorems.classical.convexity import CONSEQUENCES
+from theorems.classical import CONSEQUENCES
 from theorems.symbolic.logic import Property, is_a_call
 
 _STEPS_OF_AN_ARGUMENT = (Theorem, Have, Apply, Cited, ForAll, Induction)
