@@ -4,7 +4,25 @@ import numpy as np
 import pytest
 from flint import arb
 from hypothesis import strategies as st
-from sympy import Abs, Eq, Function, Gt, IndexedBase, Lambda, Rational, Sum, Symbol, exp, oo, sqrt, symbols
+from sympy import (
+    Abs,
+    Derivative,
+    Eq,
+    Function,
+    Gt,
+    IndexedBase,
+    Integral,
+    Lambda,
+    Limit,
+    Rational,
+    Subs,
+    Sum,
+    Symbol,
+    exp,
+    oo,
+    sqrt,
+    symbols,
+)
 
 from checks.deciding.steps import decide
 from theorems import Agrees, Cited, Expectation, ForEach, ForRandom, norm, vectors
@@ -32,6 +50,47 @@ def test_symbols_that_remain_are_universal():
     assert each(Eq(x**2, y), {x: z + 1, y: z**2 + 2 * z + 1}).status == "verified"
     assert each(Eq(x**2, y), {x: z + 1, y: z**2 + 1}).status == "refuted"
     assert each(Eq(x * y, 1), {x: z, y: 1 / z}).status == "refuted"
+
+
+ENTRY, CALL = IndexedBase("a")[1], Function("f")(x)
+
+
+@pytest.mark.parametrize(
+    ("operator", "instance", "right", "if_constant"),
+    [
+        (Derivative(y, x), {y: x**2}, 2 * x, 0),
+        (Derivative(y**2, x), {y: x**2 + z}, 4 * x * (x**2 + z), 0),
+        (Derivative(y, ENTRY), {y: ENTRY**2}, 2 * ENTRY, 0),
+        (Derivative(ENTRY, x), {ENTRY: x**3}, 3 * x**2, 0),
+        (Derivative(CALL, x), {CALL: x**3}, 3 * x**2, 0),
+        (Integral(y * z, (x, -1, 1)), {y: x, z: 3 * x}, 2, None),
+        (Integral(y * Derivative(y, x), (x, 0, 1)), {y: x**2}, Rational(1, 2), 0),
+        (Sum(y, (x, 1, 3)), {y: x**2}, 1 + 4 + 9, None),
+        (Limit(y, x, 0), {y: (x**2 + x) / x}, 1, None),
+        (Subs(y, x, 3), {y: x**2}, 9, x**2),
+    ],
+    ids=str,
+)
+def test_a_value_is_read_where_its_key_stands(operator, instance, right, if_constant):
+    assert each(Eq(operator, right, evaluate=False), instance).status == "verified"
+    wrong = right + 1 if if_constant is None else if_constant
+    assert each(Eq(operator, wrong, evaluate=False), instance).status == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("statement", "instance"),
+    [
+        (Eq(Integral(x * y, (x, 0, 1)), x / 2), {y: x}),
+        (Eq(Integral(x * y, (x, 0, 1)), z), {y: x, z: x / 2}),
+        (Eq(Integral(y, (x, 0, 1)), Rational(1, 2)), {y: x, x: 2}),
+        (Eq(Integral(y, (x, 0, 1)), Rational(1, 2)), {y: Symbol("x", real=True)}),
+        (Eq(Derivative(Sum(ENTRY.base[z], (z, 1, 1)), x), 0), {ENTRY: x}),
+        (Eq(Derivative(y, x), ENTRY), {y: x * ENTRY, ENTRY: ENTRY + 1}),
+    ],
+    ids=str,
+)
+def test_a_value_whose_symbol_may_be_free_or_bound_is_undecided(statement, instance):
+    assert each(statement, instance).status == "undecided"
 
 
 @pytest.mark.parametrize("instances", [[], [{x: []}], [{x: 0.5}], [{x: arb(1, 1)}], [{x: None}]], ids=str)
