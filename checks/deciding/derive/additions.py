@@ -104,7 +104,7 @@ def _does_not_wait_for(premise: Term, hypothesis: Term) -> bool:
 
 def _signs(sequent: Sequent, grounding: Grounding, depth: int) -> Iterator[tuple[Term, Plan]]:
     """A sum or a product of what is positive is positive, and a sum of what is nonnegative is nonnegative."""
-    if not depth and has_geometry(sequent.goal):
+    if not depth and (has_geometry(sequent.goal) or sequent.goal.op == "="):
         return
     for operation in totals_in(sequent.goal, *(fact.formula for fact in grounding.facts if depth)):
         if operation.sort <= REAL and operation.op != "measured" and has_unknowns(operation):

@@ -12,7 +12,7 @@ from checks.deciding.outline import methods, outline
 from checks.deciding.steps.satisfiability import doubt_about, refutation
 from checks.deciding.steps.second_opinion import crosschecked
 from checks.deciding.steps.setting import Setting
-from checks.deciding.steps.wording import warnings
+from checks.deciding.steps.wording import about_one_value, stray_arguments, warnings
 from checks.deciding.substitution import Slip
 from checks.deciding.theory import Known, Theory, quantified_form
 from checks.deciding.translate import BARE_TRUTH_VALUE, General
@@ -63,7 +63,10 @@ def decide_quantified(step: ForAll | Exists | Induction) -> Verdict:
     if theory.translation.has_truth_values:
         return undecided(BARE_TRUTH_VALUE)
     index = theory.goals[0].variables[0] if isinstance(step, Induction) else None
-    return replace(_theorem(theory, index), from_assumptions=())
+    verdict, stray = _theorem(theory, index), stray_arguments(theory.assumptions, theory.goals[0].statement)
+    if verdict.status == Status.REFUTED and stray:
+        return undecided(f"No proof was found. {about_one_value(stray[0])}")
+    return replace(verdict, from_assumptions=())
 
 
 def _existence(theory: Theory) -> Verdict:

@@ -13,7 +13,7 @@ from checks.deciding.refute.witnesses import Witnesses, example
 from checks.deciding.shapes import has_unknowns
 from checks.deciding.steps.satisfiability import counter_model_verdict
 from checks.deciding.steps.universal import Question, presumptions, proof_verdict, refutation, with_a_second_opinion
-from checks.deciding.steps.wording import warnings
+from checks.deciding.steps.wording import about_one_value, stray_arguments, warnings
 from checks.deciding.suggestions import Suggestion
 from checks.deciding.translate import BARE_TRUTH_VALUE, Translation
 from checks.deciding.verdicts import undecided
@@ -82,16 +82,19 @@ def _decided(hypotheses: Hypotheses, conclusion: Term, translation: Translation,
         if found := Witnesses(question.statement, prover).found(effort=1):
             return refutation(question, found)
     somewhere = Statement(hypotheses.given, hypotheses.if_late_enough(conclusion))
+    stray = stray_arguments(hypotheses.at_each, conclusion, k)
+    can_refute = not (translation.has_truth_values or stray)
     for effort in (0, 1):
         plans = (_plan(k, formula, start, offsets) for offsets, needs in _TRIES if needs == effort)
         proofs = (prover.proof(sequent, plan, effort=effort) for plan in plans)
         if proof := next(filter(None, proofs), None):
             break
-        found = None if translation.has_truth_values else counter_model(somewhere, Suggestion(), (), [k], effort=effort)
-        if found:
+        if can_refute and (found := counter_model(somewhere, Suggestion(), (), [k], effort=effort)):
             return counter_model_verdict(
                 somewhere, found, translation, "for sequences that meet the hypotheses for ever"
             )
+    if proof is None and stray:
+        return undecided(f"No proof was found. {about_one_value(stray[0])}")
     if proof is None:
         return _unproved(hypotheses, sequent, formula, prover, index)
     if conclusion.op == "implies" and not example((*at_one_index, conclusion.args[0]), prover):

@@ -12,7 +12,7 @@ from checks.deciding.prove.prover import Prover
 from checks.deciding.refute.witnesses import Witness, Witnesses, example
 from checks.deciding.shapes import has, has_unknowns, operator_of
 from checks.deciding.steps.closed_forms import assuming, unproved_closed_forms
-from checks.deciding.steps.wording import fault_in, in_words, warnings
+from checks.deciding.steps.wording import about_one_value, fault_in, in_words, stray_arguments, warnings
 from checks.deciding.translate import BARE_TRUTH_VALUE, Translation
 from checks.deciding.verdicts import certified, tested, undecided
 from checks.kernel.checking import Proof, Statement, proves
@@ -154,6 +154,8 @@ def _unproved(question: Question, prover: Prover) -> Verdict:
             "It could not be shown to be defined wherever the hypotheses hold. A sum needs integer limits that "
             "do not run backwards, a derivative must exist, and an integral must converge."
         )
+    if stray := stray_arguments(question.typed, conclusion):
+        return undecided(f"No proof was found. {about_one_value(stray[0])}")
     if not question.can_refute:
         return undecided(
             "No proof was found. A statement is never refuted where `given` holds an undefined function, an array, "

@@ -11,7 +11,7 @@ from checks.deciding.prove.plans import Stuck
 from checks.deciding.refute.models.coordinates import Coordinates, subscript
 from checks.deciding.refute.models.unrolling import Unrolling, term_at
 from checks.deciding.refute.sampling import truth_at
-from checks.deciding.shapes import has_unknowns, outer_parts
+from checks.deciding.shapes import has_unknowns, outer_parts, variables_in
 from checks.deciding.solving import simplified
 from checks.deciding.term_text import letters
 from checks.deciding.translate import Translation, name_of
@@ -165,6 +165,20 @@ def fault_in(statement: Statement, model: Model, proved: Sequent, translation: T
 
 def _shown(part: Term, translation: Translation) -> str:
     return "A value" if part is UNDEFINED else sp.sstr(Expressions(translation).of(part), order="none")
+
+
+def stray_arguments(hypotheses: Sequence[Term], *others: Term) -> list[Term]:
+    """The symbols at which the hypotheses take a function or an array, and that none of the other terms holds."""
+    calls = (part for part in parts(*hypotheses) if part.op == "call")
+    return [x for x in variables_in(*calls) if all(x not in other.free for other in others)]
+
+
+def about_one_value(symbol: Term) -> str:
+    name = name_of(symbol)
+    return (
+        f"A hypothesis speaks of one value of {name}, not of all. If it is meant for all, write "
+        f"Every({name}, hypothesis), with when=[...] for their range."
+    )
 
 
 def warnings(translation: Translation, given: Sequent) -> tuple[str, ...]:
