@@ -63,13 +63,13 @@ class Deriver(Prover):
             return self._plain.completed(sequent, OPEN, depth)
         if proof := self._from_the_bounds_alone(sequent):
             return proof
-        for in_parts in Entrywise(self.completed).plans(sequent):
-            if proof := self.completed(sequent, in_parts, depth):
-                return proof
         # Chaining would spend the whole budget on the half-spaces that define independence.
         has_laws = any(has(each, is_about_laws) for each in sequent.hypotheses)
         if not depth and not has_laws and (proof := chained(sequent)):
             return proof
+        for in_parts in Entrywise(self.completed).plans(sequent):
+            if proof := self.completed(sequent, in_parts, depth):
+                return proof
         if (plan := structure.reduction(sequent) or by_coincidence(sequent.goal)) is not None:
             return self.completed(sequent, plan, depth)
         proofs = (self.completed(sequent, plan, depth - cost) for cost, plan in self._plans_for(sequent, depth))

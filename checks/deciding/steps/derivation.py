@@ -7,6 +7,7 @@ from typing import Any
 
 from checks.deciding.derive.arguments import Argument, Attempt, explicit_facts
 from checks.deciding.derive.deriver import Deriver
+from checks.deciding.derive.facts import is_quantified
 from checks.deciding.derive.needs import needed
 from checks.deciding.outline import methods, outline
 from checks.deciding.steps.satisfiability import doubt_about, refutation
@@ -160,6 +161,8 @@ def _derived(theory: Theory, known: Sequence[Known], goal: Term, proof: Proof, l
     sequent = Sequent(hypotheses, goal)
     origins = {next(each.origin for each in known if formula in conjuncts(each.formula)) for formula in hypotheses}
 
+    bounds = tuple(each for each in _sequent(known, goal).hypotheses if not is_quantified(each))
+
     def positions(kind: str) -> tuple[int, ...]:
         return tuple(sorted(origin.position for origin in origins if origin.kind == kind))
 
@@ -168,7 +171,7 @@ def _derived(theory: Theory, known: Sequence[Known], goal: Term, proof: Proof, l
         f"{lead} {methods(proof)}.",
         at_a_point=False,
         proof=outline(sequent, proof),
-        warnings=warnings(theory.translation, _sequent(known, goal)),
+        warnings=warnings(theory.translation, Sequent(bounds, goal)),
         from_assumptions=positions("assumption"),
         from_steps=positions("step"),
         cites=tuple(CONSEQUENCES[position].title for position in positions("consequence")),

@@ -66,6 +66,7 @@ CURVATURE = 10**6
 SHORT_RANGE, LONGEST_RANGE = 3, 64
 MOST_WITNESSES = 24
 HORIZON = 300
+SECONDS_FOR_FLOATS = 0.2
 SECONDS_FOR_THE_DERIVER = 1.5
 
 _PLACE, _NEARBY = variable("x\N{NULL}place", VECTOR), variable("y\N{NULL}nearby", VECTOR)
@@ -93,10 +94,13 @@ def confirmed_if_likely(statement: Statement, model: Model) -> Witness | None:
     goal = Coordinates(model.dimension or 1).one(statement.to_refute(model).goal)
     if has(goal, lambda part: part is UNSETTLED):
         return None
-    with suppress(OutOfReach, *FAULTS):
-        if Floats([], model.recursions).example(variables_in(goal), goal)() <= 0:
-            return confirmed(statement, replace(model, dimension=model.dimension or 1))
-    return None
+
+    def is_likely() -> bool:
+        return Floats([], model.recursions).example(variables_in(goal), goal)() <= 0
+
+    if not attempt(SECONDS_FOR_FLOATS, is_likely, unless=(OutOfReach, *FAULTS)):
+        return None
+    return confirmed(statement, replace(model, dimension=model.dimension or 1))
 
 
 def _prefix(universal: Term) -> tuple[list[Term], Term]:
