@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -12,7 +13,7 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--results", type=Path, help="stored results of all claims, to spare the browser tests a run")
+    parser.addoption("--results", type=Path, help="stored results of all claims, to spare the tests a run")
 
 
 @pytest.fixture
@@ -24,3 +25,16 @@ def shallowcheck(tmp_path):
         return subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=False, **options)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def chapter(tmp_path_factory, pytestconfig):
+    """The page of a whole run, with its results beside it."""
+    folder = tmp_path_factory.mktemp("chapter")
+    if stored := pytestconfig.getoption("results"):
+        arguments = ["report", shutil.copy(stored, folder / "run.json")]
+    else:
+        arguments = ["verify", "--json", "run.json"]
+    command = [Path(sys.executable).with_name("shallowcheck"), *arguments, "--report", "run.html"]
+    subprocess.run(command, cwd=folder, check=False)
+    return folder / "run.html"

@@ -10,6 +10,7 @@ from checks.applying.functions.intervals import ON_INTERVALS, Interval, Monotone
 from checks.applying.functions.jets import OWN_RULES
 from checks.applying.seminorm.limits import BRANCHES
 from checks.formats import formulas
+from checks.formats.formula_syntax import arities
 from checks.kernel.evaluation import Evaluation, applied
 from checks.kernel.table import ROWS, everywhere
 from checks.kernel.terms import number, parts
@@ -17,10 +18,7 @@ from checks.kernel.terms import number, parts
 
 def rows_in_formulas():
     """With the number of arguments of each."""
-    calls = [
-        f"{name}({', '.join(['x', '3'][: formulas._arities(function).start])})"
-        for name, function in formulas._FUNCTIONS.items()
-    ]
+    calls = [f"{name}({', '.join(['x', '3'][: arity.start])})" for name, arity in arities(formulas._FUNCTIONS).items()]
     terms = [term_of(formulas.read_formula(text).written) for text in (*calls, *formulas._CONSTANTS)]
     return {part.data: len(part.args) for part in parts(*terms) if part.op == "apply"}
 

@@ -3,8 +3,6 @@
 import json
 import re
 import shutil
-import subprocess
-import sys
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -22,19 +20,6 @@ ILLUSTRATED = [
     "polynomial-degree", "gradient-formulas", "gaussian-barron-norm", "sobolev-bound", "sampling-variance",
     "frank-wolfe-rate", "linear-regions", "staircase", "universal-approximation", "barron-theorem", "greedy-network",
 ]  # fmt: skip
-
-
-@pytest.fixture(scope="module")
-def chapter(tmp_path_factory, pytestconfig):
-    """The page of a whole run, with its results beside it."""
-    folder = tmp_path_factory.mktemp("chapter")
-    if stored := pytestconfig.getoption("results"):
-        arguments = ["report", shutil.copy(stored, folder / "run.json")]
-    else:
-        arguments = ["verify", "--json", "run.json"]
-    command = [Path(sys.executable).with_name("shallowcheck"), *arguments, "--report", "run.html"]
-    subprocess.run(command, cwd=folder, check=False)
-    return folder / "run.html"
 
 
 @pytest.fixture(scope="module")
