@@ -41,7 +41,7 @@ from theorems.network.blocks import row_blocks
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
 from theorems.proof.sources import peyre
-from theorems.proof.steps import Instance
+from theorems.proof.steps import Instance, Step
 from theorems.symbolic.activations import sigmoid
 from theorems.symbolic.calculus import has_derivative
 
@@ -124,7 +124,7 @@ _CASES = [
 ]
 _SINE = Lambda(s, sin(s + theta))
 
-steps = [
+steps: list[Step] = [
     *_CASES,
     mixture := Have("So a centred wave is a mixture of centred steps", identity, by=_CASES),
     slope := ForAll("Their weight is differentiable", has_derivative(_SINE, z, cos(z + theta))),
@@ -145,8 +145,8 @@ steps = [
     Have("Integrating over ξ gives f − f(0)", is_an_average, by=[each_wave, inversion(x)]),
     share := ForAll("The thresholds of one frequency fill a length 2R‖ξ‖", Eq(over_thresholds(1), 2 * R * norm(xi))),
     Have("So the whole mass is 1", is_a_law, by=[share, seminorm]),
-    supremum := analysis.SUPREMUM.at({analysis.q: sigma, analysis.a: 1}),
-    infimum := analysis.INFIMUM.at({analysis.q: sigma, analysis.a: 0}),
+    supremum := analysis.SUPREMUM.at({"q": sigma, "a": 1}),
+    infimum := analysis.INFIMUM.at({"q": sigma, "a": 0}),
     between := Have(
         "A sigmoid lies between 0 and 1",
         Every(z, And(sigma(z) >= 0, sigma(z) <= 1)),
@@ -158,7 +158,7 @@ steps = [
         by=[between(b), between(inner(v, x) + b)],
     ),
     measurable := bounded.MONOTONE_IS_MEASURABLE.at(
-        {bounded.g: sigma, bounded.P: rho, bounded.m: 1, bounded.v: v, bounded.b: b}, every=[v, b]
+        {bounded.g: sigma, "P": rho, bounded.m: 1, bounded.v: v, bounded.b: b}, every=[v, b]
     ),
     moments := Have(
         "Its activation is square integrable",
@@ -174,7 +174,7 @@ def _beyond() -> Iterator[Instance]:
     yield {a: 2, t: 3, theta: 1}
 
 
-false_variants = [
+false_variants: list[Step | Theorem] = [
     ForEach("The identity holds beyond a", wave_as_steps(a, t, theta), _beyond),
     ForAll(
         "Any ball of radius R will do: there too, f = ⟨ξ, x⟩ is at most M like every average of neurons",

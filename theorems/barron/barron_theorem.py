@@ -6,6 +6,7 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
 from sympy import Abs, Add, And, Eq, Expr, Function, Integral, Rational, Sum, cos, sin, sqrt, symbols
+from sympy.logic.boolalg import Boolean
 
 from theorems import (
     Agrees,
@@ -41,7 +42,7 @@ from theorems.network.arguments import counting, nonnegative, positive
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
 from theorems.proof.sources import peyre
-from theorems.proof.steps import Instance
+from theorems.proof.steps import Instance, Step
 
 __all__ = ["barron_bound", "barron_network"]
 
@@ -71,7 +72,7 @@ near_the_hull = norm(sampling.g - (f - f_0 * one)) <= epsilon
 SAMPLED = [Eq(M, OUTER_BOUND), is_centred, sampling.bounded_weights, *sampling.INDEPENDENT_DRAWS]
 
 
-def some_network(error: Expr, weights: Expr = M) -> Some:
+def some_network(error: Expr, weights: Expr = M) -> Boolean:
     is_close = norm(network(c_0, outcome) - f) <= error
     return Some([c_0, outcome], And(is_close, sampling.outer_weights(outcome) <= weights))
 
@@ -84,7 +85,7 @@ theorem = Theorem(assume=[*SAMPLED, near_the_hull], show=some_network(BOUND + ep
 built, sample, average = vectors("built sample average")
 offset = f_0 - _over_the_draw(u(w) * unit_at_origin(w)) / n
 
-steps = [
+steps: list[Step] = [
     sampled := Apply("Sample n neurons from the average g", "sampling-variance"),
     chosen := Obtain(
         "Some draw does at least as well as the mean, and its outer weights sum to at most M",
@@ -126,10 +127,9 @@ steps = [
     Have("So it has both properties", some_network(BOUND + epsilon), witness=[offset, good], by=[near, chosen]),
 ]
 
-c, s, outer_weight, activation = symbols("c s u sigma", real=True)
-
 # The float code, and its checks.
 
+c, s, outer_weight, activation = symbols("c s u sigma", real=True)
 error, chance, outer_sum, asked = symbols("error chance outer_sum asked", real=True)
 
 

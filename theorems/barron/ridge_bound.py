@@ -53,7 +53,7 @@ from theorems.network.arguments import finite
 from theorems.proof.drawing import generators
 from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
 from theorems.proof.sources import peyre
-from theorems.proof.steps import Instance
+from theorems.proof.steps import Instance, Step
 from theorems.symbolic.fourier import converges
 
 __all__ = ["ridge_measure"]
@@ -112,7 +112,7 @@ same_transform = [
     )
 ]
 
-steps = [
+steps: list[Step] = [
     *same_transform,
     measurable := Have("The map from u to u·b is integrable", integrable(frequency, w, nu), by=[has_a_mean]),
     length := Obtain("Write β for ‖b‖", Some(beta, Eq(beta, norm(b))), witness=[norm(b)]),
@@ -146,7 +146,7 @@ r, y, delta = symbols("r y delta", positive=True)
 TRANSFORM_OF_SOFTPLUS_CURVATURE = r / (2 * sinh(pi * r))  # Of softplus″ = 1/(4 cosh²(t/2)), from the tables.
 SOFTPLUS_INTEGRAND = 1 / (pi * (y**2 - 1))
 
-false_variants = [
+false_variants: list[Step | Theorem] = [
     Theorem(RIDGE, ridge_seminorm <= profile_seminorm, title="The bound holds without ‖b‖", model=_COSINE),
     ForAll(
         "Smoothness is enough: the integral is finite for softplus",
