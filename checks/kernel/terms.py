@@ -103,6 +103,10 @@ class Term:
         label = f"#{self.data[0]}" if self.op == "bound" else str(label) or f"{self.op}{self.data or ''}"
         return f"{label}({', '.join(map(repr, self.args))})" if self.args else label
 
+    def __hash__(self) -> int:
+        # By its address, sets of terms would come in another order in each run, and so would the searches' choices.
+        return self.key
+
     def __bool__(self) -> bool:
         raise TypeError("a term has no truth value")
 
@@ -151,11 +155,11 @@ def node(op: str, *args: Term, data: Any = None) -> Term:
     if (term := _INTERNED.get((op, label, args))) is None:
         term = Term()
         term.op, term.args, term.data, term.sort = op, args, data, _sort(op, args, data)
-        term.free = frozenset([term]) if op == "variable" else frozenset().union(*(part.free for part in args))
         depths = [part.loose - (op in BINDERS and position == 0) for position, part in enumerate(args)]
         term.loose = data[0] + 1 if op == "bound" else max([0, *depths])
         own = label if op == "number" else crc32(f"{op}{data!r}".encode(errors="replace"))
         term.key = hash((own, *(part.key for part in args)))
+        term.free = frozenset([term]) if op == "variable" else frozenset().union(*(part.free for part in args))
         _INTERNED[op, label, args] = term
     return term
 

@@ -40,7 +40,7 @@ from checks.kernel.formulas import FALSE, TESTS, all_of, at_most, conjuncts, equ
 from checks.kernel.normal import Forms, forms_with
 from checks.kernel.polynomials import Monomial, term_of
 from checks.kernel.rules import Sequent
-from checks.kernel.terms import INTEGER, VECTOR, ZERO, Term, instance, number, parts, replaced, total
+from checks.kernel.terms import INTEGER, VECTOR, ZERO, Term, instance, number, opened, parts, replaced, total
 
 MOST_COMPARISONS = 4
 DEEPEST_AT_A_POINT = 2
@@ -62,6 +62,7 @@ class Integration:
         """For each fact that was proposed, the integral that it was worked out for."""
 
     def plans(self, sequent: Sequent, grounding: Grounding, depth: int) -> Plans:
+        yield from self._as_they_stand(sequent)
         if sequent.goal.op == "not" and is_integrability(sequent.goal.args[0]):
             yield by("alternative", FALSE)
         elif (split := by_coincidence(sequent.goal, grounding.open_clauses)) is not None:
@@ -72,6 +73,15 @@ class Integration:
             yield plan
         else:
             yield from self._by_values(sequent, grounding, depth)
+
+    def _as_they_stand(self, sequent: Sequent) -> Plans:
+        """One integral below another, by their integrands as they are written, which a normal form would obscure."""
+        if sequent.goal.op == "<=" and all(side.op == "measured" for side in sequent.goal.args):
+            smaller, larger = sequent.goal.args
+            x, bound = opened(larger, *sequent.formulas)
+            if measure_of(smaller) is measure_of(larger):
+                plan = using("comparison", smaller, x, bound, premise=OPEN, then=OPEN)
+                yield from filter(None, [self._plainly(sequent, plan, 0)])
 
     def _with_relations(self, sequent: Sequent, grounding: Grounding, depth: int) -> Plan | None:
         """Add what linearity says of the integrals that occur, and the integrals of the pointwise inequalities."""

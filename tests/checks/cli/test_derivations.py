@@ -258,7 +258,7 @@ def test_two_workers_agree_with_one(claims, tmp_path):
 def test_a_step_or_lemma_that_times_out_or_crashes_is_not_known(tmp_path):
     source = """
 import os, time
-import checks.deciding.steps as deciders
+from checks.deciding.steps import derivation as deciders
 
 def faulty(step, setting, decide=deciders.decide_in_setting):
     if step.title == "hangs":
