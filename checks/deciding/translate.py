@@ -4,7 +4,7 @@ A construct that it does not list is out of reach. A bound symbol takes its whol
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import combinations
 from typing import Any
@@ -103,9 +103,11 @@ class Scope:
     meanings: Mapping[Any, Any]
     ranges: tuple[Term, ...] = ()
     moves: tuple[tuple[Unknown, tuple[Term, ...], Term], ...] = ()
+    may_be_denied: bool = False
+    """Whether a negation stands around it."""
 
     def binding(self, symbol: Any, meaning: Term, *ranges: Term) -> "Scope":
-        return Scope({**self.meanings, symbol: meaning}, (*self.ranges, *ranges), self.moves)
+        return replace(self, meanings={**self.meanings, symbol: meaning}, ranges=(*self.ranges, *ranges))
 
 
 @dataclass(frozen=True)
@@ -176,13 +178,16 @@ class Translation:
         if isinstance(statement, Quantifier):
             return self._quantified(statement, scope)
         if isinstance(statement, Property):
-            return self.statement(statement.definition, self.inside(statement, scope))
+            return _two_valued(self.statement(statement.definition, self.inside(statement, scope)), scope)
         if isinstance(statement, AppliedPredicate):
-            return self._call(statement, scope)
+            holds = self._call(statement, scope)
+            return _two_valued(holds, scope) if statement.func in scope.meanings else holds
         if isinstance(statement, Integrable):
             return self._integrable(statement, scope)
         if not isinstance(statement, boolalg.BooleanFunction):
             raise OutOfReach(f"{statement} is not a comparison of numbers")
+        if not isinstance(statement, sp.And | sp.Or | sp.Implies | sp.Equivalent):
+            scope = replace(scope, may_be_denied=True)
         return _connective(type(statement), [self.statement(part, scope) for part in statement.args])
 
     def _quantified(self, quantifier: Quantifier, scope: Scope) -> Term:
@@ -629,6 +634,14 @@ def _alike(terms: list[Term]) -> list[Term]:
 
 def _for_all(parameters: Sequence[Term], formula: Term) -> Term:
     return reduce(lambda inner, parameter: every(parameter, inner), reversed(parameters), formula)
+
+
+def _two_valued(named: Term, scope: Scope) -> Term:
+    """A property, or a set's condition, is false wherever it is not defined and true: ‖·‖ is not differentiable.
+
+    The negation of a comparison says that it is defined, so the negation of this is read as "it implies false".
+    """
+    return node("not", node("implies", named, FALSE)) if scope.may_be_denied else named
 
 
 def _connective(kind: type, args: list[Term]) -> Term:

@@ -10,15 +10,18 @@ from theorems import (
     Obtain,
     Some,
     Theorem,
+    differentiable,
     gradient,
     indicator,
     integrable,
     integral,
     measures,
+    norm,
     predicates,
     probability,
     vectors,
 )
+from theorems.symbolic.calculus import has_derivative
 
 k = Symbol("k", integer=True)
 real_k = Symbol("k", real=True)
@@ -70,6 +73,12 @@ claims = [
         Cited("A family of positive masses", Every(u, integral(1, v, P(u)) > t)).at({t: 0}),
         Have("At the origin", integral(1, v, P(0)) > 0),
     ),
+    # A property can fail because something in its definition has no value.
+    claim("true-norm-is-not-differentiable", [], ~differentiable(Lambda(u, norm(u)))),
+    claim("true-kink-has-no-derivative", [], ~has_derivative(Lambda(t, abs(t)), 0, 0)),
+    claim("every-function-is-differentiable", [~differentiable(a) | (c > 0)], c > 0),
+    claim("differentiable-or-else", [differentiable(a) ^ (c > 0)], c <= 0),
+    claim("no-probability-so-finite", [~probability(P)], integrable(1, u, P)),
     # These mean nothing, or nothing that the kernel can say.
     claim("gradient-of-a-vector", [], Eq(gradient(Lambda(u, 2 * u), v), v)),
     claim("exponential-of-a-vector", [], Eq(integral(exp(u), u, P), 0)),
