@@ -55,7 +55,6 @@ from checks.kernel.terms import (
     infinity,
     node,
     number,
-    opened,
     parts,
     transformed,
     variable,
@@ -299,9 +298,8 @@ class Translation:
     def _integrable(self, statement: Integrable, scope: Scope) -> Term:
         self.measure(statement.args[2], scope)
         integral = self._against(statement, scope)
-        x, body = opened(integral)
-        parameters = (node("=", each, each) for each in integral.args[1:])
-        return node("and", *parameters, bind("every", x, node("=", body, body)), converges(integral))
+        # The equation says that it is defined, and is in dispute where the integrand lacks a value on some set.
+        return node("and", node("=", integral, integral), converges(integral))
 
     def _comparison(self, relation: str, left: Term, right: Term) -> Term:
         for side in (left, right):

@@ -1,6 +1,6 @@
 """Slips of an honest author. No `true-` claim may be refuted, and no other verified; the labels are model-labelled."""
 
-from sympy import And, Eq, Function, Lambda, LambertW, Ne, Symbol, besselj, exp, symbols
+from sympy import And, Eq, Function, Lambda, LambertW, Ne, Symbol, besselj, exp, log, symbols
 
 from theorems import (
     Cited,
@@ -11,6 +11,7 @@ from theorems import (
     Some,
     Theorem,
     differentiable,
+    euclidean,
     gradient,
     indicator,
     integrable,
@@ -20,6 +21,7 @@ from theorems import (
     predicates,
     probability,
     vectors,
+    volume,
 )
 from theorems.symbolic.calculus import has_derivative
 
@@ -30,6 +32,7 @@ a = Function("a")
 u, v = vectors("u v")
 P = measures("P")
 C = predicates("C")
+mass_at_zero = integral(indicator(Eq(norm(u), 0)), u, P)
 
 
 def claim(name, assume, show, *steps):
@@ -79,6 +82,9 @@ claims = [
     claim("every-function-is-differentiable", [~differentiable(a) | (c > 0)], c > 0),
     claim("differentiable-or-else", [differentiable(a) ^ (c > 0)], c <= 0),
     claim("no-probability-so-finite", [~probability(P)], integrable(1, u, P)),
+    # The integrand has no value on a null set.
+    claim("true-direction-is-integrable", [probability(P), Eq(mass_at_zero, 0)], integrable(u / norm(u), u, P)),
+    claim("true-logarithm-is-integrable", [euclidean(1)], integrable(log(norm(u)) * exp(-(norm(u) ** 2)), u, volume)),
     # These mean nothing, or nothing that the kernel can say.
     claim("gradient-of-a-vector", [], Eq(gradient(Lambda(u, 2 * u), v), v)),
     claim("exponential-of-a-vector", [], Eq(integral(exp(u), u, P), 0)),
