@@ -135,7 +135,9 @@ class Interpreter(Reader):
                 meanings[parameter.func if is_a_call(parameter) else parameter] = _closure(argument, self._meanings)
             else:
                 meanings[parameter] = self.read(argument)
-        return self.within(meanings, named.definition)
+        # It fails wherever its definition is not defined and true, and that is when an implication needs nothing.
+        fails = Node("implies", (self.within(meanings, named.definition), Node("or")))
+        return Node("not", (fails,))
 
     def _quantifier(self, quantifier: Quantifier) -> Node:
         meanings, variables = dict(self._meanings), []

@@ -143,6 +143,10 @@ def test_partial_derivatives_alone_are_no_gradient():
     assert truth_in(PLANE, differentiable_at(Lambda(u, flat_on_the_axes), 0))[0] <= Truth.UNKNOWN
 
 
+def test_a_property_fails_where_its_definition_has_no_value():
+    assert truth_in(Structure(), Not(differentiable_at(Lambda(u, norm(u)), 0)))[0] == Truth.TRUE
+
+
 def test_a_value_captures_no_bound_symbol():
     structure = Structure(1, {h: Lambda(t, Sum(t * k, (k, 1, 2)))})
     assert_value(Sum(h(k), (k, 1, 3)), 18, structure)
