@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from theorems.proof.derivation import Apply, Have, Theorem
+from theorems.proof.derivation import Apply, Cited, Have, Obtain, Theorem
 from theorems.proof.exhibits import Benchmark, Figure
 from theorems.proof.statements import MalformedClaim, check_expressions, check_title
 from theorems.proof.steps import Step
+from theorems.symbolic.logic import Some
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,8 @@ class Claim:
             self, "uses", (*self.uses, *(each for each in dict.fromkeys(applied) if each not in self.uses))
         )
         if self.theorem:
-            derived = (step.statement for step in self.steps if isinstance(step, Have))
-            check_expressions(self.title, [*self.theorem.assume, *self.theorem.show, *derived])
+            said = (each for step in self.steps for each in _in_our_symbols(step))
+            check_expressions(self.title, [*self.theorem.assume, *self.theorem.show, *said])
 
     def _freeze(self, name: str, kind: Any, kind_in_words: str) -> None:
         listed = getattr(self, name)
@@ -74,3 +75,12 @@ class Claim:
         if items is None or not all(isinstance(item, kind) for item in items):
             raise MalformedClaim(f"the {name} of claim {self.id} must be a list of {kind_in_words}")
         object.__setattr__(self, name, items)
+
+
+def _in_our_symbols(step: Step) -> list[Any]:
+    """What a step says of the theorem's constants, and the constants that it adds."""
+    if isinstance(step, Obtain) and isinstance(step.statement, Some):
+        return [step.statement, *step.statement.bound]
+    if isinstance(step, Have | Cited) and step.statement is not None and not getattr(step, "where", None):
+        return [step.statement]
+    return []
