@@ -1,7 +1,7 @@
 """What is known at each step of a theorem. It is trusted: the kernel takes these formulas for its hypotheses."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import product
 from typing import Any, Literal, NamedTuple
@@ -15,7 +15,7 @@ from checks.deciding.translate import BARE_TRUTH_VALUE, General, Scope, Translat
 from checks.kernel.formulas import TRUE, all_of, every, implies
 from checks.kernel.meaning import granted
 from checks.kernel.models import Formula, Model
-from checks.kernel.terms import Rejected, Term, applied_to, node, variable
+from checks.kernel.terms import ZERO, Rejected, Term, applied_to, node, variable
 from theorems import Apply, Cited, Every, ForAll, Have, Induction, Obtain, Some, Theorem
 from theorems.classical import CONSEQUENCES
 from theorems.proof.steps import Step
@@ -209,9 +209,10 @@ class Theory:
         namesakes = [*step.every, *self._namesakes]
         model = Substitution(self.translation, scope, step.where, namesakes).model(theirs, statements)
         for named, depth in theirs.properties.items():
-            self.translation.properties.setdefault(
-                (named[0], *(_within(model, each) for each in named[1:])), depth + len(scope.ranges)
-            )
+            arguments = [_within(model, each) for each in named[1:]]
+            # A property of point masses cannot be stated, so it has no consequences to cite.
+            if list(map(_is_a_measure, arguments)) == list(map(_is_a_measure, named[1:])):
+                self.translation.properties.setdefault((named[0], *arguments), depth + len(scope.ranges))
 
         def here(statement: Term) -> Term:
             return model.with_functions(model.with_values(granted(statement)))
@@ -235,7 +236,11 @@ class Theory:
             for chosen in product(*choices):
                 if (meanings := _placeholders(premises, chosen)) is not None:
                     scope = Scope(meanings, (TRUE,) * max(occurrences[named] for named in chosen))
-                    formula = granted(self.translation.statement(citation.statement, scope))
+                    general = self.translation.general(citation.statement, scope)
+                    # A premise may hold of a point that has no value, if its function ignores the point.
+                    values = (value for key, value in meanings.items() if isinstance(key, sp.Symbol))
+                    have_values = (node("=", value, value) for value in values)
+                    formula = granted(replace(general, premises=(*general.premises, *have_values)).statement)
                     for x in sorted(formula.free - set(self.translation.symbols.values()), key=lambda x: x.data):
                         formula = every(x, formula)
                     yield Known(formula, Origin("consequence", position), citation)
@@ -247,6 +252,10 @@ def _within(model: Model, argument: Term | Formula) -> Term | Formula:
     if isinstance(argument, Formula):
         return argument._replace(body=model.interpreted(model.with_values(argument.body)))
     return model.interpreted(model.with_values(argument))
+
+
+def _is_a_measure(argument: Term | Formula) -> bool:
+    return isinstance(argument, Term) and argument.op == "measured" and argument.args[0] is ZERO
 
 
 def _placeholders(premises: Sequence[Any], chosen: Sequence[tuple[Any, ...]]) -> dict[Any, Any] | None:
