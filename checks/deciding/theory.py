@@ -18,6 +18,7 @@ from checks.kernel.models import Formula, Model
 from checks.kernel.terms import ZERO, Rejected, Term, applied_to, node, variable
 from theorems import Apply, Cited, Every, ForAll, Have, Induction, Obtain, Some, Theorem
 from theorems.classical import CONSEQUENCES
+from theorems.proof.derivation import mentioned
 from theorems.proof.steps import Step
 from theorems.symbolic.logic import AppliedPredicate, EveryInteger
 
@@ -65,15 +66,6 @@ def _functions(*expressions: Any) -> list[Any]:
     return list(dict.fromkeys([*(call.func for call in calls), *sp.ordered(whole.atoms(sp.IndexedBase))]))
 
 
-def _mentioned(step: Step) -> list[Any]:
-    """The expressions of a step whose free symbols are constants of the theorem."""
-    values = [value for value in getattr(step, "where", {}).values() if isinstance(value, sp.Basic)]
-    if isinstance(step, Apply | Cited):
-        values = [sp.Basic.__new__(Every, sp.Tuple(*step.every), sp.Tuple(*values), sp.Tuple(*step.when))]
-    is_ours = isinstance(step, Have) or (isinstance(step, Cited) and step.statement is not None and not step.where)
-    return [*values, step.statement] if is_ours else values  # type: ignore[union-attr]
-
-
 class Theory:
     """A theorem's assumptions, and what its steps add to them one by one."""
 
@@ -87,7 +79,7 @@ class Theory:
         presumes_regularity: bool = False,
     ) -> None:
         self._lemmas, self._presumes_regularity = lemmas or {}, presumes_regularity
-        constant = [*assume, *show, *(each for step in steps for each in _mentioned(step))]
+        constant = [*assume, *show, *(each for step in steps for each in mentioned(step))]
         general = [
             each for step in steps if isinstance(step, ForAll | Induction) for each in (step.statement, *step.given)
         ]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from theorems.proof.derivation import Apply, Cited, Have, Obtain, Theorem
+from theorems.proof.derivation import Apply, Obtain, Theorem, mentioned
 from theorems.proof.exhibits import Benchmark, Figure
 from theorems.proof.statements import MalformedClaim, check_expressions, check_title
 from theorems.proof.steps import Step
@@ -66,7 +66,7 @@ class Claim:
             self, "uses", (*self.uses, *(each for each in dict.fromkeys(applied) if each not in self.uses))
         )
         if self.theorem:
-            said = (each for step in self.steps for each in _in_our_symbols(step))
+            said = (each for step in self.steps for each in (*mentioned(step), *_obtained(step)))
             check_expressions(self.title, [*self.theorem.assume, *self.theorem.show, *said])
 
     def _freeze(self, name: str, kind: Any, kind_in_words: str) -> None:
@@ -77,10 +77,5 @@ class Claim:
         object.__setattr__(self, name, items)
 
 
-def _in_our_symbols(step: Step) -> list[Any]:
-    """What a step says of the theorem's constants, and the constants that it adds."""
-    if isinstance(step, Obtain) and isinstance(step.statement, Some):
-        return [step.statement, *step.statement.bound]
-    if isinstance(step, Have | Cited) and step.statement is not None and not getattr(step, "where", None):
-        return [step.statement]
-    return []
+def _obtained(step: Step) -> tuple[Any, ...]:
+    return step.statement.bound if isinstance(step, Obtain) and isinstance(step.statement, Some) else ()

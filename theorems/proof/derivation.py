@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, is_dataclass, replace
 from typing import Any
 
-from sympy import And, Basic, Implies, Symbol, sympify
+from sympy import And, Basic, Implies, Symbol, Tuple, sympify
 from sympy.core.function import FunctionClass
 from sympy.logic.boolalg import Boolean
 
@@ -157,3 +157,14 @@ class Cited(General):
     def at(self, where: Mapping[Any, Any], *, every: Sequence[Symbol] = (), when: Sequence[Boolean] = ()) -> "Cited":
         """The citation with our expressions and functions for its constants and functions, as in `Apply`."""
         return replace(self, where=where, every=every, when=when)
+
+
+def mentioned(step: object) -> list[Any]:
+    """The expressions of a step whose free symbols are constants of the theorem."""
+    found = []
+    if isinstance(step, Apply | Cited):
+        values = (value for value in step.where.values() if isinstance(value, Basic))
+        found.append(Basic.__new__(Every, Tuple(*step.every), Tuple(*values), Tuple(*step.when)))
+    if isinstance(step, Have) or (isinstance(step, Cited) and step.statement is not None and not step.where):
+        found.append(step.statement)
+    return found

@@ -32,7 +32,12 @@ P = measures("P")
 
 
 @pytest.mark.parametrize(
-    "naming", [Obtain("Below r", Some(positive_c, positive_c < r)), Cited("A root", Eq(positive_c, sqrt(2)))]
+    "naming",
+    [
+        Obtain("Below r", Some(positive_c, positive_c < r)),
+        Cited("A root", Eq(positive_c, sqrt(2))),
+        Cited("A root", Eq(r, sqrt(2))).at({r: positive_c}),
+    ],
 )
 def test_a_namesake_of_a_new_constant_is_refused(naming):
     with pytest.raises(MalformedClaim, match="two different symbols are named c"):
