@@ -38,13 +38,12 @@ def _statements(sources: Sequence[Any], integers: Iterable[Any]) -> list[Any]:
     parsed = [StatementText(source) if isinstance(source, str) else source for source in sources]
     texts = [each for each in parsed if isinstance(each, StatementText)]
     made = {symbol.name: symbol for each in parsed if isinstance(each, sp.Basic) for symbol in each.atoms(sp.Symbol)}
-    names, free = set().union(*(text.names for text in texts)), set().union(*(text.free_names for text in texts))
+    names = set().union(*(text.names for text in texts))
     declared = {name_in_text(name) for each in integers for name in str(each).replace(",", " ").split()}
     for name in sorted(declared):
         if name in made and not made[name].is_integer:
             raise BadInput(f"{name} is a SymPy symbol, which keeps its own assumptions: make it with integer=True")
         if name not in names and name not in made:
             raise BadInput(f"{name} is declared an integer, but does not occur.{did_you_mean(name, names)}")
-    whole = declared | (set().union(*(text.indices for text in texts)) - free)
-    symbols = {name: sp.Symbol(name, integer=True) if name in whole else sp.Symbol(name, real=True) for name in names}
+    symbols = {name: sp.Symbol(name, **{"integer" if name in declared else "real": True}) for name in names}
     return [each.statement(symbols | made) if isinstance(each, StatementText) else each for each in parsed]

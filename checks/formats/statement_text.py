@@ -33,8 +33,6 @@ class StatementText:
         if len(text) > LONGEST_FORMULA:
             raise BadInput(f"the statement has {len(text):,} characters, and the limit is {LONGEST_FORMULA:,}")
         self._tree = parse(plain(text), _VOCABULARY)
-        self.free_names: set[str] = set()
-        self.indices: set[str] = set()
         self.names: set[str] = set()
         self._note_names()
 
@@ -45,10 +43,8 @@ class StatementText:
             match node:
                 case ast.Name(name) if name not in _CONSTANTS:
                     self.names.add(name)
-                    self.free_names |= {name} - bound
                 case ast.Call(ast.Name(function), [body, ast.Name(name), *ends]) if function in _BINDERS:
                     self.names.add(name)
-                    self.indices |= {name} if function in ("sum", "product") else set()
                     waiting += [(body, bound | {name}), *((end, bound) for end in ends)]
                 case ast.Call(_, arguments):
                     waiting += ((argument, bound) for argument in arguments)

@@ -111,3 +111,10 @@ def test_bad_text_is_refused_with_its_cause(statement, cause):
 def test_an_integer_that_does_not_occur_is_a_slip():
     with pytest.raises(BadInput, match=r"kk is declared an integer.*Did you mean k"):
         claim_of("k >= 0", (), ["kk"])
+
+
+def test_an_index_elsewhere_does_not_make_a_limit_that_of_a_sequence():
+    # x − ⌊x⌋ is 0 at the integers and ½ between them, so only the sequence has a limit.
+    statement, unrelated = "limit(x - floor(x), x, oo) = 0", "sum(x, x, 1, 2) = 3"
+    assert status(statement, unrelated) != "verified"
+    assert status(statement, unrelated, integers=["x"]) == "verified"
