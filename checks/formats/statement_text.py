@@ -2,6 +2,7 @@
 
 import ast
 import re
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
@@ -18,7 +19,8 @@ from checks.formats.formulas import DEEPEST_NESTING, LONGEST_FORMULA, decimal
 
 _RELATIONS = {ast.Lt: sp.Lt, ast.LtE: sp.Le, ast.Gt: sp.Gt, ast.GtE: sp.Ge, ast.Eq: sp.Eq, ast.NotEq: sp.Ne}
 _CONSTANTS = {"pi": sp.pi, "e": sp.E, "oo": sp.oo}
-_BINDERS = ("sum", "product", "integral", "limit")
+_BINDERS = ("sum", "product", "integral", "limit", "derivative")
+_SPELLINGS_OF_INFINITY = ("inf", "infty", "infinity")
 
 
 def name_in_text(name: str) -> str:
@@ -43,6 +45,8 @@ class StatementText:
             match node:
                 case ast.Name(name) if name not in _CONSTANTS:
                     self.names.add(name)
+                    if name not in bound:
+                        _require_one_number(name, bound)
                 case ast.Call(ast.Name(function), [body, ast.Name(name), *ends]) if function in _BINDERS:
                     self.names.add(name)
                     waiting += [(body, bound | {name}), *((end, bound) for end in ends)]
@@ -53,6 +57,21 @@ class StatementText:
 
     def statement(self, symbols: Mapping[str, sp.Symbol]) -> Boolean:
         return _statement(self._tree, {**symbols, **_CONSTANTS}, DEEPEST_NESTING)
+
+
+def _require_one_number(name: str, bound: frozenset[str]) -> None:
+    """A free name is one real number, which is not what a reader takes x_i for under a sum over i."""
+    if name.lower() in _SPELLINGS_OF_INFINITY:
+        raise BadInput(f"{name} would be the name of a real number: write oo for infinity")
+    lowered = "".join(each for each in name if unicodedata.decomposition(each).startswith("<sub>"))
+    for subscript in (*name.split("_")[1:], unicodedata.normalize("NFKC", lowered)):
+        # Letters side by side are indices in a_ij, and a word in x_min.
+        letters = set(subscript) if len(subscript) <= 2 or set(subscript) <= bound else set()
+        if moving := bound & {subscript, *letters}:
+            raise BadInput(
+                f"{name} would be one number, which does not vary with {min(moving)}. Give a constant another name, "
+                "and write a sequence or a function in a claims file, with IndexedBase or Function"
+            )
 
 
 def _deeper(depth_left: int) -> int:
