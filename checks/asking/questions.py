@@ -37,8 +37,8 @@ def _statements(sources: Sequence[Any], integers: Iterable[Any]) -> list[Any]:
     """A name in a text is the SymPy symbol of that name, if another of the statements has one."""
     parsed = [StatementText(source) if isinstance(source, str) else source for source in sources]
     texts = [each for each in parsed if isinstance(each, StatementText)]
-    made = {symbol.name: symbol for each in parsed if isinstance(each, sp.Basic) for symbol in each.atoms(sp.Symbol)}
     names = set().union(*(text.names for text in texts))
+    made = _symbols_by_name(parsed, names, set().union(*(text.constants for text in texts)))
     declared = {name_in_text(name) for each in integers for name in str(each).replace(",", " ").split()}
     for name in sorted(declared):
         if name in made and not made[name].is_integer:
@@ -47,3 +47,16 @@ def _statements(sources: Sequence[Any], integers: Iterable[Any]) -> list[Any]:
             raise BadInput(f"{name} is declared an integer, but does not occur.{did_you_mean(name, names)}")
     symbols = {name: sp.Symbol(name, **{"integer" if name in declared else "real": True}) for name in names}
     return [each.statement(symbols | made) if isinstance(each, StatementText) else each for each in parsed]
+
+
+def _symbols_by_name(statements: Sequence[Any], names: set[str], constants: set[str]) -> dict[str, sp.Symbol]:
+    """SymPy's symbols, as a text spells them. A Dummy is no namesake of anything."""
+    atoms = set().union(*(each.atoms(sp.Symbol) for each in statements if isinstance(each, sp.Basic)))
+    made: dict[str, sp.Symbol] = {}
+    for symbol in sp.ordered(atom for atom in atoms if not isinstance(atom, sp.Dummy)):
+        name = name_in_text(symbol.name)
+        if name in constants:
+            raise BadInput(f"{name} is a constant in a text, so give the SymPy symbol {symbol} another name")
+        if made.setdefault(name, symbol) != symbol and name in names:
+            raise BadInput(f"{name} in a text may be either of two different symbols, {made[name]} and {symbol}")
+    return made

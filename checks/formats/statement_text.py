@@ -36,6 +36,7 @@ class StatementText:
             raise BadInput(f"the statement has {len(text):,} characters, and the limit is {LONGEST_FORMULA:,}")
         self._tree = parse(plain(text), _VOCABULARY)
         self.names: set[str] = set()
+        self.constants: set[str] = set()
         self._note_names()
 
     def _note_names(self) -> None:
@@ -43,7 +44,9 @@ class StatementText:
         while waiting:
             node, bound = waiting.pop()
             match node:
-                case ast.Name(name) if name not in _CONSTANTS:
+                case ast.Name(name) if name in _CONSTANTS:
+                    self.constants.add(name)
+                case ast.Name(name):
                     self.names.add(name)
                     if name not in bound:
                         _require_one_number(name, bound)

@@ -1,6 +1,7 @@
 """What a text means. Each verdict is worked out by hand."""
 
 import pytest
+from sympy import Dummy, Integral, Lt, Symbol
 
 from checks.asking.questions import claim_of
 from checks.deciding.steps import decide
@@ -127,3 +128,19 @@ def test_an_index_elsewhere_does_not_make_a_limit_that_of_a_sequence():
     statement, unrelated = "limit(x - floor(x), x, oo) = 0", "sum(x, x, 1, 2) = 3"
     assert status(statement, unrelated) != "verified"
     assert status(statement, unrelated, integers=["x"]) == "verified"
+
+
+@pytest.mark.parametrize("name", ["x_1", "x₁", "x1"])
+def test_a_name_with_a_subscript_is_the_sympy_symbol_of_that_name(name):
+    assert status(f"{name} > 0", Symbol(name, real=True) > 1) == "verified"
+
+
+def test_a_name_is_never_a_dummy():
+    x = Dummy("x", positive=True)
+    assert status("x > 0", Lt(0, Integral(x, (x, 0, 1)), evaluate=False)) == "refuted"
+
+
+@pytest.mark.parametrize(("text", "names"), [("e < 2", ["e"]), ("x_1 < 2", ["x_1", "x1"])])
+def test_a_name_with_two_meanings_is_refused(text, names):
+    with pytest.raises(BadInput, match="in a text"):
+        claim_of(text, [Symbol(name, real=True) < 1 for name in names], ())
