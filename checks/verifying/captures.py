@@ -24,6 +24,7 @@ def guarded_substitutions() -> list[tuple[Any, str, Any]]:
     return [
         *((kind, "_eval_subs", _guarded_subs(kind._eval_subs)) for kind in binders),
         *((kind, "_xreplace", _guarded_xreplace(kind._xreplace)) for kind in every_kind),
+        (sp.Derivative, "_eval_subs", _subs_after_deriving(sp.Derivative._eval_subs)),
         (sp.Basic, "replace", _guarded_replace(sp.Basic.replace, every_kind)),
     ]
 
@@ -31,15 +32,45 @@ def guarded_substitutions() -> list[tuple[Any, str, Any]]:
 def _guarded_subs(substitute: Callable[..., Any]) -> Callable[..., Any]:
     def guarded(binder: Any, old: Any, new: Any) -> Any:
         if origin() is not Origin.COMPUTED:
+            if _changes_the_approach(binder, old, new):
+                return binder
             _refuse_capture(binder, {old: new}, renames=isinstance(binder, sp.Limit | sp.Lambda))
         return substitute(binder, old, new)
 
     return guarded
 
 
+def _subs_after_deriving(substitute: Callable[..., Any]) -> Callable[..., Any]:
+    def guarded(derivative: Any, old: Any, new: Any) -> Any:
+        if _moves_other_entries(derivative, old, new) and origin() is not Origin.COMPUTED:
+            return sp.Subs(derivative, old, new)
+        return substitute(derivative, old, new)
+
+    return guarded
+
+
+def _changes_the_approach(binder: Any, old: Any, new: Any) -> bool:
+    """Whether it may turn the limit of a function into that of a sequence, or the reverse.
+
+    A simultaneous `subs` puts a product of dummies first, and the new symbol later.
+    """
+    if not (isinstance(binder, sp.Limit) and old == binder.args[1] and binder.args[2].is_infinite):
+        return False
+    return not isinstance(new, sp.Symbol) or bool(old.is_integer) != bool(new.is_integer)
+
+
+def _moves_other_entries(binder: Any, old: Any, new: Any) -> bool:
+    """Whether a derivative in x would become one in a[j], and so move an a[i] that was constant."""
+    if not (isinstance(binder, sp.Derivative) and isinstance(old, sp.Symbol) and isinstance(new, sp.Indexed)):
+        return False
+    return any(old == symbol for symbol, _ in binder.variable_count) and bool(binder.has(new.base))
+
+
 def _guarded_xreplace(replace: Callable[..., Any]) -> Callable[..., Any]:
     def guarded(binder: Any, rule: Mapping[Any, Any]) -> Any:
         if origin() is not Origin.COMPUTED and binder not in rule:
+            if isinstance(binder, sp.Limit) and _changes_the_approach(binder, x := binder.args[1], rule.get(x, x)):
+                rule = {old: new for old, new in rule.items() if old != x}
             _refuse_capture(binder, rule, renames=True)
         return replace(binder, rule)
 
@@ -65,6 +96,12 @@ def _refuse_capture(binder: Any, rule: Mapping[Any, Any], *, renames: bool) -> N
                 "Bind another symbol there, such as a Dummy, or write out the result that is meant"
             )
     for bound, inside in _scopes(binder):
+        for old in (symbol for symbol in bound if symbol in rule):
+            if _changes_the_approach(binder, old, rule[old]) or _moves_other_entries(binder, old, rule[old]):
+                raise MalformedClaim(
+                    f"the substitution in {binder} would change its meaning, by putting {rule[old]} for {old}. "
+                    "Use subs, or write out the result that is meant"
+                )
         if _is_a_blank(binder, inside):
             continue
         free = _symbols(inside) - bound
