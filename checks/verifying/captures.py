@@ -107,6 +107,7 @@ def _refuse_capture(binder: Any, rule: Mapping[Any, Any], *, renames: bool) -> N
         free = _symbols(inside) - bound
         # To replace f(k), where k is bound, is to speak of that very k.
         olds = [old for old in rule if not isinstance(old, sp.Symbol) and not _symbols(old) & bound and inside.has(old)]
+        olds = [old for old in olds if not (old in bound and _is_like_a_symbol(old, inside))]
         incoming = set().union(*(_symbols(rule.get(old, old)) for old in (*free, *olds)))
         if captured := incoming & {rule.get(symbol, symbol) if renames else symbol for symbol in bound}:
             raise MalformedClaim(
@@ -115,13 +116,25 @@ def _refuse_capture(binder: Any, rule: Mapping[Any, Any], *, renames: bool) -> N
             )
 
 
+def _is_like_a_symbol(entry: Any, inside: sp.Basic) -> bool:
+    """Whether an entry, or a function's value, evidently occurs only as it is written and under no binder."""
+
+    def may_coincide(other: Any) -> bool:
+        pairs = zip(entry.args, other.args, strict=False)
+        return not any(x != y and all(z.is_Rational or isinstance(z, sp.IndexedBase) for z in (x, y)) for x, y in pairs)
+
+    binders = inside.atoms(ExprWithLimits, sp.Limit, sp.Subs, sp.Derivative, Binder)
+    return not any(map(may_coincide, inside.atoms(entry.func) - {entry})) and not any(x.has(entry) for x in binders)
+
+
 def _range(symbol: sp.Symbol) -> tuple[bool, dict[str, bool]]:
     return isinstance(symbol, Vector), symbol.assumptions0
 
 
 def _is_a_blank(binder: Any, inside: sp.Basic) -> bool:
     """Whether all that is bound is one other symbol, as y in ∫₀¹ y dx, which is there only to be filled in."""
-    body = binder.args[0]
+    # Lambda(x, x) has no arguments.
+    body = next(iter(binder.args), None)
     if not isinstance(body, sp.Symbol) or any(body in bound for bound, _ in _scopes(binder)):
         return False
     return bool(_symbols(inside) <= {body}.union(*(bound for bound, _ in _scopes(binder))))
