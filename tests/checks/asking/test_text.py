@@ -1,6 +1,7 @@
 """What a text means. Each verdict is worked out by hand."""
 
 import pytest
+from sympy import Dummy, Integral, Lt, Symbol
 
 from checks.asking.questions import claim_of
 from checks.deciding.steps import decide
@@ -32,6 +33,8 @@ def status(statement, *given, integers=()):
         ("2 < e < 3 < pi and log(e) = 1", [], []),
         ("sum(i, i, 1, n) = n*(n + 1)/2", ["n >= 0"], ["n"]),
         ("sum(i, i, 1, 3) + i = 6 + i", [], []),
+        ("sum(x_min, i, 1, 2) + x_i = 2*x_min + x_i", [], []),
+        ("sum(sum(j_k, j_k, 1, 2), k, 1, 2) = 6", [], []),
         ("sum(1/2^i, i, 0, oo) = 2", [], []),
         ("product(i, i, 1, 4) = factorial(4)", [], []),
         ("integral(exp(-x), x, 0, ∞) = 1", [], []),
@@ -94,6 +97,13 @@ def test_nothing_is_simplified_or_assumed(statement):
         ("sum(i, 2, 1, n) > 0", "name of its variable"),
         ("sum(i, i, 1) > 0", "cannot take 3"),
         ("limit(x, e, 0) > 0", "name of its variable"),
+        ("sum(x_i^2, i, 1, 2) = sum(x_i, i, 1, 2)^2/2", "x_i would be one number"),
+        ("product(xᵢ, i, 1, 2) = x₁*x₂", "does not vary with i"),
+        ("sum(a_ij, j, 1, 2) = 2*a_ij", "does not vary with j"),
+        ("limit(a_n, n, oo) = a_n", "does not vary with n"),
+        ("derivative(x_t, t) = 0", "does not vary with t"),
+        ("integral(exp(-x), x, 0, inf) = 1", "write oo"),
+        ("limit(1/x, x, Infinity) = 0", "write oo"),
         ("x => 0", "cannot read"),
         ("x <> 0", "cannot read"),
         ("__import__('os') = 1", "cannot hold the character"),
@@ -111,3 +121,26 @@ def test_bad_text_is_refused_with_its_cause(statement, cause):
 def test_an_integer_that_does_not_occur_is_a_slip():
     with pytest.raises(BadInput, match=r"kk is declared an integer.*Did you mean k"):
         claim_of("k >= 0", (), ["kk"])
+
+
+def test_an_index_elsewhere_does_not_make_a_limit_that_of_a_sequence():
+    # x − ⌊x⌋ is 0 at the integers and ½ between them, so only the sequence has a limit.
+    statement, unrelated = "limit(x - floor(x), x, oo) = 0", "sum(x, x, 1, 2) = 3"
+    assert status(statement, unrelated) != "verified"
+    assert status(statement, unrelated, integers=["x"]) == "verified"
+
+
+@pytest.mark.parametrize("name", ["x_1", "x₁", "x1"])
+def test_a_name_with_a_subscript_is_the_sympy_symbol_of_that_name(name):
+    assert status(f"{name} > 0", Symbol(name, real=True) > 1) == "verified"
+
+
+def test_a_name_is_never_a_dummy():
+    x = Dummy("x", positive=True)
+    assert status("x > 0", Lt(0, Integral(x, (x, 0, 1)), evaluate=False)) == "refuted"
+
+
+@pytest.mark.parametrize(("text", "names"), [("e < 2", ["e"]), ("x_1 < 2", ["x_1", "x1"])])
+def test_a_name_with_two_meanings_is_refused(text, names):
+    with pytest.raises(BadInput, match="in a text"):
+        claim_of(text, [Symbol(name, real=True) < 1 for name in names], ())
