@@ -279,12 +279,18 @@ class Translation:
         if isinstance(measure, sp.Sum):
             if not integrand.free_symbols.isdisjoint(measure.variables):
                 raise OutOfReach(f"the index of {measure} also stands in the integrand")
+            if any(end.has(sp.oo, -sp.oo) for _, *ends in measure.limits for end in ends):
+                # A series may converge where Lebesgue's integral does not.
+                raise OutOfReach(f"{measure} is a sum of infinitely many measures")
             return self._range(
                 sp.Expr.__new__(sp.Sum, integral.func(point, integrand, measure.function), *measure.limits), scope
             )
         if isinstance(measure, Dirac):
             place = fitted(self.term(measure.args[0], scope), VECTOR, measure.args[0])
             value = self.term(integrand, scope.binding(point, place))
+            if measure is not integral.args[2] and defined(value) is not TRUE:
+                # The mass may be zero, or cancel. A choice is in dispute where its condition has no value.
+                value = node("if", node("=", value, value), value, value)
             return (
                 value
                 if defined(place) is TRUE
@@ -669,11 +675,6 @@ def _plain(condition: Term) -> Term:
     if condition.op == "implies":
         return node("or", node("not", _plain(condition.args[0])), _plain(condition.args[1]))
     return node(condition.op, *map(_plain, condition.args)) if condition.op in ("and", "or", "not") else condition
-
-
-def term_of_expression(expression: Any, meanings: Mapping[Any, Term] | None = None) -> Term:
-    """One expression alone. A symbol that `meanings` does not give becomes the variable of its name."""
-    return Translation(expression, meanings=meanings).term(expression)
 
 
 def name_of(term: Term | Unknown) -> str:

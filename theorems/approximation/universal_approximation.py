@@ -7,6 +7,7 @@ from sympy import (
     Eq,
     Expr,
     Function,
+    Ge,
     Lambda,
     Max,
     Or,
@@ -217,7 +218,10 @@ steps: list[Step] = [
         },
         every=[R],
     ),
-    count := Have("With ⌈2R/h⌉ steps, the mesh is at most h", Every([R, h], And(_COUNT >= 1, 2 * R <= h * _COUNT))),
+    count := Have(
+        "With ⌈2R/h⌉ steps, the mesh is at most h",
+        Every([R, h], And(Ge(_COUNT, 1, evaluate=False), 2 * R <= h * _COUNT)),
+    ),
     enough_steps := Have(
         "So every mesh is that of some grid",
         Every(

@@ -7,7 +7,7 @@ from operator import index
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sympy import Abs, Eq, Expr, Function, Implies, Lambda, Rational, Sum, binomial, symbols
+from sympy import Abs, Eq, Expr, Function, Ge, Implies, Lambda, Rational, Sum, binomial, symbols
 
 from theorems import (
     Benchmark,
@@ -162,7 +162,7 @@ expansion = Have(
     Every(t, Eq(fit(t), fit(0) + t * RATE + t**2 * CURVATURE / 2)),
     by=[FIT(t), FIT(0), rate],
 )
-curved = Have("The last term is not negative", CURVATURE >= 0)
+curved = Have("The last term is not negative", Ge(CURVATURE, 0, evaluate=False))
 flat = Have("The equations make the middle term zero", Implies(NORMAL_EQUATIONS, Eq(RATE, 0)))
 downhill = Lambda((x, y), -x / (y + 1))
 parabola = Have(

@@ -89,7 +89,7 @@ def dirac(point: Expr) -> Expr:
 
 
 def integral(integrand: Expr, point: Vector, measure: Expr) -> Expr:
-    """Lebesgue's integral of a number or a vector. The measure may be a linear combination, with `Sum`s too."""
+    """Lebesgue's integral of a number or a vector. The measure may be a linear combination, with finite `Sum`s too."""
     return MeasureIntegral(point, integrand, measure)
 
 

@@ -30,10 +30,10 @@ from checks.deciding.refute import witnesses
 from checks.deciding.refute.witnesses import Witnesses
 from checks.deciding.steps import closed_forms, decide
 from checks.deciding.steps.universal import question_of
-from checks.deciding.translate import term_of_expression
 from checks.kernel.checking import Proof, judges
 from checks.kernel.rules import RULES
 from checks.kernel.terms import ONE, node, variable
+from tests.checks.deciding.reading import term_of_expression
 from theorems import Exists, ForAll
 
 x, y, t = sp.symbols("x y t")

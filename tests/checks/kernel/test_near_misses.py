@@ -7,7 +7,7 @@ import pytest
 import sympy as sp
 from flint import fmpq
 
-from checks.deciding.translate import Translation, assumed, term_of_expression
+from checks.deciding.translate import Translation, assumed
 from checks.kernel.checking import Proof, Statement, judges, premises_of, proves
 from checks.kernel.evaluation import Evaluation
 from checks.kernel.formulas import FALSE, all_of, below, choice, equal
@@ -30,6 +30,7 @@ from checks.kernel.terms import (
     total,
     variable,
 )
+from tests.checks.deciding.reading import term_of_expression
 from tests.checks.kernel.generated import call, u, v, x, y
 from tests.checks.kernel.reference import Reference, mp
 

@@ -483,7 +483,9 @@ def test_a_neighbour_is_typed_and_a_library_is_left_alone(tmp_path, monkeypatch,
 LISTING = """
 import contextlib, sys
 from sympy import Expr, srepr
+from sympy.logic.boolalg import BooleanAtom
 from checks.verifying import catalogue
+from theorems import Cited, Have, Theorem
 
 def meaning(part):
     "The connectives and comparisons as they stand, around sides that SymPy has tidied."
@@ -494,12 +496,25 @@ def meaning(part):
 def tidied(part):
     return part.func(*map(tidied, part.args)) if part.args else part
 
+def skeleton(part):
+    "How many comparisons and properties a statement joins. SymPy may turn one round, but must drop none."
+    if isinstance(part, BooleanAtom):
+        sys.exit(f"{claim.id}: {step.title} has collapsed")
+    if isinstance(part, Expr):
+        return 0
+    return sum(map(skeleton, part.args)) + (not part.args or any(isinstance(each, Expr) for each in part.args))
+
 if sys.argv[1] == "outside":
     catalogue.as_typed = contextlib.nullcontext
 for claim in catalogue.built_in_claims():
-    for step in (*claim.steps, *claim.false_variants):
-        parts = [getattr(step, name) for name in ("statement", "formula", "within") if hasattr(step, name)]
-        print(claim.id, *map(meaning, [*parts, *getattr(step, "given", ())]))
+    for step in (claim.theorem, *claim.steps, *claim.checks, *claim.false_variants):
+        if isinstance(step, Theorem):
+            print(claim.id, step.title, *map(skeleton, (*step.assume, *step.show)))
+        elif isinstance(step, Have | Cited):
+            print(claim.id, step.title, step.statement is None or skeleton(step.statement))
+        else:
+            parts = [getattr(step, name) for name in ("statement", "formula", "within") if hasattr(step, name)]
+            print(claim.id, step.title, *map(meaning, [*parts, *getattr(step, "given", ())]))
 """
 
 

@@ -1,6 +1,6 @@
 """Slips of an honest author. No `true-` claim may be refuted, and no other verified; the labels are model-labelled."""
 
-from sympy import And, Eq, Function, Lambda, LambertW, Ne, Symbol, besselj, exp, log, symbols
+from sympy import And, Eq, Function, Lambda, LambertW, Ne, Sum, Symbol, besselj, exp, log, oo, symbols
 
 from theorems import (
     Cited,
@@ -11,6 +11,7 @@ from theorems import (
     Some,
     Theorem,
     differentiable,
+    dirac,
     euclidean,
     gradient,
     indicator,
@@ -29,7 +30,7 @@ k = Symbol("k", integer=True)
 real_k = Symbol("k", real=True)
 c, r, t = symbols("c r t", real=True)
 a = Function("a")
-u, v = vectors("u v")
+u, v, w = vectors("u v w")
 P = measures("P")
 C = predicates("C")
 mass_at_zero = integral(indicator(Eq(norm(u), 0)), u, P)
@@ -45,6 +46,11 @@ claims = [
     claim("citation-loses-its-condition", [], Ne(c, 0), Cited("Inverses", Eq(c * (1 / c), 1), when=[Ne(c, 0)])),
     claim("instance-loses-the-condition", [], r**3 >= 0, Cited("Cubes", c**3 >= 0, when=[c >= 0]).at({c: r})),
     claim("range-binds-a-namesake", [], real_k**3 >= 0, Cited("Cubes", k**3 >= t).at({t: 0}, every=k, when=[k >= 0])),
+    # A mass of zero, or two that cancel, make the zero measure.
+    claim("true-no-mass", [Eq(c, 0)], Eq(integral(1 / norm(u), u, c * dirac(v)), 0)),
+    claim("true-masses-cancel", [Eq(u, v)], Eq(integral(1 / norm(w), w, dirac(u) - dirac(v)), 0)),
+    # The series converges, but the integral of the size is infinite.
+    claim("infinitely-many-masses", [], integral(1, u, Sum((-1) ** k / k * dirac(k * v), (k, 1, oo))) < 0),
     # Each Have holds of what the step before it names.
     claim(
         "true-obtained-out-of-reach",
