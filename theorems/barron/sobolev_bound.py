@@ -123,7 +123,7 @@ steps: list[Step] = [
     ),
     both := Have(
         "For the transform ‖ξ‖/(1 + ‖ξ‖²)ˢ, the seminorm and the squared Sobolev norm are that same integral",
-        And(Eq(seminorm(extremal, xi), C**2), Eq(C**2, sobolev_norm(extremal) ** 2)),
+        And(Eq(seminorm(extremal, xi), C**2), Eq(sobolev_norm(extremal) ** 2, C**2), evaluate=False),
         by=[value],
     ),
     Have("So it gives equality", equality, by=[both]),
