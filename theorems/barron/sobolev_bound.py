@@ -121,13 +121,14 @@ steps: list[Step] = [
         bound,
         by=[schwarz, value, nonnegative, has_a_sobolev_norm],
     ),
-    both := Have(
-        "For the transform ‖ξ‖/(1 + ‖ξ‖²)ˢ, the seminorm and the squared Sobolev norm are that same integral",
-        And(Eq(seminorm(extremal, xi), C**2), Eq(sobolev_norm(extremal) ** 2, C**2), evaluate=False),
+    its_seminorm := Have(
+        "For the transform ‖ξ‖/(1 + ‖ξ‖²)ˢ, the seminorm is that same integral",
+        Eq(seminorm(extremal, xi), C**2),
         by=[value],
     ),
-    Have("So it gives equality", equality, by=[both]),
-    Have("And no smaller constant will do", sharpness, by=[both]),
+    its_norm := Have("So is the squared Sobolev norm", Eq(sobolev_norm(extremal) ** 2, C**2), by=[value]),
+    Have("So it gives equality", equality, by=[its_seminorm, its_norm]),
+    Have("And no smaller constant will do", sharpness, by=[its_seminorm, its_norm]),
     slow := ForAll(
         "At or below the threshold, the integral over the radius is infinite",
         Eq(radial_integral(integrand(r, t), r, d), oo, evaluate=False),
