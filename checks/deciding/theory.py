@@ -11,7 +11,7 @@ from sympy.core.function import AppliedUndef
 
 from checks.deciding.substitution import Slip, Substitution
 from checks.deciding.suggestions import Suggestion, suggestion
-from checks.deciding.translate import BARE_TRUTH_VALUE, General, Scope, Translation
+from checks.deciding.translate import BARE_TRUTH_VALUE, General, Scope, Translation, require_finite_pieces
 from checks.kernel.formulas import TRUE, all_of, every, implies
 from checks.kernel.meaning import granted
 from checks.kernel.models import Formula, Model
@@ -89,6 +89,8 @@ class Theory:
         self.translation = Translation(*constant, *general)
         generals = [self.translation.general(each, self.translation.top) for each in assume]
         self.assumptions = tuple(each.statement for each in generals)
+        for each in self.assumptions:
+            require_finite_pieces(each)
         self.goals = tuple(self.translation.general(each, self.translation.top) for each in show)
         self.constants = frozenset(self.translation.symbols.values()), frozenset(self.translation.functions.values())
         """The variables and the functions of the theorem itself."""
@@ -146,6 +148,7 @@ class Theory:
         elif isinstance(step, Have | Cited) and step.statement is not None:
             general = translation.general(step.statement, translation.top)
             if isinstance(step, Cited):
+                require_finite_pieces(general.statement)
                 self.on_trust[position] = general.statement
             else:
                 self.invariants.append(general.statement)
@@ -197,6 +200,8 @@ class Theory:
         conclusions = [theirs.general(each, theirs.top) for each in theorem.show]
         if theirs.has_truth_values:
             raise Slip(BARE_TRUTH_VALUE)
+        for each in conclusions if isinstance(step, Cited) else ():
+            require_finite_pieces(each.statement)
         statements = [*theirs.assumptions, *assumptions.values(), *(each.statement for each in conclusions)]
         namesakes = [*step.every, *self._namesakes]
         model = Substitution(self.translation, scope, step.where, namesakes).model(theirs, statements)

@@ -104,6 +104,8 @@ class Scope:
     moves: tuple[tuple[Unknown, tuple[Term, ...], Term], ...] = ()
     may_be_denied: bool = False
     """Whether a negation stands around it."""
+    is_weighted: bool = False
+    """Whether the integral that is read next is a term of a sum of measures, within a larger combination."""
 
     def binding(self, symbol: Any, meaning: Term, *ranges: Term) -> "Scope":
         return replace(self, meanings={**self.meanings, symbol: meaning}, ranges=(*self.ranges, *ranges))
@@ -270,11 +272,17 @@ class Translation:
     def _against(self, integral: Any, scope: Scope, measure: Any = None) -> Term:
         """An integral against a linear combination of measures is that combination of integrals."""
         point, integrand, _ = integral.args
+        is_weighted, scope = measure is not None or scope.is_weighted, replace(scope, is_weighted=False)
         measure = integral.args[2] if measure is None else measure
         if isinstance(measure, sp.Add):
             return node("add", *(self._against(integral, scope, each) for each in measure.args))
         if isinstance(measure, sp.Mul) and len(inner := list(filter(_holds_a_measure, measure.args))) == 1:
-            factors = (self.term(each, scope) for each in measure.args if each is not inner[0])
+            weights = [each for each in measure.args if each is not inner[0]]
+            if any(point in weight.free_symbols for weight in weights):
+                raise OutOfReach(
+                    f"a weight of {measure} holds {point}, so it may be meant as a density: put that in the integrand"
+                )
+            factors = (self.term(each, scope) for each in weights)
             return node("multiply", *factors, self._against(integral, scope, inner[0]))
         if isinstance(measure, sp.Sum):
             if not integrand.free_symbols.isdisjoint(measure.variables):
@@ -282,13 +290,12 @@ class Translation:
             if any(end.has(sp.oo, -sp.oo) for _, *ends in measure.limits for end in ends):
                 # A series may converge where Lebesgue's integral does not.
                 raise OutOfReach(f"{measure} is a sum of infinitely many measures")
-            return self._range(
-                sp.Expr.__new__(sp.Sum, integral.func(point, integrand, measure.function), *measure.limits), scope
-            )
+            terms = sp.Expr.__new__(sp.Sum, integral.func(point, integrand, measure.function), *measure.limits)
+            return self._range(terms, replace(scope, is_weighted=is_weighted))
         if isinstance(measure, Dirac):
             place = fitted(self.term(measure.args[0], scope), VECTOR, measure.args[0])
             value = self.term(integrand, scope.binding(point, place))
-            if measure is not integral.args[2] and defined(value) is not TRUE:
+            if is_weighted and defined(value) is not TRUE:
                 # The mass may be zero, or cancel. A choice is in dispute where its condition has no value.
                 value = node("if", node("=", value, value), value, value)
             return (
@@ -597,6 +604,12 @@ _READERS: tuple[tuple[Any, Callable[[Translation, Any, Scope], Term]], ...] = (
     (Gradient, Translation._gradient),
     (MeasureIntegral, Translation._against),
 )
+
+
+def require_finite_pieces(statement: Term) -> None:
+    """What is taken on trust is taken to be defined, which would say that no infinite piece is ever chosen."""
+    if any(part is _INFINITE_PIECES[0] for part in parts(statement)):
+        raise OutOfReach("what is assumed or cited computes with an infinite piece: say where it is finite with `when`")
 
 
 def _head(call: Any) -> Any:

@@ -200,6 +200,10 @@ def as_lambda(function: Any, like: Sequence[Symbol]) -> Lambda:
     if not isinstance(function, FunctionClass):
         example = f"Lambda({like[0] if len(like) == 1 else tuple(like)}, ...)"
         raise TypeError(f"a Function or a {example} must stand here, not {function!r}")
+    if isinstance(function, UndefinedFunction):
+        # The author sees no bound symbol here, so a substitution for x or for f(x) must not find one.
+        dots = ("\N{MIDDLE DOT}" * count for count in range(1, len(like) + 1))
+        like = [type(each)(name, **each._assumptions_orig) for each, name in zip(like, dots, strict=True)]
     return Lambda(tuple(like), function(*like))
 
 

@@ -9,7 +9,7 @@ from sympy import Eq
 from checks.crosschecking.consequences import consequence_falsification
 from checks.deciding.steps.universal import disagreement
 from checks.results.verification import Status, Verdict
-from theorems import Apply, Cited, Have, Obtain, Theorem
+from theorems import Apply, Cited, Have, Obtain, Some, Theorem
 from theorems.proof.steps import Step
 from theorems.symbolic.logic import Specialised
 
@@ -36,7 +36,7 @@ def _taken_on_trust(steps: Sequence[Step]) -> list[Any] | None:
     for step in steps:
         if isinstance(step, Apply) or (isinstance(step, Cited) and step.where):
             return None
-        if isinstance(step, Obtain):
+        if isinstance(step, Obtain) and isinstance(step.statement, Some):
             statements += [*step.statement.when, step.statement.statement]
         elif isinstance(step, Cited) and step.statement is not None:
             statements.append(step.statement)

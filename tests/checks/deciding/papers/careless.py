@@ -1,6 +1,6 @@
 """Slips of an honest author. No `true-` claim may be refuted, and no other verified; the labels are model-labelled."""
 
-from sympy import And, Eq, Function, Lambda, LambertW, Ne, Sum, Symbol, besselj, exp, log, oo, symbols
+from sympy import And, Eq, Function, Lambda, LambertW, Ne, Piecewise, Sum, Symbol, besselj, exp, log, oo, symbols
 
 from theorems import (
     Cited,
@@ -18,6 +18,7 @@ from theorems import (
     integrable,
     integral,
     measures,
+    minimises,
     norm,
     predicates,
     probability,
@@ -30,10 +31,12 @@ k = Symbol("k", integer=True)
 real_k = Symbol("k", real=True)
 c, r, t = symbols("c r t", real=True)
 a = Function("a")
-u, v, w = vectors("u v w")
+u, v, w, x = vectors("u v w x")
 P = measures("P")
 C = predicates("C")
 mass_at_zero = integral(indicator(Eq(norm(u), 0)), u, P)
+wall = Piecewise((0, C(u)), (oo, True))
+slope_is_v = Eq(gradient(a, x), v)
 
 
 def claim(name, assume, show, *steps):
@@ -49,6 +52,18 @@ claims = [
     # A mass of zero, or two that cancel, make the zero measure.
     claim("true-no-mass", [Eq(c, 0)], Eq(integral(1 / norm(u), u, c * dirac(v)), 0)),
     claim("true-masses-cancel", [Eq(u, v)], Eq(integral(1 / norm(w), w, dirac(u) - dirac(v)), 0)),
+    claim("true-no-masses", [Eq(c, 0)], Eq(integral(1 / norm(u), u, c * Sum(dirac(k * v), (k, 1, 2))), 0)),
+    # A weight that holds the bound vector is meant as a density.
+    claim("true-density", [], Eq(integral(1, u, norm(u) * dirac(v)), norm(v))),
+    claim("density-keeps-a-mean-zero", [Eq(integral(a(u), u, P), 0)], Eq(integral(a(u), u, a(u) * P), 0)),
+    # The wall is infinite outside C, so none of these says that C is the whole space.
+    claim("constrained-minimiser-is-global", [minimises(w, Lambda(u, a(u) + wall))], minimises(w, a)),
+    claim("cited-wall", [C(w)], C(v), Cited("Walls are high", Every(u, wall + 1 >= 1))),
+    claim("instance-of-a-wall", [C(w)], C(v), Cited("Walls are high", Every(u, wall + c >= c)).at({c: 1})),
+    # A function that is given by its name has no bound x for a substitution to find.
+    claim("true-value-beside-a-gradient", [slope_is_v], slope_is_v.subs(a(x), c)),
+    claim("true-gradient-at-another-point", [Eq(gradient(a, 2 * u), v)], slope_is_v.subs(x, 2 * u)),
+    claim("value-makes-a-function-constant", [Eq(a(x), c)], minimises(w, a).subs(a(x), c)),
     # The series converges, but the integral of the size is infinite.
     claim("infinitely-many-masses", [], integral(1, u, Sum((-1) ** k / k * dirac(k * v), (k, 1, oo))) < 0),
     # Each Have holds of what the step before it names.
@@ -73,6 +88,7 @@ claims = [
         Obtain("Such a point", Some(c, a(c) > 1)),
         Have("The value there is positive", a(c) > 0),
     ),
+    claim("true-obtained-without-some", [r > 0], r >= 0, Obtain("A larger one", And(Some(c, c > r), r > 0))),
     # SymPy writes the zero vector as 0.
     claim("true-measure-at-the-origin", [Every(u, probability(P(u)))], probability(P(v - v))),
     claim(
