@@ -1,5 +1,6 @@
 """From what is given to `check` to a claim."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -39,6 +40,7 @@ def _statements(sources: Sequence[Any], integers: Iterable[Any]) -> list[Any]:
     texts = [each for each in parsed if isinstance(each, StatementText)]
     names = set().union(*(text.names for text in texts))
     made = _symbols_by_name(parsed, names, set().union(*(text.constants for text in texts)))
+    _refuse_lookalikes(names, made)
     declared = {name_in_text(name) for each in integers for name in str(each).replace(",", " ").split()}
     for name in sorted(declared):
         if name in made and not made[name].is_integer:
@@ -47,6 +49,14 @@ def _statements(sources: Sequence[Any], integers: Iterable[Any]) -> list[Any]:
             raise BadInput(f"{name} is declared an integer, but does not occur.{did_you_mean(name, names)}")
     symbols = {name: sp.Symbol(name, **{"integer" if name in declared else "real": True}) for name in names}
     return [each.statement(symbols | made) if isinstance(each, StatementText) else each for each in parsed]
+
+
+def _refuse_lookalikes(names: set[str], others: Iterable[str]) -> None:
+    """Text that is partly pasted and partly typed may have two forms of one letter, such as ϵ and ε."""
+    spellings = {unicodedata.normalize("NFKC", name): name for name in sorted(others)}
+    for name in sorted(names):
+        if (other := spellings.setdefault(unicodedata.normalize("NFKC", name), name)) != name:
+            raise BadInput(f"{other} and {name} are different characters that look alike: use one, or rename the other")
 
 
 def _symbols_by_name(statements: Sequence[Any], names: set[str], constants: set[str]) -> dict[str, sp.Symbol]:

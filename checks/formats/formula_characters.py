@@ -34,6 +34,9 @@ _LIBRARY = re.compile(r"\b(?:math|np|numpy|torch)\.")
 def plain(text: str) -> str:
     """The same formula, with its fractions, superscripts, indices and signs written out."""
     text = "".join(map(_unstyled, text.translate(_INVISIBLE)))
+    # This ordinal sign is a raised o to Unicode, and a degree sign to those who have it on their keyboard.
+    if "º" in text:
+        raise BadInput("º may be a degree sign or a power: write an angle in radians, as in 30*pi/180")
     text = _lowered(_FRACTION.sub(_fraction, text))
     text = _INDEXED_NAME.sub(lambda name: name[1] + _normal(name[2]).removeprefix("_"), text)
     if point := _RAISED_POINT.search(text):

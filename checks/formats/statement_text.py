@@ -34,7 +34,10 @@ class StatementText:
     def __init__(self, text: str) -> None:
         if len(text) > LONGEST_FORMULA:
             raise BadInput(f"the statement has {len(text):,} characters, and the limit is {LONGEST_FORMULA:,}")
-        self._tree = parse(plain(text), _VOCABULARY)
+        text = plain(text)
+        if signs := re.search(r"\+-|-\+", text):
+            raise BadInput(f"{signs[0]} may mean either sign: write one sign, or join the two cases with `or`")
+        self._tree = parse(text, _VOCABULARY)
         self.names: set[str] = set()
         self.constants: set[str] = set()
         self._note_names()

@@ -121,3 +121,17 @@ def test_the_example_notebook_runs_and_answers_as_its_text_says():
         assert "<math" in answer._repr_html_()
         statuses.append(answer.status)
     assert statuses == ["verified", "refuted", "verified", "refuted"]
+
+
+@pytest.mark.parametrize(
+    ("statement", "given", "complaint"),
+    [
+        ("x = +-1", ["x^2 = 1"], "either sign"),
+        ("sin(30º) = 1/2", [], "degree sign"),
+        ("ϵ/2 < ϵ", ["ε > 0"], "look alike"),
+        ("\N{MICRO SIGN}^3 > 0", ["μ > 0"], "look alike"),
+    ],
+)
+def test_keyboard_spellings_with_two_readings_are_refused(statement, given, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        check(statement, given=given)
