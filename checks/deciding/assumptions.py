@@ -1,6 +1,7 @@
 """What SymPy's assumptions say, as statements. It is trusted, as part of the translation."""
 
 from collections.abc import Callable
+from inspect import isroutine
 from typing import Any
 
 from sympy.core.assumptions import _assume_defined
@@ -28,7 +29,8 @@ def assumed(declared: Any, value: Term) -> Term:
         raise OutOfReach(f"{declared} is not real")
     typed = dict(getattr(declared, "_assumptions_orig", None) or getattr(declared, "_kwargs", None) or facts)
     # SymPy accepts any word, as in Function("f", increasing=True), and ignores it.
-    if unknown := sorted(name for name in typed.keys() - _assume_defined if isinstance(typed[name], bool)):
+    words = (name for name in typed.keys() - _assume_defined - {"nargs"} if not isroutine(typed[name]))
+    if unknown := sorted(words):
         raise OutOfReach(f"{declared} is declared {unknown[0]}, which is none of SymPy's assumptions")
     if any(facts.get(name) is not None for name in ("algebraic", "transcendental")) and not facts.get("rational"):
         raise OutOfReach(f"nothing is known of what {declared} assumes")

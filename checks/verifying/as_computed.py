@@ -10,6 +10,7 @@ from sympy.core.function import Application
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import BooleanAtom, BooleanFunction
 
+from checks.verifying.partial_terms import keeps_the_domain
 from checks.verifying.typed_calls import Origin, caller, ordinarily, origin
 
 # These would misread a held expression. The rest of SymPy rebuilds it, or treats it as an unknown of the same value.
@@ -38,10 +39,14 @@ def let_python_evaluate() -> None:
 
     def truth(statement: Any) -> bool:
         is_authors = origin() is not Origin.COMPUTED and not caller().startswith("checks.")
+        is_typed = is_authors and not caller().startswith("sympy.")
+        if is_typed and not ordinarily(_is_safely_evaluated, statement):
+            return bool(refuse(statement))
         value = ordinarily(_evaluated, statement) if is_authors else statement
         if isinstance(value, BooleanAtom):
             return bool(value)
-        return bool(refuse(value)) if isinstance(statement, Relational) else True
+        # SymPy takes any connective for true, so that `And(p, q) and r` would be r alone.
+        return bool(refuse(value)) if is_typed or isinstance(statement, Relational) else True
 
     def index(expression: sp.Expr) -> int:
         value = ordinarily(_evaluated, expression) if expression.is_number else expression
@@ -51,6 +56,12 @@ def let_python_evaluate() -> None:
 
     Relational.__bool__ = BooleanFunction.__bool__ = truth
     sp.Expr.__index__ = index
+
+
+def _is_safely_evaluated(statement: sp.Basic) -> bool:
+    """Whether its sides in symbols evidently have values. SymPy takes x/x = 1 for true, and 2/(nm) > 1 too."""
+    sides = (side for comparison in statement.atoms(Relational) for side in comparison.args)
+    return keeps_the_domain((side for side in sides if side.free_symbols), sp.S.Zero)
 
 
 def is_held(expression: sp.Basic) -> bool:

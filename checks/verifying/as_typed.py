@@ -14,16 +14,19 @@ from typing import Any
 
 import sympy as sp
 from sympy.concrete import expr_with_limits
+from sympy.core.assumptions import _assume_defined
 from sympy.core.function import DefinedFunction
 from sympy.core.relational import _Inequality
 from sympy.functions.elementary.miscellaneous import MinMaxBase
 from sympy.functions.elementary.piecewise import ExprCondPair
 from sympy.logic.boolalg import Xnor
+from sympy.utilities.iterables import flatten, is_sequence
 
 from checks.verifying import typed_forms as forms
 from checks.verifying.as_computed import computing_replacements, is_held, let_python_evaluate
 from checks.verifying.captures import guarded_substitutions
 from checks.verifying.typed_calls import Origin, ordinarily, origin, outer_frames
+from theorems.proof.statements import MalformedClaim
 
 _NUMERIC_RULES: dict[Any, forms.Rule] = {
     sp.Add: forms.sum_or_product,
@@ -43,6 +46,13 @@ _LOGICAL_RULES: dict[Any, forms.Rule] = {
     sp.Piecewise: forms.piecewise,
     ExprCondPair: forms.piece,
 }
+# Between two numbers these bypass the constructors, and their rounding may leave no long float to be refused.
+_ROUNDING = (
+    *((sp.Float, f"__{name}__") for name in ("add", "sub", "mul", "truediv")),
+    *((kind, f"__{name}__") for kind in (sp.Float, sp.Rational) for name in ("lt", "le", "gt", "ge")),
+    (sp.Number, "__divmod__"),
+)
+_process_limits = expr_with_limits._process_limits
 
 
 @contextmanager
@@ -72,6 +82,9 @@ def _replacements() -> list[tuple[Any, str, Any]]:
         # SymPy's cache would hand the one kind of caller what was built for the other.
         (sp.Basic, "_subs", _when_typed(sp.Basic._subs, lru_cache(1000, True)(inspect.unwrap(sp.Basic._subs)))),
         (expr_with_limits, "piecewise_fold", _when_typed(sp.piecewise_fold, lambda summand: summand)),
+        (expr_with_limits, "_process_limits", _when_typed(expr_with_limits._process_limits, _plain_limits)),
+        (sp.IndexedBase, "__new__", _array(sp.IndexedBase.__new__)),
+        *((owner, name, _unrounded(name, getattr(owner, name))) for owner, name in _ROUNDING),
         (sp.Float, "_Frel", _float_comparison(sp.Float._Frel)),
         # To learn the sign of a constant integral, SymPy would start on a quadrature that need not end.
         (expr_with_limits.ExprWithLimits, "is_number", False),
@@ -105,6 +118,39 @@ def _when_typed(ordinary: Callable[..., Any], typed: Callable[..., Any]) -> Call
         return typed(*arguments, **options)
 
     return either
+
+
+def _plain_limits(*typed: Any, **options: Any) -> Any:
+    """SymPy puts a fourth entry for the variable, in the body alone. It makes one of a `Range` with a step."""
+    for limit in typed:
+        if is_sequence(limit) and not any(isinstance(each, sp.Set) for each in limit) and len(flatten(limit)) == 4:
+            raise MalformedClaim(f"the range {limit} cannot have a step: write 2*k + 1, say, for k in the terms")
+    limits, orientation = _process_limits(*typed, **options)
+    for position, (symbol, *ends) in enumerate(limits):
+        if len(ends) == 3 and any(inner.has(symbol) for inner in limits[:position]):
+            raise MalformedClaim(f"{symbol} runs in steps, and an inner range holds it: nest one sum in the other")
+    return limits, orientation
+
+
+def _array(new: forms.Constructor) -> Any:
+    """SymPy drops a word that it does not know, and leaves no trace for the translation to notice."""
+
+    def construct(kind: Any, label: Any, *arguments: Any, **options: Any) -> Any:
+        if unknown := sorted(options.keys() - _assume_defined - {"shape", "offset", "strides"}):
+            raise MalformedClaim(f"{label} is declared {unknown[0]}, which is none of SymPy's assumptions")
+        return new(kind, label, *arguments, **options)
+
+    return staticmethod(construct)
+
+
+def _unrounded(name: str, operate: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    def operated(number: Any, other: Any) -> Any:
+        has_float = number.is_Float or isinstance(other, float | sp.Float)
+        if has_float and isinstance(other, int | float | sp.Rational | sp.Float) and origin() is Origin.TYPED:
+            return ordinarily(forms.between_numbers, name, number, sp.sympify(other))
+        return operate(number, other)
+
+    return operated
 
 
 def _distinct_substitution(new: forms.Constructor) -> Any:

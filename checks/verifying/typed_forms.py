@@ -166,6 +166,16 @@ def numeric(rule: Rule, new: Constructor, kind: Any, arguments: Arguments) -> An
     return result if _exact(result) == exact_result else exact_result
 
 
+def between_numbers(operation: str, first: Any, second: Any) -> Any:
+    """The exact result, where that in floats is another and would not be refused as rounded."""
+    result = getattr(first, operation)(second)
+    if _has_rounded(first) or _has_rounded(second):
+        return result
+    exact_result = getattr(_exact(first), operation)(_exact(second))
+    is_float = isinstance(result, sp.Float)
+    return result if is_float and (is_rounded(result) or _exact(result) == exact_result) else exact_result
+
+
 def _rewritten(new: Constructor, held: Any, open_kinds: tuple[type, ...]) -> Any:
     """What SymPy makes of a call, if that keeps the domain and assumes only that the arguments' parts are real."""
     if any(map(_is_delicate, held.args)):

@@ -291,6 +291,7 @@ def test_a_wrong_proof_from_the_search_is_no_verdict(monkeypatch):
     [
         Symbol("m", natural=True) >= 0,
         Function("rising", increasing=True)(0) <= Function("rising", increasing=True)(1),
+        Eq(Function("wave", period=1)(x + 1), Function("wave", period=1)(x)),
         Ne(Symbol("root", transcendental=False), pi),
     ],
     ids=str,

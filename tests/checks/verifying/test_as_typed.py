@@ -677,3 +677,59 @@ def test_a_slip_in_a_call_is_refused(tmp_path, statement, complaint):
 
 def test_a_function_of_both_vectors_and_numbers_is_out_of_reach():
     assert "out of reach" in decide(typed("ForAll('It', Eq(f(u), f(x)))")).detail
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "And(x > 0, x < 1) and x**2 >= 0",
+        "Or(x > 0, x < 0) or Eq(x, 0)",
+        "Implies(x > 0, x > 1) and Implies(x > 1, x > 0)",
+        "Eq(1 if (x > 0) & (x < 1) else 0, 1)",
+        "And(x**2 >= 0, all([Or(x > 1, x < -1)]))",
+        "Eq(x/x, 1) and x**2 >= 0",
+        "Eq(sqrt(x)**2, x) and x**2 >= 0",
+        "1 < 2/(n*m) <= 2",
+    ],
+)
+def test_python_drops_no_part_of_a_statement_that_may_fail(tmp_path, statement):
+    with pytest.raises(BadInput, match="Python cannot decide"):
+        loaded(tmp_path, f"claim = Claim('a', 'A', [ForAll('It', {statement})])")
+
+
+@pytest.mark.parametrize(
+    ("expression", "complaint"),
+    [
+        ("Sum(k, (k, 1, 9, 2))", "cannot have a step"),
+        ("Product(k, (k, 9, 1, -1))", "cannot have a step"),
+        ("Sum(1, (i, 1, k), (k, Range(0, 5, 2)))", "runs in steps"),
+        ("IndexedBase('A', symmetric=True)[i, j]", "declared symmetric"),
+        ("IndexedBase('a', postive=True)[i]", "declared postive"),
+    ],
+)
+def test_what_sympy_would_misread_or_ignore_is_refused(tmp_path, expression, complaint):
+    with pytest.raises(BadInput, match=complaint):
+        loaded(tmp_path, f"claim = Claim('a', 'A', [ForAll('It', {expression} > 0)])")
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "Eq(Sum(k, (k, Range(1, 10, 2))), 25)",
+        "Eq(Sum(Sum(1, (i, 1, k)), (k, Range(0, 5, 2))), 6)",
+        "IndexedBase('a', shape=(n,), positive=True)[i] > 0",
+        "Eq(S(1)//0.1, 10)",
+        "Gt(1.0 + Rational(1, 10**20), 1)",
+        "Lt(1.0 - Rational(1, 2)**60, 1)",
+        "Lt(Float(1) - 1e-20, 1)",
+        "Lt(0.5*(2 - Rational(1, 2)**60), 1)",
+        "Lt((1 - Rational(1, 2)**60)/0.5, 2)",
+        "And(Rational(1, 10) >= 0.1, Float(0.1) <= Rational(1, 10), x**2 >= 0)",
+    ],
+)
+def test_ranges_arrays_and_decimals_keep_their_values(statement):
+    assert decide(typed(f"ForAll('It', {statement})")).status == "verified"
+
+
+def test_a_fraction_is_not_below_its_own_decimal():
+    assert typed("Rational(1, 10) < 0.1") is sp.false
