@@ -327,6 +327,8 @@ class Translation:
                 pairs = ((piece, right) if side is left else (left, piece) for piece in whole_sides)
                 then, otherwise = (self._comparison(relation, *pair) for pair in pairs)
                 return node("or", node("and", holds, then), node("and", node("not", holds), otherwise))
+        if INFINITE in (left.sort, right.sort) and any(part.op == "measured" for part in parts(left, right)):
+            raise OutOfReach("an integral against a measure is never ∞: say integrable(...), or its negation")
         left, right = _alike([left, right])
         op = {">": "<", ">=": "<=", "==": "="}.get(relation, relation)
         if ">" in relation:

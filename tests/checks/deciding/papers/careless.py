@@ -64,6 +64,7 @@ claims = [
     claim("true-value-beside-a-gradient", [slope_is_v], slope_is_v.subs(a(x), c)),
     claim("true-gradient-at-another-point", [Eq(gradient(a, 2 * u), v)], slope_is_v.subs(x, 2 * u)),
     claim("value-makes-a-function-constant", [Eq(a(x), c)], minimises(w, a).subs(a(x), c)),
+    claim("infinite-variance", [probability(P), Eq(integral(norm(u) ** 2, u, P), oo) | (c > 0)], c > 0),
     # The series converges, but the integral of the size is infinite.
     claim("infinitely-many-masses", [], integral(1, u, Sum((-1) ** k / k * dirac(k * v), (k, 1, oo))) < 0),
     # Each Have holds of what the step before it names.
