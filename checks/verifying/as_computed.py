@@ -9,15 +9,18 @@ import sympy as sp
 from sympy.core.function import Application
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import BooleanAtom, BooleanFunction
+from sympy.utilities.iterables import flatten, is_sequence
 
 from checks.verifying.partial_terms import keeps_the_domain
 from checks.verifying.typed_calls import Origin, caller, ordinarily, origin
+from theorems.proof.statements import MalformedClaim
 
 # These would misread a held expression. The rest of SymPy rebuilds it, or treats it as an unknown of the same value.
 _FUNCTIONS = (
     *("solve", "solveset", "linsolve", "nonlinsolve", "nsolve", "dsolve", "rsolve", "reduce_inequalities"),
     *("satisfiable", "diff", "collect", "fraction", "numer", "denom"),
 )
+_OF_POLYNOMIALS = ("gcd", "lcm", "gcd_list", "lcm_list", "gcdex", "rem", "quo", "div")
 _METHODS = ("expand", "coeff", "as_numer_denom", "__float__")
 _REWRITTEN = (sp.Add, sp.Mul, sp.Pow, Application, Relational)
 
@@ -26,6 +29,7 @@ def computing_replacements() -> list[tuple[Any, str, Any]]:
     """Each owner, the name of its attribute, and what stands in for that while claims load."""
     return [
         *((sp, name, _on_evaluated(getattr(sp, name))) for name in _FUNCTIONS),
+        *((sp, name, _not_of_integers(getattr(sp, name))) for name in _OF_POLYNOMIALS),
         *((sp.Expr, name, _on_evaluated(getattr(sp.Expr, name))) for name in _METHODS),
         (sp.Rational, "__new__", staticmethod(_on_evaluated(sp.Rational.__new__))),
         *((kind, "__eq__", _equality(kind.__eq__)) for kind in (sp.Basic, sp.Rational, sp.Integer, sp.NumberSymbol)),
@@ -85,6 +89,27 @@ def _on_evaluated(compute: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(compute)
     def call(*arguments: Any, **options: Any) -> Any:
         return ordinarily(compute, *ordinarily(_evaluated, arguments), **options)
+
+    return call
+
+
+def _not_of_integers(compute: Callable[..., Any]) -> Callable[..., Any]:
+    """SymPy takes symbols for the variables of polynomials, so that gcd(n, m) is 1 and rem(n, 2) is 0."""
+
+    @wraps(compute)
+    def call(*arguments: Any, **options: Any) -> Any:
+        count = 1 if arguments and is_sequence(arguments[0]) else 2
+        operands = [each for each in flatten(arguments[:count]) if isinstance(each, sp.Expr)]
+        symbols = set().union(*(each.free_symbols for each in operands))
+        may_be_whole = any(x.is_integer for x in symbols) or all(each.is_Atom for each in operands)
+        has_variable = arguments[count:] or "gens" in options
+        if symbols and may_be_whole and not has_variable and not caller().startswith(("sympy.", "checks.")):
+            raise MalformedClaim(
+                f"SymPy's {compute.__name__} takes {min(map(str, symbols))} for the variable of a polynomial, and not "
+                "for a number. For integers, write Mod(a, b) or floor(a / b), or compute each value in a ForEach. "
+                "For polynomials, name the variable, as in gcd(p, q, x)"
+            )
+        return compute(*arguments, **options)
 
     return call
 

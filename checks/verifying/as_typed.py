@@ -122,6 +122,9 @@ def _when_typed(ordinary: Callable[..., Any], typed: Callable[..., Any]) -> Call
 
 def _plain_limits(*typed: Any, **options: Any) -> Any:
     """SymPy puts a fourth entry for the variable, in the body alone. It makes one of a `Range` with a step."""
+    typed = tuple(
+        tuple(map(_plain_range, limit)) if isinstance(limit, tuple | list | sp.Tuple) else limit for limit in typed
+    )
     for limit in typed:
         if is_sequence(limit) and not any(isinstance(each, sp.Set) for each in limit) and len(flatten(limit)) == 4:
             raise MalformedClaim(f"the range {limit} cannot have a step: write 2*k + 1, say, for k in the terms")
@@ -130,6 +133,15 @@ def _plain_limits(*typed: Any, **options: Any) -> Any:
         if len(ends) == 3 and any(inner.has(symbol) for inner in limits[:position]):
             raise MalformedClaim(f"{symbol} runs in steps, and an inner range holds it: nest one sum in the other")
     return limits, orientation
+
+
+def _plain_range(part: Any) -> Any:
+    """SymPy takes the members of a Python `range` for the ends, and may drop the last of a `Range` in symbols."""
+    if isinstance(part, sp.Range) and part.free_symbols and part.step not in (1, -1):
+        raise MalformedClaim(
+            "a Range with symbols cannot have a step: write 2*k + 1, say, for k in the terms, and count k in ones"
+        )
+    return sp.Range(part.start, part.stop, part.step) if isinstance(part, range) else part
 
 
 def _array(new: forms.Constructor) -> Any:
