@@ -45,6 +45,11 @@ def plain(text: str) -> str:
     return _LIBRARY.sub("", text.translate(_SIGNS))
 
 
+def library_names(text: str) -> list[str]:
+    """The names whose prefix, such as np., `plain` drops."""
+    return re.findall(rf"{_LIBRARY.pattern}(\w+)", text)
+
+
 def _normal(text: str) -> str:
     return unicodedata.normalize("NFKC", text)
 

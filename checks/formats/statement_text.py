@@ -13,7 +13,7 @@ from sympy.functions.elementary.miscellaneous import MinMaxBase
 from sympy.logic.boolalg import Boolean
 
 from checks.errors import BadInput
-from checks.formats.formula_characters import plain
+from checks.formats.formula_characters import library_names, plain
 from checks.formats.formula_syntax import STATEMENT_NAME, Vocabulary, arities, parse, run
 from checks.formats.formulas import DEEPEST_NESTING, LONGEST_FORMULA, decimal
 
@@ -34,6 +34,7 @@ class StatementText:
     def __init__(self, text: str) -> None:
         if len(text) > LONGEST_FORMULA:
             raise BadInput(f"the statement has {len(text):,} characters, and the limit is {LONGEST_FORMULA:,}")
+        _require_one_reading(text)
         text = plain(text)
         if signs := re.search(r"\+-|-\+", text):
             raise BadInput(f"{signs[0]} may mean either sign: write one sign, or join the two cases with `or`")
@@ -65,10 +66,26 @@ class StatementText:
         return _statement(self._tree, {**symbols, **_CONSTANTS}, DEEPEST_NESTING)
 
 
+def _require_one_reading(text: str) -> None:
+    """Of the text as it was typed, before its prefixes go and ≠ becomes !=."""
+    if number := re.search(r"(?:^|\b(?:and|or|not)\b|[∧∨¬])[\s(]*([0-9]+)!=", text):
+        digits = number[1][:20]
+        raise BadInput(f"{digits}!= may hold a factorial: write factorial({digits}) =, or {digits} != with a space")
+    for name in library_names(text):
+        if name == "sinc":
+            raise BadInput("a library's sinc(x) is sinc(pi*x) here: write that, without the prefix")
+        if name.lower() not in (*_FUNCTIONS, *_SPELLINGS_OF_INFINITY) and name not in _CONSTANTS:
+            raise BadInput(f"the library's {name[:40]} is not known: the constants are e, pi and oo")
+
+
 def _require_one_number(name: str, bound: frozenset[str]) -> None:
     """A free name is one real number, which is not what a reader takes x_i for under a sum over i."""
     if name.lower() in _SPELLINGS_OF_INFINITY:
         raise BadInput(f"{name} would be the name of a real number: write oo for infinity")
+    if name.lower() == "pi":
+        raise BadInput(
+            f"{name} would be the name of any real number: write pi for the constant, or choose another name"
+        )
     lowered = "".join(each for each in name if unicodedata.decomposition(each).startswith("<sub>"))
     for subscript in (*name.split("_")[1:], unicodedata.normalize("NFKC", lowered)):
         # Letters side by side are indices in a_ij, and a word in x_min.
