@@ -32,6 +32,11 @@ def assumed(declared: Any, value: Term) -> Term:
     words = (name for name in typed.keys() - _assume_defined - {"nargs"} if not isroutine(typed[name]))
     if unknown := sorted(words):
         raise OutOfReach(f"{declared} is declared {unknown[0]}, which is none of SymPy's assumptions")
+    if isinstance(declared, type) and (facts.get("even") or facts.get("odd")) and not facts.get("zero"):
+        raise OutOfReach(
+            f"to SymPy, even and odd speak of the values of {declared}, and not of its symmetry: "
+            "write the one that is meant as a hypothesis"
+        )
     if any(facts.get(name) is not None for name in ("algebraic", "transcendental")) and not facts.get("rational"):
         raise OutOfReach(f"nothing is known of what {declared} assumes")
     said = []

@@ -55,7 +55,9 @@ def entry_verdicts(statement: Boolean, instance: Instance, *, floats: bool) -> I
         shown = {name: _label(value) for name, value in instance.items() if isinstance(name, str)}
         shown |= {"entry": str(list(position))} if shape else {}
         shown |= {str(key): _label(array[position]) for key, array in arrays.items()}
-        if verdict.status == Status.REFUTED:
+        if namesakes := sorted(name for name in verdict.counterexample or () if name in instance):
+            yield undecided(f'The key "{namesakes[0]}" is a label, which sets no value: use the symbol as the key.')
+        elif verdict.status == Status.REFUTED:
             witness = shown | (verdict.counterexample or {})
             yield replace(verdict, detail="It is false in this instance.", counterexample=witness)
         else:

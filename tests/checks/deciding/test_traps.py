@@ -34,7 +34,7 @@ from checks.kernel.checking import Proof, judges
 from checks.kernel.rules import RULES
 from checks.kernel.terms import ONE, node, variable
 from tests.checks.deciding.reading import term_of_expression
-from theorems import Exists, ForAll
+from theorems import Exists, ForAll, ForEach
 
 x, y, t = sp.symbols("x y t")
 a = Symbol("a", positive=True)
@@ -293,8 +293,17 @@ def test_a_wrong_proof_from_the_search_is_no_verdict(monkeypatch):
         Function("rising", increasing=True)(0) <= Function("rising", increasing=True)(1),
         Eq(Function("wave", period=1)(x + 1), Function("wave", period=1)(x)),
         Ne(Symbol("root", transcendental=False), pi),
+        Eq(Function("mirrored", even=True)(-x), Function("mirrored", even=True)(x)),
+        Ne(Function("turned", odd=True)(0), 0, evaluate=False),
     ],
     ids=str,
 )
 def test_an_assumption_that_is_not_understood_is_not_dropped(statement):
     assert verdict(statement).status == "undecided"
+
+
+def test_a_label_that_is_named_like_an_open_symbol_forbids_a_refutation():
+    found = decide(ForEach("lemma", n < 5, lambda: [{"n": 3}]))
+    assert found.status == "undecided"
+    assert "is a label" in found.detail
+    assert decide(ForEach("lemma", n < 5, lambda: [{"n": 7, n: 7}])).status == "refuted"
