@@ -9,18 +9,22 @@ from typing import Any, Literal, NamedTuple
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
+from checks.deciding.derive.deriver import Deriver
 from checks.deciding.substitution import Slip, Substitution
 from checks.deciding.suggestions import Suggestion, suggestion
 from checks.deciding.translate import BARE_TRUTH_VALUE, General, Scope, Translation, require_finite_pieces
+from checks.kernel.checking import derives
 from checks.kernel.formulas import TRUE, all_of, every, implies
-from checks.kernel.meaning import granted
+from checks.kernel.meaning import granted, has_total_functions
 from checks.kernel.models import Formula, Model
-from checks.kernel.terms import ZERO, Rejected, Term, applied_to, node, variable
+from checks.kernel.rules import Sequent
+from checks.kernel.terms import ZERO, OutOfReach, Rejected, Term, applied_to, node, variable
 from theorems import Apply, Cited, Every, ForAll, Have, Induction, Obtain, Some, Theorem
 from theorems.classical import CONSEQUENCES
 from theorems.proof.derivation import mentioned
 from theorems.proof.steps import Step
 from theorems.symbolic.logic import AppliedPredicate, EveryInteger
+from theorems.symbolic.vectors import Gradient
 
 
 class Origin(NamedTuple):
@@ -105,6 +109,19 @@ class Theory:
             Known(granted(each.statement), Origin("assumption", position), source, each)
             for position, (source, each) in enumerate(zip(assume, generals, strict=True))
         ]
+        needs = [_domains(*pair) for pair in zip(assume, self.assumptions, strict=True)]
+        self._plain = [each.formula for each, need in zip(self._known, needs, strict=True) if need is TRUE]
+        """The assumptions from which the domains of the others, and of citations, may be derived."""
+        self._require_domains(all_of(*needs))
+
+    def _require_domains(self, domains: Term) -> None:
+        """What is taken on trust is taken to be defined, so a gradient of log f would make f positive everywhere."""
+        if domains is TRUE:
+            return
+        sequent = Sequent((), TRUE).to_show(domains, granted(node("and", *self.presumptions())), *self._plain)
+        if (proof := Deriver().proof(sequent, effort=1)) is None:
+            raise OutOfReach("what is assumed or cited has the gradient of a function that may lack a value somewhere")
+        derives(sequent, proof)
 
     def known(self) -> list[Known]:
         """So far. Ask only once the goal has been translated, as its symbols and properties count too."""
@@ -149,6 +166,7 @@ class Theory:
             general = translation.general(step.statement, translation.top)
             if isinstance(step, Cited):
                 require_finite_pieces(general.statement)
+                self._require_domains(_domains(step.statement, general.statement))
                 self.on_trust[position] = general.statement
             else:
                 self.invariants.append(general.statement)
@@ -218,6 +236,10 @@ class Theory:
         premises["What its symbols and functions assume"] = here(node("and", *theirs.assumptions))
         premises |= {description: here(each) for description, each in assumptions.items()}
         provided = all_of(*premises.values()) if isinstance(step, Cited) else TRUE
+        if isinstance(step, Cited):
+            domains = all_of(*map(_domains, theorem.show, (each.statement for each in conclusions)))
+            domains = model.with_functions(model.with_values(domains))
+            self._require_domains(throughout(implies(provided, domains)))
         said = []
         for each in conclusions:
             shape = General((*variables, *each.variables), conditions, model.with_values(each.body), scope)
@@ -242,6 +264,11 @@ class Theory:
                         formula = every(x, formula)
                     yield Known(formula, Origin("consequence", position), citation)
         self.translation.properties = occurrences
+
+
+def _domains(typed: Any, statement: Term) -> Term:
+    """What must be known before a statement is trusted. A property such as `smooth` itself speaks of every point."""
+    return has_total_functions(statement) if typed.has(Gradient) else TRUE
 
 
 def _within(model: Model, argument: Term | Formula) -> Term | Formula:

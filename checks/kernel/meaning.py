@@ -17,6 +17,7 @@ from checks.kernel.formulas import (
     at_most,
     below,
     compared,
+    conjuncts,
     converges,
     every,
     folded,
@@ -107,6 +108,27 @@ def disputed(term: Term) -> Term:
     if term.op == "apply":
         own = all_of(row_of(term.data).disputed(*term.args), negation(row_of(term.data).domain(*term.args)))
     return TRUE if term.sort == INFINITE else any_of(*map(disputed, term.args), own)
+
+
+def has_total_functions(term: Term) -> Term:
+    """Each function whose gradient is taken in a statement or a term has a value everywhere, if it has one anywhere.
+
+    `defined` asks that of a gradient, though an author asks only for values near the point.
+    """
+    if term.op == "every":
+        bound, body = opened(term)
+        return every(bound, has_total_functions(body))
+    if term.op == "implies":
+        premise, conclusion = map(has_total_functions, term.args)
+        return all_of(premise, implies(granted(term.args[0]), conclusion))
+    if term.op not in OPERATORS:
+        return TRUE if term.op == "tends" else all_of(*map(has_total_functions, term.args))
+    ends = map(has_total_functions, _finite_ends(term))
+    if term.op != "gradient":
+        return all_of(*ends, _where_it_matters(term, has_total_functions))
+    bound, body = opened(term)
+    moving = (each for each in conjuncts(defined(body)) if bound in each.free)
+    return all_of(*ends, every(bound, all_of(*moving, has_total_functions(body))))
 
 
 def _is_infinite(term: Term, sign: int) -> Term:

@@ -37,6 +37,8 @@ C = predicates("C")
 mass_at_zero = integral(indicator(Eq(norm(u), 0)), u, P)
 wall = Piecewise((0, C(u)), (oo, True))
 slope_is_v = Eq(gradient(a, x), v)
+log_slope = gradient(Lambda(u, log(a(u))), v)
+log_rule = Cited("The chain rule", Eq(log_slope, gradient(a, v) / a(v)), when=[a(v) > 0, differentiable(a)])
 
 
 def claim(name, assume, show, *steps):
@@ -60,6 +62,11 @@ claims = [
     claim("constrained-minimiser-is-global", [minimises(w, Lambda(u, a(u) + wall))], minimises(w, a)),
     claim("cited-wall", [C(w)], C(v), Cited("Walls are high", Every(u, wall + 1 >= 1))),
     claim("instance-of-a-wall", [C(w)], C(v), Cited("Walls are high", Every(u, wall + c >= c)).at({c: 1})),
+    # A gradient needs its function only near the point: a(u) = 1 - |u|^2 and v = 0.
+    claim("gradient-of-a-logarithm", [norm(log_slope) <= 1], a(w) > 0),
+    claim("gradient-of-a-quotient", [Eq(gradient(Lambda(u, 1 / a(u)), v), x)], Ne(a(w), 0)),
+    claim("cited-gradient-of-a-logarithm", [a(v) > 0, differentiable(a)], a(w) > 0, log_rule),
+    claim("instance-of-the-gradient-of-a-logarithm", [a(x) > 0, differentiable(a)], a(w) > 0, log_rule.at({v: x})),
     # A function that is given by its name has no bound x for a substitution to find.
     claim("true-value-beside-a-gradient", [slope_is_v], slope_is_v.subs(a(x), c)),
     claim("true-gradient-at-another-point", [Eq(gradient(a, 2 * u), v)], slope_is_v.subs(x, 2 * u)),
