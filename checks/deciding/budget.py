@@ -13,6 +13,7 @@ import traceback
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from types import FrameType
 from typing import TypeVar
@@ -20,6 +21,7 @@ from typing import TypeVar
 Result = TypeVar("Result")
 
 _POLLING_SECONDS = 0.02
+_A_LONG_SEARCH = 3
 # Only simulated, never sent. SIGABRT is for Windows alone, since Python cannot put back faulthandler's hook on it.
 _SIGNAL = getattr(signal, "SIGVTALRM", signal.SIGABRT)
 _FALLIBLE_LIBRARIES = frozenset({"sympy", "mpmath"})
@@ -43,6 +45,7 @@ class _Spent(BaseException):
 # One for each attempt under way on the main thread, outermost first.
 _budgets: list[_Budget] = []
 _interrupting = threading.Lock()
+_patience = ContextVar("patience", default=1.0)
 
 
 def attempt(seconds: float, work: Callable[[], Result], *, unless: tuple[type[Exception], ...] = ()) -> Result | None:
@@ -50,6 +53,7 @@ def attempt(seconds: float, work: Callable[[], Result], *, unless: tuple[type[Ex
 
     Any other exception is a bug or a refusal, and propagates.
     """
+    seconds *= _patience.get() if seconds >= _A_LONG_SEARCH else 1
     try:
         if not _is_on_main_thread():
             return work()
@@ -61,6 +65,16 @@ def attempt(seconds: float, work: Callable[[], Result], *, unless: tuple[type[Ex
         if isinstance(error, unless) or _is_a_librarys_failure(error):
             return None
         raise
+
+
+@contextmanager
+def patience(factor: float) -> Iterator[None]:
+    """Give each long search this many times its usual budget. Short ones are many, and more time seldom helps them."""
+    token = _patience.set(factor)
+    try:
+        yield
+    finally:
+        _patience.reset(token)
 
 
 @contextmanager

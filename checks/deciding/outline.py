@@ -24,6 +24,8 @@ _METHODS = {
     "taylor": "Taylor's theorem",
     **dict.fromkeys(("comparison", "positivity"), "comparison term by term"),
     "telescope": "telescoping",
+    "integral_test": "comparison with an integral",
+    "ratio_test": "the ratio test",
     **dict.fromkeys(("fundamental_theorem", "improper"), "a primitive"),
     "quadrature": "quadrature in Arb",
     "order_at_an_end": "the order of the integrand",
@@ -48,6 +50,7 @@ _METHODS = {
 
 _REASONS = _METHODS | {
     "constant_bounds": "bounds on constants",
+    "exponents_add": "adding the exponents",
     "same_body": "rewriting the body",
     "exceptions": "leaving out finitely many points",
     "failing_interval": "failure on a whole interval",

@@ -9,7 +9,7 @@ from checks.kernel.formulas import TESTS
 from checks.kernel.normal import forms_with
 from checks.kernel.polynomials import Polynomial, constant_of
 from checks.kernel.table import row_of
-from checks.kernel.terms import BINDERS, OPERATORS, VECTOR, OutOfReach, Term, node, parts
+from checks.kernel.terms import BINDERS, OPERATORS, VECTOR, OutOfReach, Sort, Term, fresh, node, parts
 
 KINKED = ("abs", "max", "min", "sign", "heaviside", "delta")
 STEPPED = ("floor", "ceiling", "mod")
@@ -22,6 +22,14 @@ def in_order(terms: Iterable[Term]) -> list[Term]:
 
 def variables_in(*terms: Term) -> list[Term]:
     return in_order(free for term in terms for free in term.free)
+
+
+def new_variables(sorts: Iterable[Sort], *avoided: Term) -> list[Term]:
+    """One of each sort, new to the terms and to each other."""
+    made: list[Term] = []
+    for sort in sorts:
+        made.append(fresh(sort, *avoided, *made))
+    return made
 
 
 def outer_parts(*terms: Term) -> Iterator[Term]:

@@ -1,5 +1,6 @@
 """Lemmas about the ranges of sums and products, and the sums that are known."""
 
+from checks.kernel.derivatives import continuous, derived
 from checks.kernel.formulas import (
     TRUE,
     all_of,
@@ -15,15 +16,18 @@ from checks.kernel.formulas import (
     inside,
     is_finite_range,
     tends,
+    throughout,
+    unequal,
     whole,
 )
 from checks.kernel.lemmas import Lemma, lemma, require_sign
 from checks.kernel.operators import over
-from checks.kernel.table import binomial, exp
+from checks.kernel.table import absolute, binomial, exp
 from checks.kernel.terms import (
     INFINITE,
     INTEGER,
     ORIGIN,
+    REAL,
     VECTOR,
     ZERO,
     Term,
@@ -100,6 +104,14 @@ def telescope(operation: Term, index: Term, partial: Term) -> Lemma:
 
 
 @lemma
+def exponents_add(operation: Term, index: Term, exponent: Term) -> Lemma:
+    """A finite product of exponentials is the exponential of a sum."""
+    require(operation.op == "product" and is_finite_range(operation), "it is no finite product")
+    factors = inside(operation, index, equal(body_of(operation, index), exp(exponent)))
+    return Lemma(factors, equal(operation, exp(bind("sum", index, exponent, *_ends(operation)))))
+
+
+@lemma
 def partial_sums(series: Term) -> Lemma:
     """A series or infinite product is the limit of its finite ones."""
     low, high = _ends(series)
@@ -118,6 +130,41 @@ def series_tail(series: Term, last: Term) -> Lemma:
     finite = implies(any_of(converges(tail), converges(series)), all_of(converges(tail), tends(series, head + tail)))
     infinite = (implies(converges(tail, sign), converges(series, sign)) for sign in (1, -1))
     return Lemma(all_of(whole(last), at_most(low - 1, last)), all_of(finite, *infinite))
+
+
+@lemma
+def integral_test(operation: Term, x: Term, function: Term, sign: int) -> Lemma:
+    """The sum of a function of x that falls (or rises, for sign −1) is its integral, to within an end term."""
+    require_sign(sign)
+    low, high = _ends(operation)
+    require(operation.op == "sum" and operation.sort <= REAL and low.sort == INTEGER, "it is no sum of numbers")
+    require(x.sort == REAL and x not in operation.free and high.sort != REAL, "the variable must be new and real")
+    index, integral = fresh(INTEGER, operation, x, function), bind("integral", x, function, low, high)
+    slope, is_smooth = derived(function, x)
+    premise = all_of(
+        at_most(low, high),
+        inside(operation, index, equal(body_of(operation, index), replaced(function, {x: index}))),
+        throughout(x, low, high, continuous(function, x)),
+        inside(integral, x, all_of(is_smooth, at_most(sign * slope, 0))),
+    )
+    # If a series has a finite integral, its function tends to 0.
+    first, last = (ZERO if end.sort == INFINITE else replaced(function, {x: end}) for end in (low, high))
+    excess = sign * (operation - integral)
+    bounds = all_of(converges(operation), at_most(sign * last, excess), at_most(excess, sign * first))
+    if is_finite_range(operation):
+        return Lemma(premise, all_of(converges(integral), bounds))
+    infinite = (implies(converges(integral, each), converges(operation, each)) for each in (1, -1))
+    return Lemma(premise, all_of(implies(converges(integral), bounds), *infinite))
+
+
+@lemma
+def ratio_test(series: Term, index: Term) -> Lemma:
+    """A series converges if the size of each term over that of the one before tends to less than 1."""
+    require(series.op == "sum" and not is_finite_range(series), "it is no series")
+    term = body_of(series, index)
+    ratio = bind("limit", index, absolute(replaced(term, {index: index + 1}) / term), infinity(1))
+    premise = all_of(inside(ratio, index, unequal(term, 0)), converges(ratio), below(ratio, 1))
+    return Lemma(premise, converges(series))
 
 
 @lemma

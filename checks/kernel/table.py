@@ -219,12 +219,18 @@ _EXP_FACTS: dict[str, tuple[int, Rule]] = {
         lambda s, t: any_of(equal(s, t), all_of(*(below(exp(a) * (1 + b - a), exp(b)) for a, b in ((s, t), (t, s))))),
     ),
 }
+
+
+def _sign_of_the_cosine(t: Term) -> Term:
+    return implies(all_of(at_most(0, t), at_most(t, PI)), same_sign(cos(t), PI - 2 * t))
+
+
 _SIN_FACTS: dict[str, tuple[int, Rule]] = {
     "at zero": (1, lambda t: implies(equal(t, 0), equal(cos(t), 1))),
     "near zero": (1, lambda t: any_of(equal(t, 0), all_of(below(sin(t) ** 2, t**2), below(1 - t**2 / 2, cos(t))))),
-    "sign": (1, lambda t: implies(below(t**2, PI**2), same_sign(sin(t), t))),
+    "sign": (1, lambda t: implies(all_of(below(-PI, t), below(t, PI)), same_sign(sin(t), t))),
     "half turn": (1, lambda t: implies(equal(t**2, PI**2), equal(cos(t), -1))),
-    "sign of the cosine": (1, lambda t: implies(at_most(t**2, PI**2), same_sign(cos(t), PI**2 - 4 * t**2))),
+    "sign of the cosine": (1, lambda t: all_of(*map(_sign_of_the_cosine, (t, -t)))),
     "cubic": (2, lambda t: same_sign(sin(t) - t + t**3 / 6, t)),
     "zeros": (3, lambda t: equivalent(whole(t / PI), equal(sin(t), 0))),
     "full turns": (3, lambda t: equivalent(whole(t / (2 * PI)), equal(cos(t), 1))),
@@ -432,6 +438,7 @@ ROWS: dict[str, Row] = {
         ball=lambda s: s.zeta() if s > 1 else arb("nan"),
         facts={
             "above one": (0, lambda s: implies(below(1, s), below(1, apply("zeta", s)))),
+            "integral": (1, lambda s: implies(below(1, s), _short_of(ONE, apply("zeta", s) - 1 / (s - 1)))),
             "Euler": (0, lambda: all_of(equal(apply("zeta", 2), PI**2 / 6), equal(apply("zeta", 4), PI**4 / 90))),
         },
     ),

@@ -9,11 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from checks.deciding.budget import patience
 from checks.deciding.steps import decide
 from checks.deciding.steps.setting import Setting
 from checks.errors import BadInput
 from checks.results.figures import Curve, Plot
 from checks.results.verification import StepResult
+from checks.running import STEP_SECONDS
 from checks.verifying.describing import step_result
 from checks.verifying.fingerprints import fingerprint
 from checks.verifying.loading import Source, adopt, claims_in
@@ -31,6 +33,7 @@ class Task:
     seed: int
     lemmas: tuple[Address, ...] = ()
     doubtful: frozenset[int] = frozenset()
+    timeout: float = STEP_SECONDS
 
     @property
     def subject(self) -> Any:
@@ -71,7 +74,8 @@ def perform(task: Task) -> StepResult | Plot:
         return plot(task.subject, task.subject.series(np.random.default_rng(task.own_seed)))
     claim, lemmas = task.address.claim, {lemma.id: lemma.claim.theorem for lemma in task.lemmas}
     setting = Setting(claim, task.position if task.part == "steps" else len(claim.steps), task.doubtful, lemmas)
-    return step_result(task.subject, decide(task.subject, task.own_seed, setting))
+    with patience(max(task.timeout / STEP_SECONDS, 1)):
+        return step_result(task.subject, decide(task.subject, task.own_seed, setting))
 
 
 def plot(figure: Figure, series: Iterable[Series], caption: str | None = None) -> Plot:

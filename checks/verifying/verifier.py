@@ -31,7 +31,7 @@ class Verifier:
     """Verifies each claim once, however often it is asked about or used."""
 
     def __init__(self, addresses: Sequence[Address], *, seed: int, jobs: int, timeout: float, figures: bool) -> None:
-        self._addresses, self._seed = with_lemmas(addresses), seed
+        self._addresses, self._seed, self._timeout = with_lemmas(addresses), seed, timeout
         self._parts: tuple[Part, ...] = (*DECIDED_PARTS, "figures") if figures else DECIDED_PARTS
         count = sum(len(self._tasks(address, part)) for address in self._addresses for part in self._parts)
         self._files = list(dict.fromkeys(address.file for address in self._addresses if address.file))
@@ -100,7 +100,8 @@ class Verifier:
 
     def _tasks(self, address: Address, part: Part) -> list[Task]:
         lemmas = tuple(each for each in self._addresses if each.id in address.claim.uses)
-        return [Task(address, part, at, self._seed, lemmas) for at in range(len(subjects(address.claim, part)))]
+        positions = range(len(subjects(address.claim, part)))
+        return [Task(address, part, at, self._seed, lemmas, timeout=self._timeout) for at in positions]
 
     def close(self) -> None:
         self._workers.close()

@@ -35,8 +35,12 @@ class Instance(NamedTuple):
 
 
 class Attempt(NamedTuple):
+    """Of one that failed, `left` is the sequent on which it did, and `step` the index and formula of an induction."""
+
     proof: Proof | None
     obstacle: str = ""
+    left: Sequent | None = None
+    step: tuple[Term, Term] | None = None
 
 
 @dataclass(frozen=True)
@@ -87,7 +91,7 @@ class Argument:
         plan = _introducing(self.goal.variables, folded(asserted(self.goal.body)), self._from_the_facts([{}]))
         if proof := deriver.proof(sequent, plan, effort=effort):
             return Attempt(proof)
-        return Attempt(None, self._obstacle(sequent, deriver) if effort else "")
+        return Attempt(None, self._obstacle(sequent) if effort else "", sequent)
 
     def _from_the_facts(self, places: Sequence[Mapping[Term, Term]]) -> Plan:
         """With the goal's premises and the author's instances, each taken at these values of the index."""
@@ -118,11 +122,13 @@ class Argument:
         at_the_start = folded(replaced(body, {k: start}))
         base_plan = _introducing(others, at_the_start, self._from_the_facts([{k: start}, {k: start - 1}]))
         if (base_proof := deriver.proof(sequent.to_show(base), base_plan, effort=effort)) is None:
-            return Attempt(None, f"The base, {name_of(k)} = {Writer(start).text(start)}, was not derived.")
+            obstacle = f"The base, {name_of(k)} = {Writer(start).text(start)}, was not derived."
+            return Attempt(None, obstacle, sequent.to_show(base))
         onward = _introducing(others, body, self._from_the_facts([{}]))
         stepped = _introducing([k], formula, _from_the_hypothesis(formula, following, at_most(start, k), onward))
         if (step_proof := deriver.proof(sequent.to_show(step), stepped, effort=effort)) is None:
-            return Attempt(None, f"The step from {name_of(k)} to {name_of(k)} + 1 was not derived.")
+            obstacle = f"The step from {name_of(k)} to {name_of(k)} + 1 was not derived."
+            return Attempt(None, obstacle, sequent.to_show(step), (k, all_of(at_most(start, k), formula)))
         conclusion = folded(every(k, implies(at_most(start, k), formula)))
         at_the_others = by("instantiate", formula, *(x for x in others if x in body.free), then=DIRECT)
         from_the_start = have(formula, DIRECT, at_the_others)
@@ -138,8 +144,9 @@ class Argument:
         )
         return Attempt(deriver.proof(sequent, _introducing(self.goal.variables, body, plan), effort=0), _UNDERIVED)
 
-    def _obstacle(self, sequent: Sequent, deriver: Deriver) -> str:
+    def _obstacle(self, sequent: Sequent) -> str:
         """That a part may have no value, if so."""
+        deriver = Deriver()
         conclusion, within = self.goal.conclusion, sequent.assuming(*map(granted, self.goal.premises))
         is_plain = conclusion.op in ("<", "<=", "=", "!=")
         for part in (each for each in outer_parts(*conclusion.args) if is_plain and each.sort <= VECTOR):

@@ -22,12 +22,12 @@ from checks.deciding.derive.grounding import FAR, NEAR, Grounding, Reach
 from checks.deciding.derive.integrands import is_about_laws, is_integrability
 from checks.deciding.derive.integration import Integration, by_coincidence
 from checks.deciding.derive.needs import needed
-from checks.deciding.prove.direct import direct
+from checks.deciding.prove.direct import by_logic, direct
 from checks.deciding.prove.plans import DIRECT, OPEN, Plan, Plans, Stuck, cases, keeping
 from checks.deciding.prove.prover import Prover
 from checks.deciding.prove.tactics.cases import alternatives, branches
 from checks.deciding.prove.tactics.termwise import termwise
-from checks.deciding.shapes import gap, has, has_unknowns, is_kink, outer_parts, polynomial_of
+from checks.deciding.shapes import gap, has, has_unknowns, is_kink, outer_parts, polynomial_of, totals_in
 from checks.kernel.algebra import is_applied
 from checks.kernel.checking import Proof
 from checks.kernel.formulas import FALSE, TESTS, negation
@@ -52,12 +52,11 @@ class Deriver(Prover):
         self._reached: dict[Sequent, dict[Reach, tuple[Fact, ...]]] = {}
         """The instances within each reach that has been tried."""
 
-    def _direct(self, sequent: Sequent) -> Proof | None:
-        """What logic alone settles, or else z3. A hypothesis that it does not need would count as used."""
-        return structure.by_logic(sequent) or direct(sequent)
+    def remaining(self, sequent: Sequent) -> Sequent:
+        return self._plain.remaining(super().remaining(sequent))
 
     def _found(self, sequent: Sequent, depth: int) -> Proof | None:
-        if proof := structure.by_logic(sequent):
+        if proof := by_logic(sequent):
             return proof
         if not has_unknowns(*sequent.formulas) and not any(map(is_quantified, sequent.hypotheses)):
             return self._plain.completed(sequent, OPEN, depth)
@@ -71,7 +70,7 @@ class Deriver(Prover):
             if proof := self.completed(sequent, in_parts, depth):
                 return proof
         if (plan := structure.reduction(sequent) or by_coincidence(sequent.goal)) is not None:
-            return self.completed(sequent, plan, depth)
+            return self.completed(sequent, plan, depth, is_forced=True)
         proofs = (self.completed(sequent, plan, depth - cost) for cost, plan in self._plans_for(sequent, depth))
         return next(filter(None, proofs), None)
 
@@ -103,6 +102,10 @@ class Deriver(Prover):
         yield from _safely(0, self.workings.of_the_goal(sequent))
         for tactic in (termwise, partial(_splits, grounding), branches, alternatives) if depth else ():
             yield from _safely(1, tactic(sequent))
+        if depth and totals_in(sequent.goal) and not has_vectors(sequent.goal):
+            # The plain prover has more ways with a sum, and takes a fact about all indices at those that it meets.
+            proof = self._plain.completed(sequent, OPEN, depth)
+            yield from [(0, proof)] if proof else ()
 
     def _within(self, sequent: Sequent, reach: Reach) -> Plan | None:
         """A plan from the instances within a reach, if they have not been tried."""

@@ -9,20 +9,11 @@ from checks.deciding.prove.plans import DIRECT, OPEN, Plan, Plans, Stuck, by, ca
 from checks.deciding.prove.tactics.rewriting import solved_for
 from checks.deciding.shapes import gap, rational_value, variables_in
 from checks.kernel.algebra import is_applied
-from checks.kernel.checking import Proof
-from checks.kernel.formulas import FALSE, all_of, body_of, compared, conflict, conjuncts, folded, negation
+from checks.kernel.formulas import FALSE, all_of, body_of, compared, conjuncts, folded, negation
 from checks.kernel.rules import Sequent
 from checks.kernel.terms import INTEGER, ONE, ORIGIN, REAL, VECTOR, ZERO, Term, fresh, instance, node, parts, replaced
 
 MOST_WITNESSES = 24
-
-
-def by_logic(sequent: Sequent) -> Proof | None:
-    """A proof by the connectives alone, from only those hypotheses that it needs."""
-    if (used := conflict([*sequent.hypotheses, negation(sequent.goal)])) is None:
-        return None
-    dropped = tuple(each for each in sequent.hypotheses if each not in used)
-    return Proof("forget", dropped, (Proof("logic"),)) if dropped else Proof("logic")
 
 
 def assuming_premises(then: Plan) -> Plan:

@@ -1,6 +1,6 @@
-"""Proofs in one step: by assumption, by evaluation, or by z3 with hints and facts chosen for it."""
+"""Proofs in one step: by assumption, by logic, by evaluation, or by z3 with hints and facts chosen for it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from functools import lru_cache, partial
 from typing import Any
 
@@ -18,10 +18,11 @@ from checks.kernel.algebra import is_applied
 from checks.kernel.arithmetic import Problem
 from checks.kernel.checking import Proof
 from checks.kernel.evaluation import settled
-from checks.kernel.formulas import FALSE, at_most, conjuncts
+from checks.kernel.formulas import FALSE, at_most, conflict, conjuncts, negation
 from checks.kernel.normal import forms_with
 from checks.kernel.polynomials import term_of
 from checks.kernel.rules import Citation, Sequent, arithmetic_problem
+from checks.kernel.table import PI
 from checks.kernel.terms import (
     BINDERS,
     INTEGER,
@@ -36,10 +37,22 @@ SECONDS = 0.25
 SECONDS_FOR_A_SIGN = 0.1
 SECONDS_TO_PREPARE = 3
 
+# Each question to z3 takes some 20 MB, which glibc would give back to the system and fault in again, for a third of
+# the prover's time. Once it has seen a block of this size freed, it keeps twice as much.
+bytes(31 * 2**20)
+
+
+def by_logic(sequent: Sequent) -> Proof | None:
+    """A proof by the connectives alone, from only those hypotheses that it needs."""
+    used = conflict([*sequent.hypotheses, negation(sequent.goal)])
+    return None if used is None else _among(sequent, used, Proof("logic"))
+
 
 def direct(sequent: Sequent, seconds: float = SECONDS) -> Proof | None:
     if FALSE in sequent.hypotheses or set(conjuncts(sequent.goal)) <= set(sequent.hypotheses):
         return Proof("assumption")
+    if proof := by_logic(sequent):
+        return proof
     if not sequent.goal.free and not has_unknowns(sequent.goal):
         truth, by_balls = attempt(SECONDS_TO_PREPARE, lambda: settled(sequent.goal, {})) or (None, False)
         if truth:
@@ -63,7 +76,7 @@ def follows(sequent: Sequent, formula: Term, seconds: float = SECONDS) -> bool:
     return looks_true(asked) and direct(asked, seconds) is not None
 
 
-def _among(sequent: Sequent, kept: Sequence[Term], proof: Proof | None) -> Proof | None:
+def _among(sequent: Sequent, kept: Collection[Term], proof: Proof | None) -> Proof | None:
     dropped = tuple(each for each in sequent.hypotheses if each not in kept)
     return Proof("forget", dropped, (proof,)) if proof and dropped else proof
 
@@ -101,6 +114,8 @@ def answers(
             return
         if prepared[0] != told:
             told, problem = prepared
+            if strength == 1 and (proof := _by_signs_of_waves(sequent, hints, told, seconds)):
+                yield proof, {}
             possible, model = _solved(problem, seconds, integers=False)
             yield (Proof("arithmetic", (hints, told, False)) if possible is False else None), model
             if not possible:
@@ -109,6 +124,15 @@ def answers(
         told, problem = _problem(sequent, hints, 0)
         possible, model = _solved(problem, seconds, integers=True)
         yield (Proof("arithmetic", (hints, told, True)) if possible is False else None), model
+
+
+def _by_signs_of_waves(sequent: Sequent, hints: Hints, told: tuple[Citation, ...], seconds: float) -> Proof | None:
+    """With several angles, the other facts about sines keep z3 from seeing what their signs alone settle."""
+    fewer = tuple(each for each in told if each[:2] != ("fact", "sin") or each[2].startswith("sign"))
+    if fewer == told or PI not in parts(*sequent.hypotheses):
+        return None
+    possible, _ = _solved(arithmetic_problem(sequent, hints, fewer), seconds, integers=False)
+    return Proof("arithmetic", (hints, fewer, False)) if possible is False else None
 
 
 def _is_whole(value: Any) -> bool:

@@ -1,16 +1,16 @@
 """Plans: proofs with gaps, which tactics propose and the prover fills."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import wraps
 from typing import Any, TypeAlias
 
-from checks.deciding.shapes import in_order
+from checks.deciding.shapes import in_order, totals_in
 from checks.kernel.checking import Proof
 from checks.kernel.formulas import TESTS, all_of, every, implies
 from checks.kernel.rules import Sequent
-from checks.kernel.terms import VECTOR, Term, fresh
+from checks.kernel.terms import VECTOR, Term, fresh, parts
 
 
 class Gap(Enum):
@@ -81,6 +81,35 @@ def keeping(wanted: Callable[[Term], object], then: Plan) -> Plan:
     return plan
 
 
+def without_other_totals(then: Plan) -> Plan:
+    """For a side condition: forget what is known of the sums that it does not hold, as each has conditions too."""
+
+    def plan(sequent: Sequent) -> Plan:
+        held = set(parts(sequent.goal))
+        return keeping(lambda each: held.issuperset(totals_in(each)), then)
+
+    return plan
+
+
+def followed_by(plan: Plan, then: Plan) -> Plan:
+    """The plan with another in the place of each of its open gaps."""
+    if isinstance(plan, Step):
+        return replace(plan, plans=tuple(followed_by(each, then) for each in plan.plans))
+    if isinstance(plan, Gap | Proof):
+        return then if plan is OPEN else plan
+    return lambda sequent: followed_by(plan(sequent), then)
+
+
+def after(tactics: Sequence[Callable[[Sequent], Plans]], then: Plan) -> Plan:
+    """Apply these tactics for as long as one of them applies."""
+
+    def plan(sequent: Sequent) -> Plan:
+        first = next((each for tactic in tactics for each in tactic(sequent)), None)
+        return then if first is None else followed_by(first, plan)
+
+    return plan
+
+
 def for_any(then: Callable[[Term], Plan]) -> Plan:
     """For a goal about all values: a plan in a new variable."""
 
@@ -98,7 +127,7 @@ def introducing(bound: Term, then: Plan) -> Plan:
     return lambda sequent: by("introduce", bound, then=then) if sequent.goal.op == "every" else then
 
 
-def generalised(general: Sequent, values: Mapping[Term, Term], then: Plan = OPEN) -> Plan:
+def generalised(general: Sequent, values: Mapping[Term, Term], then: Plan = OPEN, *, closing: Plan = DIRECT) -> Plan:
     """Prove a sequent for all values of some variables, and take it at these."""
     formula = implies(all_of(*general.hypotheses), general.goal)
     bound = [x for x in in_order(values) if x in formula.free]
@@ -109,7 +138,7 @@ def generalised(general: Sequent, values: Mapping[Term, Term], then: Plan = OPEN
         inner = cases(hypothesis, inner, DIRECT)
     for x in reversed(bound):
         inner = by("introduce", x, then=inner)
-    taken = by("instantiate", formula, *(values[x] for x in bound), then=DIRECT)
+    taken = by("instantiate", formula, *(values[x] for x in bound), then=closing)
     return have(formula, keeping(lambda _: False, inner), taken)
 
 

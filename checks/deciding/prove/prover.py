@@ -12,10 +12,14 @@ from checks.deciding.prove.tactics import (
     calculus,
     cases,
     enclosure,
+    estimates,
     integers,
     logic,
+    naming,
     rewriting,
+    single_terms,
     sums,
+    tangents,
     termwise,
     vectors,
 )
@@ -25,7 +29,7 @@ from checks.kernel.rules import Sequent
 from checks.kernel.terms import OutOfReach
 
 DEEPEST = 6
-SECONDS_FOR_TACTICS = 12
+SECONDS_FOR_TACTICS = 16
 SECONDS_FOR_A_PLAN = 6
 SECONDS_FOR_Z3_ALONE = 4
 
@@ -55,8 +59,17 @@ _AFTER_Z3 = (
     _Tactic(cases.branches, cost=0, decisive=True),
     _Tactic(cases.zero_base, cost=0, decisive=True),
     _Tactic(termwise.signs, cost=0, decisive=True),
+    _Tactic(single_terms.one_term, cost=0, decisive=True),
+    _Tactic(naming.opaque_parts, cost=0),
     _Tactic(cases.alternatives),
+    _Tactic(tangents.tangent_line),
+    _Tactic(integers.one_more_term),
+    _Tactic(single_terms.binomial_terms),
     _Tactic(termwise.termwise),
+    _Tactic(single_terms.threshold),
+    _Tactic(single_terms.products_as_sums),
+    _Tactic(estimates.estimates),
+    _Tactic(naming.common_part),
     _Tactic(rewriting.exponentials),
     _Tactic(rewriting.logarithms),
     _Tactic(rewriting.squares),
@@ -65,6 +78,7 @@ _AFTER_Z3 = (
     _Tactic(rewriting.factors),
     _Tactic(integers.induction, cost=2),
     _Tactic(termwise.bounded_sums, cost=2),
+    _Tactic(calculus.lowest_point, cost=2),
     _Tactic(integers.few_values, cost=2),
     _Tactic(cases.split_hypothesis, cost=2),
     _Tactic(enclosure.subdivision, cost=2),
@@ -78,26 +92,45 @@ class Prover:
         self._proved: dict[Sequent, Proof] = {}
         self._failed_to: dict[Sequent, int] = {}
         self._plans: dict[tuple[Sequent, _Tactic], tuple[list[Plan], Plans]] = {}
+        self._reduces_to: dict[Sequent, list[Sequent]] = {}
+        self.out_of_time: set[Sequent] = set()
+        """Those whose last search was stopped with plans still untried."""
         self.workings = working_out.Workings(self.completed)
         self._operators = _Tactic(self.workings.of_the_goal, cost=0, decisive=True)
 
     def proof(self, sequent: Sequent, plan: Plan | None = None, *, effort: int) -> Proof | None:
         """With effort 0, what needs no search. With 1, ever deeper searches, and then z3 alone with more time."""
         is_free, plan = plan is None, plan or self.workings.of_the_hypotheses
-        proofs = (self.completed(sequent, plan, depth) for depth in range(DEEPEST + 1 if effort else 1))
-        found = attempt(SECONDS_FOR_TACTICS, partial(next, filter(None, proofs), None), unless=(RecursionError,))
+
+        def search() -> Proof | None:
+            depths = range(DEEPEST + 1 if effort else 1)
+            found = next(filter(None, (self.completed(sequent, plan, each, is_forced=True) for each in depths)), None)
+            self.out_of_time.discard(sequent)
+            return found
+
+        self.out_of_time.add(sequent)
+        found = attempt(SECONDS_FOR_TACTICS, search, unless=(RecursionError,))
         if found is None and effort and is_free:
             patiently = partial(self.completed, sequent, logic.patiently(SECONDS_FOR_Z3_ALONE))
             return attempt(2 * SECONDS_FOR_Z3_ALONE, patiently, unless=(RecursionError,))
         return found
 
-    def completed(self, sequent: Sequent, plan: Plan, depth: int = 0) -> Proof | None:
-        """The plan with its gaps filled."""
+    def remaining(self, sequent: Sequent) -> Sequent:
+        """The smallest unproved part to which a failed search brought the sequent without loss."""
+        seen = {sequent}
+        while left := [x for x in self._reduces_to.get(sequent, ()) if x not in seen and x not in self._proved]:
+            seen.add(sequent := left[0])
+        return sequent
+
+    def completed(self, sequent: Sequent, plan: Plan, depth: int = 0, *, is_forced: bool = False) -> Proof | None:
+        """The plan with its gaps filled. If it `is_forced`, no other will be tried, so its gaps are what remains."""
         gaps: list[tuple[Sequent, Gap]] = []
         try:
             build = self._laid_out(sequent, plan, gaps)
         except (Stuck, OutOfReach):
             return None
+        if is_forced and plan is not OPEN and (opened := [goal for goal, gap in gaps if gap is OPEN]) != [sequent]:
+            self._reduces_to[sequent] = opened
         if not all(looks_true(goal) for goal, gap in gaps if gap is OPEN and depth):
             return None
         filled: dict[tuple[Sequent, Gap], Proof] = {}
@@ -171,6 +204,8 @@ class Prover:
                 if (plan := attempt(SECONDS_FOR_A_PLAN, partial(next, more, None), unless=(Stuck, OutOfReach))) is None:
                     return None
                 known.append(plan)
-            if (proof := self.completed(sequent, known[position], depth - tactic.cost)) is not None:
+            # What is left after a substitution would no longer look like the author's statement.
+            is_forced = tactic.decisive and not position and tactic.plans is not rewriting.substitution
+            if proof := self.completed(sequent, known[position], depth - tactic.cost, is_forced=is_forced):
                 return proof
             position += 1

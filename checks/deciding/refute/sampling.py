@@ -56,7 +56,7 @@ def approximately(value: Any) -> fmpq | None:
         return None
     if isinstance(number, fmpq):
         return number if number.height_bits() < 5000 else None
-    return midpoint(number) if arb(2) ** -2000 < abs(number.mid()) < arb(2) ** 2000 else None
+    return midpoint(number) if number is not None and arb(2) ** -2000 < abs(number.mid()) < arb(2) ** 2000 else None
 
 
 def exactly(term: Term, point: Mapping[Term, Any]) -> Any:

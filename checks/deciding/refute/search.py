@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
-from itertools import chain, combinations, pairwise, takewhile
+from itertools import chain, combinations, islice, pairwise, product, takewhile
 from random import Random
 from typing import Any
 
@@ -16,13 +16,16 @@ from checks.kernel.evaluation import PRECISIONS, Evaluation, Unsure
 from checks.kernel.formulas import TESTS, TRUE, all_of, equal, implies
 from checks.kernel.rules import Sequent
 from checks.kernel.table import PI, exp, log, sqrt
-from checks.kernel.terms import BINDERS, FORMULA, REAL, VECTOR, Term, number, replaced, variable
+from checks.kernel.terms import BINDERS, FORMULA, INTEGER, REAL, VECTOR, Term, number, replaced, variable
 
 NARROWINGS = 130
 DIPS_ON_A_LINE = 5
 MOST_UNSURE_POINTS = 12
+MOST_PASSES = 3
+MOST_INTEGERS_ON_A_GRID = 3
 
 _OUTSIDE = arb("inf")
+_MIDDLING = tuple(map(fmpq, (2, 5, 10, 20, 100, 1000)))
 _GRID = sorted(
     {fmpq(step, 4) for step in range(-40, 41)}
     | {factor * fmpq(10) ** power for power in MAGNITUDES for factor in (1, 3, -1, -3)}
@@ -69,11 +72,36 @@ def simplest_violations(sequent: Sequent, draws: int) -> Iterator[Point]:
     return (made_simple(sequent, point) for point in glance(sequent, draws))
 
 
+def on_a_grid(sequent: Sequent) -> Iterator[Point]:
+    """Violations at integers of middling size, smallest first, which random draws seldom combine."""
+    sampler = Sampler(sequent.hypotheses, [sequent.goal])
+    integers = [x for x in sampler.variables if x.sort == INTEGER]
+    if 2 <= len(integers) <= MOST_INTEGERS_ON_A_GRID:
+        starts = list(islice(sampler.points(8, moderate=True), 1 if integers == sampler.variables else 3))
+        for values in sorted(product(_MIDDLING, repeat=len(integers)), key=max):
+            points = (start | dict(zip(integers, values, strict=True)) for start in starts)
+            yield from (point for point in points if sampler.allows(point) and _violates(sequent, point))
+
+
 def made_simple(sequent: Sequent, point: Point) -> Point:
+    """Once one value is simpler, another often can be. Long values that hold each other up are replaced together."""
+    for _ in range(MOST_PASSES):
+        point, before = _simpler_one_by_one(sequent, point), point
+        if not any(map(_is_long, point.values())) or all(point[x] is before[x] for x in point):
+            break
+    if any(_is_long(value) for x, value in point.items() if x.sort == INTEGER):
+        return _simpler_one_by_one(sequent, next(on_a_grid(sequent), point))
+    return point
+
+
+def _is_long(value: Any) -> bool:
+    return isinstance(value, fmpq) and value.height_bits() > 20
+
+
+def _simpler_one_by_one(sequent: Sequent, point: Point) -> Point:
     for x, value in point.items():
         simpler = takewhile(partial(_is_simpler, than=value), _SIMPLEST_FIRST)
-        is_long = isinstance(value, fmpq) and value.height_bits() > 20
-        rounded = (fmpq((value * 10**digits).round(), 10**digits) for digits in range(20) if is_long)
+        rounded = (fmpq((value * 10**digits).round(), 10**digits) for digits in range(20) if _is_long(value))
         trials = ({**point, x: other} for other in chain(simpler, rounded) if admits(x, other))
         point = next((trial for trial in trials if _violates(sequent, trial)), point)
     return point
@@ -112,6 +140,18 @@ def suspects(sequent: Sequent, draws: int) -> Iterator[Point]:
             yield made_simple(sequent, point) if _violates(sequent, point) else point
 
 
+def tightest(sequent: Sequent, draws: int) -> tuple[arb, Point] | None:
+    """Of some moderate points, the simplest at which the goal holds least comfortably, with its relative margin."""
+    hunt = _Hunt(sequent.goal, sampler := Sampler(sequent.hypotheses, [sequent.goal]))
+    margins = [(hunt.margin_at(point), point) for point in sampler.points(draws, moderate=True)]
+    # Rounded, so that of points that are tight but for rounding the first is taken.
+    return min(((size, point) for size, point in margins if size.is_finite()), key=_rounded_margin, default=None)
+
+
+def _rounded_margin(found: tuple[arb, Point]) -> float:
+    return round(float(found[0]), 12)
+
+
 def margin(formula: Term, there: Evaluation) -> arb:
     """How comfortably the formula holds, relative to the size of its terms. It is negative where it fails."""
     if formula.op in ("and", "or"):
@@ -144,14 +184,14 @@ class _Hunt:
         for point in self._sampler.points(0 if single else draws):
             drawn.append(point)
             yield point
-        starts = [{}] if single else [*drawn[-2:], *sorted(drawn, key=self._margin)[:2]]
+        starts = [{}] if single else [*drawn[-2:], *sorted(drawn, key=self.margin_at)[:2]]
         for start in starts:
             for x in self._sampler.variables:
                 yield from self._along(start, x)
             if not single:
                 yield self._descended(start)
 
-    def _margin(self, point: Point) -> arb:
+    def margin_at(self, point: Point) -> arb:
         if not all(admits(*entry) for entry in point.items()) or not self._sampler.allows(point):
             return _OUTSIDE
         with ctx.workprec(PRECISIONS[0]):
@@ -159,7 +199,7 @@ class _Hunt:
 
     def _along(self, start: Point, x: Term) -> Iterator[Point]:
         def margin_at(value: Any) -> arb:
-            return self._margin({**start, x: value})
+            return self.margin_at({**start, x: value})
 
         def allowed(values: Sequence[Any]) -> list[Point]:
             points = ({**start, x: value} for value in values if admits(x, value))
@@ -181,10 +221,10 @@ class _Hunt:
 
     def _descended(self, point: Point) -> Point:
         """A random descent in all the variables at once, with a step that adapts."""
-        best, step = self._margin(point), 0.5
+        best, step = self.margin_at(point), 0.5
         for _ in range(300):
             moved = {x: self._nudged(x, value, step) for x, value in point.items()}
-            if (size := self._margin(moved)) < best:
+            if (size := self.margin_at(moved)) < best:
                 point, best, step = moved, size, min(2 * step, 2.0)
             else:
                 step *= 0.9

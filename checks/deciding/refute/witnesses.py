@@ -75,6 +75,14 @@ class Witnesses:
             return self._among(self._instances, _long_search, SECONDS / max(len(self._instances), 1))
         return self._among(self._instances[-1:], partial(_models, seconds=SECONDS - 1))
 
+    def tightest(self) -> Model | None:
+        """Where the statement came nearest to failing, in the largest instance that is still short to show."""
+        for instance in reversed(self._instances[:2]):
+            comparison = conjuncts(instance.sequent.goal)[-1:]
+            if comparison and (found := search.tightest(instance.sequent.to_show(comparison[0]), 100)):
+                return instance.model(found[1])
+        return None
+
     def _at_simple_points(self) -> Witness | None:
         """For operators with no general formula, which can still be worked out at numbers."""
 
@@ -133,7 +141,8 @@ def _examples(sequent: Sequent) -> Iterator[Point]:
 
 
 def _short_search(sequent: Sequent) -> Iterator[Point]:
-    return chain(search.simplest_violations(sequent, 60), _models(sequent, 0.5))
+    on_a_grid = (search.made_simple(sequent, point) for point in search.on_a_grid(sequent))
+    return chain(search.simplest_violations(sequent, 60), _models(sequent, 0.5), on_a_grid)
 
 
 def _long_search(sequent: Sequent) -> Iterator[Point]:

@@ -10,6 +10,7 @@ from checks.deciding.derive.deriver import Deriver
 from checks.deciding.derive.facts import is_quantified
 from checks.deciding.derive.needs import needed
 from checks.deciding.outline import methods, outline
+from checks.deciding.steps.advice import A_STRONGER_STATEMENT, advice, failing_state
 from checks.deciding.steps.satisfiability import doubt_about, refutation
 from checks.deciding.steps.second_opinion import crosschecked
 from checks.deciding.steps.setting import Setting
@@ -66,7 +67,7 @@ def decide_quantified(step: ForAll | Exists | Induction) -> Verdict:
     index = theory.goals[0].variables[0] if isinstance(step, Induction) else None
     verdict, stray = _theorem(theory, index), stray_arguments(theory.assumptions, theory.goals[0].statement)
     if verdict.status == Status.REFUTED and stray:
-        return undecided(f"No proof was found. {about_one_value(stray[0])}")
+        return undecided(about_one_value(stray[0], theory.assumptions, theory.goals[0].statement, theory.translation))
     return replace(verdict, from_assumptions=())
 
 
@@ -121,7 +122,14 @@ def _decided(theory: Theory, known: Sequence[Known], arguments: Sequence[Argumen
             return _derived(theory, known, goal, proof)
         if verdict := _refuted(theory, [argument.goal for argument in failed], efforts=[effort]):
             return verdict
-    return undecided(attempts[failed[0]].obstacle)
+    return undecided(_explained(attempts[failed[0]], deriver, theory))
+
+
+def _explained(attempt: Attempt, deriver: Deriver, theory: Theory) -> str:
+    if attempt.left is None:
+        return attempt.obstacle
+    state = failing_state(attempt.left, *attempt.step, theory.translation) if attempt.step else ""
+    return f"{attempt.obstacle} {advice(attempt.left, deriver, state, A_STRONGER_STATEMENT if state else '')}"
 
 
 def _refuted(theory: Theory, goals: Sequence[General], *, efforts: Sequence[int]) -> Verdict | None:
@@ -146,7 +154,8 @@ def _application(theory: Theory, step: Apply) -> Verdict:
     known, deriver, proofs = theory.known(), Deriver(), {}
     for description, premise in premises.items():
         if (proof := deriver.proof(_sequent(known, premise), effort=1)) is None:
-            return undecided(f"{description} was not derived here, so {step.claim_id} cannot be applied.")
+            left = advice(_sequent(known, premise), deriver, suggestion="a Have for it before this step")
+            return undecided(f"{description} was not derived here, so {step.claim_id} cannot be applied. {left}")
         proofs[premise] = proof
     return _derived(theory, known, *_together(proofs), lead="Its assumptions hold, by")
 

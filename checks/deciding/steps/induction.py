@@ -11,11 +11,12 @@ from checks.deciding.prove.prover import Prover
 from checks.deciding.refute.countermodels import counter_model
 from checks.deciding.refute.witnesses import Witnesses, example
 from checks.deciding.shapes import has_unknowns
+from checks.deciding.steps.advice import A_START, A_STRONGER_STATEMENT, advice, failing_state
 from checks.deciding.steps.satisfiability import counter_model_verdict
 from checks.deciding.steps.universal import Question, presumptions, proof_verdict, refutation, with_a_second_opinion
 from checks.deciding.steps.wording import about_one_value, stray_arguments, warnings
 from checks.deciding.suggestions import Suggestion
-from checks.deciding.translate import BARE_TRUTH_VALUE, Translation
+from checks.deciding.translate import BARE_TRUTH_VALUE, Translation, name_of
 from checks.deciding.verdicts import undecided
 from checks.kernel.checking import Statement
 from checks.kernel.formulas import FALSE, TRUE, at_most, folded
@@ -94,9 +95,9 @@ def _decided(hypotheses: Hypotheses, conclusion: Term, translation: Translation,
                 somewhere, found, translation, "for sequences that meet the hypotheses for ever"
             )
     if proof is None and stray:
-        return undecided(f"No proof was found. {about_one_value(stray[0])}")
+        return undecided(about_one_value(stray[0], hypotheses.at_each, conclusion, translation))
     if proof is None:
-        return _unproved(hypotheses, sequent, formula, prover, index)
+        return _unproved(hypotheses, sequent, formula, prover, translation)
     if conclusion.op == "implies" and not example((*at_one_index, conclusion.args[0]), prover):
         return undecided("No values were found that satisfy its premise.")
     is_presumptuous = any(each.op != "smooth" for each in translation.regularity)
@@ -106,10 +107,14 @@ def _decided(hypotheses: Hypotheses, conclusion: Term, translation: Translation,
     return proof_verdict(statement, proof)
 
 
-def _unproved(hypotheses: Hypotheses, sequent: Sequent, formula: Term, prover: Prover, index: str) -> Verdict:
-    k, start = hypotheses.k, number(hypotheses.start)
+def _unproved(
+    hypotheses: Hypotheses, sequent: Sequent, formula: Term, prover: Prover, translation: Translation
+) -> Verdict:
+    k, start, index = hypotheses.k, number(hypotheses.start), name_of(hypotheses.k)
+    state = failing_state(sequent.assuming(at_most(start, k)), k, formula, translation)
+    in_the_step = advice(sequent, prover, state, A_STRONGER_STATEMENT if state else "")
     base = sequent.to_show(folded(replaced(formula, {k: start})))
     tries = ((base_case(k, formula, start, offsets, DIRECT), effort) for offsets, effort in _TRIES)
     if not any(prover.proof(base, plan, effort=effort) for plan, effort in tries):
-        return undecided(f"The base, {index} = {hypotheses.start}, was not proved.")
-    return undecided(f"The step from {index} to {index} + 1 was not proved.")
+        return undecided(f"The base, {index} = {hypotheses.start}, was not proved. {advice(base, prover, '', A_START)}")
+    return undecided(f"The step from {index} to {index} + 1 was not proved. {in_the_step}")

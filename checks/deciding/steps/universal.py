@@ -1,7 +1,8 @@
 """Deciding ForAll and Exists."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from sympy.logic.boolalg import Boolean, Implies
 
@@ -9,28 +10,44 @@ from checks.crosschecking import falsification
 from checks.deciding.expressions import Expressions
 from checks.deciding.outline import methods, outline
 from checks.deciding.prove.prover import Prover
+from checks.deciding.refute.countermodels import counter_model
 from checks.deciding.refute.witnesses import Witness, Witnesses, example
-from checks.deciding.shapes import has, has_unknowns, operator_of
+from checks.deciding.shapes import has, has_unknowns, operator_of, variables_in
+from checks.deciding.steps.advice import advice, tightest_point
 from checks.deciding.steps.closed_forms import assuming, unproved_closed_forms
+from checks.deciding.steps.satisfiability import counter_model_verdict
 from checks.deciding.steps.wording import about_one_value, fault_in, in_words, stray_arguments, warnings
-from checks.deciding.translate import BARE_TRUTH_VALUE, Translation
+from checks.deciding.suggestions import Suggestion
+from checks.deciding.translate import BARE_TRUTH_VALUE, Translation, name_of
 from checks.deciding.verdicts import certified, tested, undecided
 from checks.kernel.checking import Proof, Statement, proves
 from checks.kernel.formulas import FALSE, all_of, is_finite_range
 from checks.kernel.meaning import defined
-from checks.kernel.terms import INFINITE, Term, node
+from checks.kernel.terms import INFINITE, Term, bind, node, parts
 from checks.results.verification import Status, Verdict
 from theorems import Exists, ForAll
+
+_UNDEFINED = (
+    "It could not be shown to be defined wherever the hypotheses hold. A sum needs integer limits that do not run "
+    "backwards, a derivative must exist, and an integral must converge."
+)
 
 
 @dataclass(frozen=True)
 class Question:
-    """A statement for the kernel. `typed` are those of its hypotheses that the author wrote."""
+    """A statement for the kernel. `typed` are those of its hypotheses that the author wrote.
+
+    A hypothesis about f(k) or a[i] is often meant for every index, but binds only one. `doubtful` are such indices.
+    """
 
     statement: Statement
     translation: Translation
     typed: tuple[Term, ...] = ()
-    can_refute: bool = True
+    doubtful: tuple[Term, ...] = ()
+
+    @property
+    def can_refute(self) -> bool:
+        return not self.doubtful and not self.translation.has_truth_values
 
 
 def presumptions(translation: Translation, conclusion: Term) -> tuple[Term, ...]:
@@ -52,11 +69,39 @@ def question_of(statement: Boolean, given: Sequence[Boolean]) -> Question | None
     while conclusion.op == "implies":
         premise, conclusion = conclusion.args
         typed.append(premise)
-    # A hypothesis about f(k) or a[i] is often meant for every index, but binds only one.
-    can_refute = not translation.has_truth_values and not has_unknowns(*typed)
-    return Question(
-        Statement((*presumptions(translation, conclusion), *typed), conclusion), translation, tuple(typed), can_refute
+    stated = Statement((*presumptions(translation, conclusion), *typed), conclusion)
+    return Question(stated, translation, tuple(typed), _doubtful(typed, conclusion))
+
+
+def _doubtful(typed: Sequence[Term], conclusion: Term) -> tuple[Term, ...]:
+    """The symbols in the hypotheses' arguments, unless the conclusion is about the very values that they speak of."""
+    if stray := stray_arguments(typed, conclusion):
+        return tuple(stray)
+    spoken_of = {part for part in parts(*typed) if part.op == "call"}
+    functions = {part.data.base for part in parts(conclusion) if part.op == "call" and part not in spoken_of}
+    return tuple(variables_in(*(call for call in spoken_of if call.data.base in functions)))
+
+
+def _under_both_readings(question: Question) -> Verdict | None:
+    """A refutation that also stands if the hypotheses are meant for all values of the doubtful symbols."""
+    if not question.doubtful or question.translation.has_truth_values:
+        return None
+    ranges = [each for each in question.statement.given if not has_unknowns(each)]
+    general = []
+    for hypothesis in filter(has_unknowns, question.typed):
+        if indices := [x for x in question.doubtful if x in hypothesis.free]:
+            guards = (each for each in ranges if not each.free.isdisjoint(indices))
+            general.append(reduce(lambda inner, x: bind("every", x, inner), indices, _implication(guards, hypothesis)))
+    both = question.statement._replace(given=(*question.statement.given, *general))
+    found = counter_model(both, Suggestion(), effort=0) or counter_model(both, Suggestion(), effort=1)
+    names = " and ".join(map(name_of, question.doubtful))
+    return found and counter_model_verdict(
+        both, found, question.translation, f"at the witness, even if the hypotheses are meant for every {names}"
     )
+
+
+def _implication(premises: Iterable[Term], conclusion: Term) -> Term:
+    return node("implies", node("and", *premises), conclusion)
 
 
 def decide_for_all(step: ForAll) -> Verdict:
@@ -110,9 +155,12 @@ def decided(question: Question, given: Sequence[Boolean] = ()) -> Verdict:
         return verdict
     if proof := proof or prover.proof(sequent, effort=1):
         return proof_verdict(statement, proof)
+    unproved = advice(sequent, prover, tightest_point(statement, witnesses, question.translation))
     if found := witness(3):
         return refutation(question, found)
-    return (not is_improper and _from_closed_forms(question, given, prover)) or _unproved(question, prover)
+    if verdict := _under_both_readings(question) or (not is_improper and _from_closed_forms(question, given, prover)):
+        return verdict
+    return undecided(_obstacle(question, prover) or f"Neither a proof nor a counterexample was found. {unproved}")
 
 
 def proof_verdict(statement: Statement, proof: Proof, lead: str = "By") -> Verdict:
@@ -144,24 +192,21 @@ def _from_closed_forms(question: Question, given: Sequence[Boolean], prover: Pro
     return tested(Status.VERIFIED, detail, proof=proof_verdict(weaker, proof).proof)
 
 
-def _unproved(question: Question, prover: Prover) -> Verdict:
+def _obstacle(question: Question, prover: Prover) -> str:
+    """A fault in how the statement is written, which would stand in the way of any proof."""
     conclusion, sequent = question.statement.conclusion, question.statement.to_prove()
     sides = (
         [side for side in conclusion.args if side.sort != INFINITE] if conclusion.op in ("<", "<=", "=", "!=") else []
     )
-    if not prover.proof(sequent.to_show(all_of(*map(defined, sides))), effort=0):
-        return undecided(
-            "It could not be shown to be defined wherever the hypotheses hold. A sum needs integer limits that "
-            "do not run backwards, a derivative must exist, and an integral must converge."
-        )
-    if stray := stray_arguments(question.typed, conclusion):
-        return undecided(f"No proof was found. {about_one_value(stray[0])}")
+    has_values = sequent.to_show(all_of(*map(defined, sides)))
+    if not prover.proof(has_values, effort=0):
+        is_a_condition = prover.remaining(has_values).goal.op != "tends"
+        return f"{_UNDEFINED} {advice(has_values, prover, suggestion='adding that to `given`' * is_a_condition)}"
+    if question.doubtful:
+        return about_one_value(question.doubtful[0], question.typed, conclusion, question.translation)
     if not question.can_refute:
-        return undecided(
-            "No proof was found. A statement is never refuted where `given` holds an undefined function, an array, "
-            "or a bare true or false."
-        )
-    return undecided("Neither a proof nor a counterexample was found.")
+        return "No proof was found. A statement is never refuted where `given` holds a bare true or false."
+    return ""
 
 
 def decide_exists(step: Exists) -> Verdict:

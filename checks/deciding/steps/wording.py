@@ -11,17 +11,29 @@ from checks.deciding.prove.plans import Stuck
 from checks.deciding.refute.models.coordinates import Coordinates, subscript
 from checks.deciding.refute.models.unrolling import Unrolling, term_at
 from checks.deciding.refute.sampling import truth_at
-from checks.deciding.shapes import has_unknowns, outer_parts, variables_in
+from checks.deciding.shapes import has_unknowns, outer_parts, totals_in, variables_in
 from checks.deciding.solving import simplified
 from checks.deciding.term_text import letters
 from checks.deciding.translate import Translation, name_of
 from checks.kernel.checking import Statement
-from checks.kernel.formulas import FALSE, TESTS, TRUE, all_of, conjuncts, folded
+from checks.kernel.formulas import FALSE, TESTS, TRUE, all_of, conjuncts, folded, is_finite_range
 from checks.kernel.meaning import defined
 from checks.kernel.models import Formula, Measure, Model, Recursion
 from checks.kernel.rules import Sequent
 from checks.kernel.table import absolute
-from checks.kernel.terms import FORMULA, INFINITE, INTEGER, UNDEFINED, VECTOR, Term, node, parts, replaced, variable
+from checks.kernel.terms import (
+    FORMULA,
+    INFINITE,
+    INTEGER,
+    UNDEFINED,
+    VECTOR,
+    Term,
+    node,
+    opened,
+    parts,
+    replaced,
+    variable,
+)
 
 FIRST_TERMS = 3
 LONGEST_TERM = 40
@@ -173,11 +185,21 @@ def stray_arguments(hypotheses: Sequence[Term], *others: Term) -> list[Term]:
     return [x for x in variables_in(*calls) if all(x not in other.free for other in others)]
 
 
-def about_one_value(symbol: Term) -> str:
-    name = name_of(symbol)
+def about_one_value(symbol: Term, hypotheses: Sequence[Term], conclusion: Term, translation: Translation) -> str:
+    """With the `Every` that says it of all values, or of all in the range of a sum."""
+    name, written = name_of(symbol), Expressions(translation)
+    hypothesis = next(each for each in hypotheses if symbol in each.free and has_unknowns(each))
+    while hypothesis.op == "every":
+        hypothesis = opened(hypothesis)[1]
+    bounds = [each for each in hypotheses if symbol in each.free and not has_unknowns(each)]
+    totals = [each for each in totals_in(conclusion) if is_finite_range(each) and has_unknowns(each)]
+    if totals and not bounds and symbol not in conclusion.free:
+        bounds = [node("<=", totals[0].args[1], symbol), node("<=", symbol, totals[0].args[2])]
+    when = f", when=[{', '.join(str(written.of(each)) for each in bounds)}]" if bounds else ""
+    apart = " The index of a sum or product is another variable, whatever its name." if totals else ""
     return (
-        f"A hypothesis speaks of one value of {name}, not of all. If it is meant for all, write "
-        f"Every({name}, hypothesis), with when=[...] for their range."
+        f"No proof was found. A hypothesis speaks of one value of {name}, not of all.{apart} "
+        f"If it is meant for all, write Every({name}, {written.of(hypothesis)}{when})."
     )
 
 

@@ -8,7 +8,8 @@ from math import prod
 from checks.deciding.derive.chaining.candidates import as_a_rule, is_like_the_goal, pools_for, taken_at
 from checks.deciding.derive.chaining.ground import Method, by_z3, is_a_sign
 from checks.deciding.derive.facts import is_quantified
-from checks.deciding.derive.structure import by_logic, is_existential
+from checks.deciding.derive.structure import is_existential
+from checks.deciding.prove.direct import by_logic
 from checks.deciding.prove.plans import (
     DIRECT,
     Plan,

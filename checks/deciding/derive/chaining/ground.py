@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from checks.deciding.derive.facts import atoms_in, is_quantified
-from checks.deciding.derive.structure import by_logic
-from checks.deciding.prove.direct import by_algebra, direct
+from checks.deciding.prove.direct import by_algebra, by_logic, direct
 from checks.deciding.prove.plans import (
     DIRECT,
     generalised,

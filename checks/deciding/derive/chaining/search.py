@@ -13,7 +13,8 @@ from checks.deciding.derive.chaining.chain import Chain, gives_an_example
 from checks.deciding.derive.chaining.ground import by_z3, is_a_wave, is_long
 from checks.deciding.derive.facts import atoms_in, is_quantified
 from checks.deciding.derive.matching import applications
-from checks.deciding.derive.structure import assuming_premises, by_logic, is_existential, with_witness
+from checks.deciding.derive.structure import assuming_premises, is_existential, with_witness
+from checks.deciding.prove.direct import by_logic
 from checks.deciding.prove.plans import (
     DIRECT,
     OPEN,

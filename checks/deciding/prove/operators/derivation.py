@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from checks.deciding.prove.direct import follows
-from checks.deciding.prove.plans import DIRECT, EASY, Plan, Stuck
+from checks.deciding.prove.plans import DIRECT, EASY, OPEN, Plan, Stuck
 from checks.deciding.shapes import rational_value
 from checks.kernel.checking import Proof, premises_of
 from checks.kernel.formulas import FALSE, TRUE, all_of, at_most, below, converges, equal, negation, tends
@@ -62,21 +62,23 @@ class Derivation:
         self.context = self.sequent = Sequent(context.hypotheses, TRUE)
         self._steps: list[tuple[str, tuple[Any, ...], Proof]] = []
 
-    def _proof(self, sequent: Sequent, plan: Plan) -> Proof:
-        if (proof := self.worker.completed(sequent, plan)) is None:
+    def _proof(self, sequent: Sequent, plan: Plan, depth: int = 0) -> Proof:
+        proofs = (self.worker.completed(sequent, plan, each) for each in range(depth + 1))
+        if (proof := next(filter(None, proofs), None)) is None:
             raise Stuck
         return proof
 
-    def _step(self, rule: str, data: tuple[Any, ...], plan: Plan) -> None:
+    def _step(self, rule: str, data: tuple[Any, ...], plan: Plan, depth: int = 0) -> None:
         aside, onward = premises_of(self.sequent, rule, data)
-        self._steps.append((rule, data, self._proof(aside, plan)))
+        self._steps.append((rule, data, self._proof(aside, plan, depth)))
         self.sequent = onward
 
     def have(self, formula: Term, plan: Plan = EASY) -> None:
         self._step("cut", (formula,), plan)
 
-    def lemma(self, *citation: Any, premise: Plan = EASY) -> None:
-        self._step("apply_lemma", (citation,), premise)
+    def lemma(self, *citation: Any, premise: Plan = EASY, depth: int = 0) -> None:
+        """With a `depth`, the premise is searched for."""
+        self._step("apply_lemma", (citation,), OPEN if depth else premise, depth)
 
     def learn(self, operation: Term) -> Known:
         """Work another operator out."""
@@ -103,9 +105,9 @@ class Derivation:
         others = (negation(converges(operation, sign)) for sign in (0, 1, -1) if sign != kind)
         return self.concluded(all_of(tends(operation, value), *others, *more), plan, value)
 
-    def converges(self, operation: Term, *more: Term) -> Known:
+    def converges(self, operation: Term, *more: Term, plan: Plan = DIRECT) -> Known:
         return self.concluded(
-            all_of(converges(operation), *(negation(converges(operation, s)) for s in (1, -1)), *more)
+            all_of(converges(operation), *(negation(converges(operation, s)) for s in (1, -1)), *more), plan
         )
 
     def has_no_value(self, operation: Term, plan: Plan = DIRECT) -> Known:

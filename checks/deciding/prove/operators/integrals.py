@@ -3,18 +3,26 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 
 from flint import ctx, fmpq
 
 from checks.deciding.prove.direct import follows, tidied
-from checks.deciding.prove.operators.branches import followed
+from checks.deciding.prove.operators.branches import followed_with_reasons
 from checks.deciding.prove.operators.derivation import Derivation, Known, Worker, sign_of, truth_of
 from checks.deciding.prove.operators.limits import first_that_applies
 from checks.deciding.prove.operators.proposals import primitives
-from checks.deciding.prove.plans import DIRECT, Plans, Stuck, using
+from checks.deciding.prove.plans import DIRECT, EASY, Plan, Plans, Stuck, cases, for_any, have, using
 from checks.deciding.prove.tactics.rewriting import powers_of
-from checks.deciding.refute.sampling import approximately
-from checks.deciding.shapes import gap, has_unknowns, is_kink, outer_parts, rational_value, unfolded_parts
+from checks.deciding.refute.sampling import Sampler, approximately, exactly
+from checks.deciding.shapes import (
+    gap,
+    has_unknowns,
+    is_kink,
+    outer_parts,
+    rational_value,
+    unfolded_parts,
+)
 from checks.deciding.solving import zeros
 from checks.kernel.algebra import is_applied
 from checks.kernel.derivatives import continuous, derived, smooth
@@ -44,7 +52,19 @@ MOST_BREAKS = 60
 BITS = 100
 
 
-def _features(formula: Term, x: Term, low: Term, high: Term) -> Iterator[Term]:
+def _counts(context: Sequent, first: Term, last: Term) -> range:
+    """The integers about two terms, at some values of their parameters."""
+    points = (
+        Sampler(context.hypotheses, [equal(first, last)]).points(8, moderate=True) if first.free | last.free else [{}]
+    )
+    with ctx.workprec(BITS):
+        values = [approximately(exactly(end, point)) for point in islice(points, 12) for end in (first, last)]
+    if not (known := [value for value in values if value is not None]) or max(known) - min(known) > MOST_BREAKS:
+        return range(0)
+    return range(int(min(known).floor()), int(max(known).ceil()) + 1)
+
+
+def _features(context: Sequent, formula: Term, x: Term, low: Term, high: Term) -> Iterator[Term]:
     """Places at which a condition may change."""
     for part in unfolded_parts(formula):
         if x not in part.free:
@@ -54,10 +74,8 @@ def _features(formula: Term, x: Term, low: Term, high: Term) -> Iterator[Term]:
         if is_applied(part, "sin", "cos", "floor") and INFINITE not in (low.sort, high.sort):
             step = ONE if part.data == "floor" else PI
             shift = PI / 2 if part.data == "cos" else ZERO
-            with ctx.workprec(BITS):
-                first, last = (approximately(replaced((part.args[0] - shift) / step, {x: end})) for end in (low, high))
-            if first is not None and last is not None and abs(last - first) < MOST_BREAKS:
-                counts = range(int(min(first, last).floor()), int(max(first, last).ceil()) + 1)
+            ends = [replaced((part.args[0] - shift) / step, {x: end}) for end in (low, high)]
+            if counts := _counts(context, *ends):
                 # The middle first, so that the pieces halve.
                 for count in (counts[len(counts) // 2], *counts):
                     yield from zeros(part.args[0] - shift - count * step, x)
@@ -78,6 +96,7 @@ class Integral:
         self._x, self._body = opened(integral, *context.formulas)
         _, self._low, self._high = integral.args
         self._is_finite = INFINITE not in (self._low.sort, self._high.sort)
+        self._is_kinked = any(is_kink(part) and self._x in part.free for part in outer_parts(self._body))
 
     def worked_out(self) -> Known:
         return first_that_applies(
@@ -94,7 +113,7 @@ class Integral:
         return self._context.assuming(before(0, (x - self._low) * (self._high - x)))
 
     def _primitives(self) -> Iterator[Term]:
-        if any(is_kink(part) and self._x in part.free for part in outer_parts(self._body)):
+        if self._is_kinked:
             return
         for primitive in primitives(self._within(), self._body, self._x):
             for condition in conjuncts(smooth(primitive, self._x)):
@@ -102,8 +121,12 @@ class Integral:
                     raise Stuck
             yield primitive
 
+    def _is_smooth(self) -> bool:
+        is_plain = self._is_finite and not self._is_kinked
+        return is_plain and follows(self._within(closed=True), smooth(self._body, self._x))
+
     def _by_the_fundamental_theorem(self) -> Known:
-        if not self._is_finite or not follows(self._within(closed=True), smooth(self._body, self._x)):
+        if not self._is_smooth():
             raise Stuck
         for primitive in self._primitives():
             derivation = self._derivation()
@@ -114,7 +137,7 @@ class Integral:
 
     def _in_order(self) -> Known:
         low, high = self._low, self._high
-        if self._is_finite and follows(self._within(closed=True), smooth(self._body, self._x)):
+        if self._is_smooth():
             return self._term_by_term()
         direction = (
             sign_of(self._context, high - low)
@@ -154,12 +177,19 @@ class Integral:
         )
 
     def _along_a_branch(self) -> Known:
-        plain = followed(self._worker, self._within(), self._body, self._x)
+        plain, reasons = followed_with_reasons(self._worker, self._within(), self._body, self._x)
         if plain is self._body:
             raise Stuck
         derivation = self._derivation()
-        derivation.lemma("same_body", self._integral, self._x, plain)
+        derivation.lemma("same_body", self._integral, self._x, plain, premise=for_any(partial(self._because, reasons)))
         return self._combined(derivation, [(ONE, with_body(self._integral, self._x, plain))])
+
+    def _because(self, reasons: list[Term], place: Term) -> Plan:
+        """At a place between the ends, each reason is shown on its own, which is far easier for z3 than all at once."""
+        inside: Plan = EASY
+        for reason in reasons:
+            inside = have(replaced(reason, {self._x: place}), DIRECT, inside)
+        return cases(all_of(below(self._low, place), below(place, self._high)), inside, EASY)
 
     def _split_at(self, place: Term) -> Known:
         derivation = self._derivation()
@@ -177,7 +207,7 @@ class Integral:
             )
         )
         for formula in (switches, continuous(self._body, self._x)):
-            for place in _features(formula, self._x, self._low, self._high):
+            for place in _features(self._context, formula, self._x, self._low, self._high):
                 try:
                     if all(
                         truth_of(self._context, bound) for bound in (below(self._low, place), below(place, self._high))
@@ -343,7 +373,7 @@ def almost_everywhere(sequent: Sequent) -> Plans:
     formula = sequent.goal if sequent.goal.op == "almost" else sequent.goal.args[0]
     x, body = opened(formula, *sequent.formulas)
     low, high = formula.args[1:]
-    places = list(dict.fromkeys(_features(body, x, low, high)))
+    places = list(dict.fromkeys(_features(sequent, body, x, low, high)))
     if formula is sequent.goal:
         yield using("exceptions", formula, x)
         yield using("exceptions", formula, x, *places)

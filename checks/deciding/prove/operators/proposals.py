@@ -9,16 +9,31 @@ import sympy as sp
 from checks.deciding.budget import attempt
 from checks.deciding.expressions import Expressions, proposed
 from checks.deciding.prove.direct import follows
-from checks.deciding.shapes import has_unknowns, variables_in
+from checks.deciding.shapes import has_unknowns, new_variables, outer_parts, variables_in
+from checks.deciding.solving import simplified
 from checks.deciding.translate import Translation
 from checks.kernel.algebra import is_applied
+from checks.kernel.derivatives import derived
 from checks.kernel.formulas import at_most, below
 from checks.kernel.meaning import asserted
 from checks.kernel.rules import Sequent
 from checks.kernel.table import absolute, log
-from checks.kernel.terms import INFINITE, REAL, OutOfReach, Term, fresh, instance, node, parts, transformed
+from checks.kernel.terms import (
+    INFINITE,
+    REAL,
+    ZERO,
+    OutOfReach,
+    Term,
+    fresh,
+    instance,
+    node,
+    parts,
+    replaced,
+    transformed,
+)
 
 SECONDS = 2
+MOST_PARTS = 8
 
 Signs = tuple[tuple[Term, str], ...]
 
@@ -73,11 +88,33 @@ def _primitive(signs: Signs, body: Term, x: Term, way: int) -> Term | None:
 
 
 def primitives(within: Sequent, body: Term, x: Term) -> Iterator[Term]:
+    if any(part.op == "call" and x in part.free for part in parts(body)):
+        yield from _by_parts(within, body, x, MOST_PARTS)
+        return
     is_exponential = any(is_applied(part, "sin", "cos", "sinh", "cosh", "tanh", "sech") for part in parts(body))
     for way in () if has_unknowns(body) else range(1 + is_exponential):
         if (found := _primitive(signs_of(within, body, x), body, x, way)) is not None:
             yield found
             return
+
+
+def _by_parts(within: Sequent, body: Term, x: Term, times: int) -> Iterator[Term]:
+    """Of a body that is a derivative whatever its unknown functions are. The highest derivative is integrated first."""
+    calls = [part for part in outer_parts(body) if part.op == "call" and x in part.free]
+    if not calls:
+        yield from [ZERO] if body is ZERO else primitives(within, body, x)
+        return
+    highest = max(calls, key=lambda call: sum(call.data.partials))
+    if not times or len(highest.args) != 1 or not highest.data.partials[0] or highest.sort != REAL:
+        return
+    lower = node("call", *highest.args, data=highest.data._replace(partials=(highest.data.partials[0] - 1,)))
+    others = [call for call in calls if call not in (highest, lower)]
+    top, value, *names = new_variables([REAL] * (2 + len(others)), *within.formulas, body, x)
+    plain = replaced(body, {highest: top, lower: value, **dict(zip(others, names, strict=True))})
+    factor = simplified(derived(plain, top)[0] / derived(highest.args[0], x)[0])
+    for first in () if top in factor.free else primitives(within, factor, value):
+        first = replaced(first, {value: lower, **dict(zip(names, others, strict=True))})
+        yield from (first + rest for rest in _by_parts(within, simplified(body - derived(first, x)[0]), x, times - 1))
 
 
 @lru_cache(maxsize=1024)

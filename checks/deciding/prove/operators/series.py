@@ -5,6 +5,7 @@ from checks.deciding.prove.operators.branches import followed
 from checks.deciding.prove.operators.derivation import Derivation, Known, Worker, sign_of, truth_of
 from checks.deciding.prove.operators.limits import first_that_applies
 from checks.deciding.prove.operators.proposals import partial_total
+from checks.deciding.prove.operators.tails import Tail
 from checks.deciding.prove.plans import DIRECT, Stuck
 from checks.deciding.prove.tactics.rewriting import powers_of
 from checks.deciding.shapes import has_unknowns, outer_parts, rational_value
@@ -44,7 +45,8 @@ class Series:
         if self._operation.sort > REAL:
             raise Stuck
         if not is_finite_range(self._operation):
-            return first_that_applies(self._with_plain_terms, self._of_powers, self._exponential, self._as_a_limit)
+            closed_forms = (self._with_plain_terms, self._of_powers, self._exponential, self._as_a_limit)
+            return first_that_applies(*closed_forms, Tail(self._worker, self._context, self._operation).worked_out)
         span = rational_value(self._high - self._low)
         if span is not None and span < MOST_TERMS_WRITTEN_OUT:
             return self._written_out(int(span.floor()) + 1)

@@ -44,6 +44,7 @@ class Workings:
     def __init__(self, completed: Callable[..., Proof | None]) -> None:
         self._completed = completed
         self._outcomes: dict[tuple[tuple[Term, ...], Term], Known | Stuck] = {}
+        self._values: dict[Term, list[Known]] = {}
         self._under_way: list[Term] = []
         self._parts = 0
 
@@ -55,6 +56,10 @@ class Workings:
         key = (_bearing_on(operation, context), operation)
         if operation.op not in _WORKERS:
             raise Stuck
+        # A value found before the cases were told apart holds in each of them.
+        for valued in self._values.get(operation, ()):
+            if set(valued.hypotheses) <= set(key[0]):
+                return valued
         if key not in self._outcomes:
             self._parts = self._parts + 1 if self._under_way else 0
             if operation in self._under_way or len(self._under_way) > DEEPEST or self._parts > MOST_PARTS:
@@ -68,6 +73,8 @@ class Workings:
                 del self._under_way[depth:]
         if isinstance(outcome := self._outcomes[key], Stuck):
             raise Stuck(outcome.undetermined)
+        if outcome.value is not None and not operators_in(outcome.value):
+            self._values.setdefault(operation, []).append(outcome)
         return outcome
 
     def _outcome(self, context: Sequent, operation: Term) -> Known | Stuck:

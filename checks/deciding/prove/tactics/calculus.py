@@ -23,6 +23,7 @@ from checks.deciding.prove.tactics.cases import first_kink
 from checks.deciding.refute.search import looks_true
 from checks.deciding.shapes import comparisons_in, gap, is_elementary, outer_parts, variables_in
 from checks.deciding.solving import zeros
+from checks.kernel.algebra import is_applied
 from checks.kernel.derivatives import continuous, derived
 from checks.kernel.formulas import TRUE, all_of, at_most, below, compared, converges, equal, every, implies, negation
 from checks.kernel.meaning import defined
@@ -43,6 +44,22 @@ def monotonicity(sequent: Sequent) -> Plans:
         if first_kink(goal, point) is None:
             for anchor in anchors(sequent, point):
                 yield from _from_anchor(sequent, point, anchor)
+
+
+@on_a_comparison
+def lowest_point(sequent: Sequent) -> Plans:
+    """Split on whether the goal holds where its gap is stationary, or on the sign of a logarithm."""
+    goal = sequent.goal
+    if goal.op not in ("<", "<=") or not is_elementary(goal) or first_kink(goal) is not None:
+        return
+    places = (
+        (x, place) for x in variables_in(goal) for place in zeros(slope_in(sequent, gap(goal), x), x, deep=True)[:1]
+    )
+    splits = [compared(goal.op, 0, tidied(sequent, replaced(gap(goal), {x: place}))) for x, place in places]
+    splits += [at_most(1, part.args[0]) for part in outer_parts(goal) if is_applied(part, "log")]
+    for split in dict.fromkeys(splits):
+        if not any(looks_true(sequent.to_show(each)) for each in (split, negation(split))):
+            yield cases(split)
 
 
 def slope_in(sequent: Sequent, function: Term, point: Term) -> Term:

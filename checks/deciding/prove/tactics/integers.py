@@ -8,6 +8,7 @@ from checks.deciding.prove.plans import (
     Plan,
     Plans,
     Stuck,
+    after,
     by,
     cases,
     have,
@@ -17,9 +18,15 @@ from checks.deciding.prove.plans import (
     rewriting,
     suffices,
     using,
+    without_other_totals,
 )
+from checks.deciding.prove.tactics.logic import instances
+from checks.deciding.prove.tactics.naming import in_plain_numbers, looks_true_in_plain_numbers
+from checks.deciding.prove.tactics.sums import aligned_ranges
+from checks.deciding.prove.tactics.termwise import signs
 from checks.deciding.shapes import (
     gap,
+    has_unknowns,
     rational_value,
     totals_in,
     variables_in,
@@ -32,6 +39,7 @@ from checks.kernel.formulas import (
     every,
     folded,
     implies,
+    is_finite_range,
 )
 from checks.kernel.meaning import defined
 from checks.kernel.rules import Sequent
@@ -51,7 +59,7 @@ _STARTS = (10, 8, 6, 5, 4, 3, 2, 1, 0, -1)
 def induction(sequent: Sequent) -> Plans:
     """Induction on an integer that is bounded below, after as many first values as it takes."""
     for n in (x for x in variables_in(sequent.goal) if x.sort == INTEGER):
-        if (least := next((low for low in _STARTS if follows(sequent, at_most(low, n), 0.1)), None)) is None:
+        if (least := _least(sequent, n)) is None:
             continue
         for start in (least, least + 1, least + 3, least + 7):
             steps: list[Plan] = [OPEN, *([_by_its_rise(n)] if sequent.goal.op in ("<", "<=") else [])]
@@ -60,6 +68,25 @@ def induction(sequent: Sequent) -> Plans:
                 for value in reversed(range(least, start)):
                     plan = cases(equal(n, value), OPEN, plan)
                 yield plan
+
+
+@on_a_comparison
+def one_more_term(sequent: Sequent) -> Plans:
+    """Induction on the length of sums over arbitrary sequences, whose step is then about plain numbers."""
+    ends = (each.args[2] for each in totals_in(sequent.goal) if is_finite_range(each) and has_unknowns(each))
+    for n in (x for x in variables_in(*ends) if x.sort == INTEGER):
+        if (least := _least(sequent, n)) is not None:
+            yield _by_induction(sequent.goal, n, least, after((aligned_ranges, instances, signs), _in_plain_numbers))
+
+
+def _in_plain_numbers(sequent: Sequent) -> Plan:
+    if not looks_true_in_plain_numbers(sequent):
+        raise Stuck
+    return in_plain_numbers()
+
+
+def _least(sequent: Sequent, n: Term) -> int | None:
+    return next((low for low in _STARTS if follows(sequent, at_most(low, n), 0.1)), None)
 
 
 def _by_its_rise(n: Term) -> Plan:
@@ -87,7 +114,7 @@ def _by_induction(goal: Term, n: Term, start: int, step: Plan) -> Plan:
     following = folded(replaced(goal, {n: n + 1}))
     # The hypotheses about n are dropped, so it must be shown again that the goal is defined.
     is_defined = replaced(all_of(*map(defined, goal.args)), {n: n + 1})
-    stepped = have(is_defined, EASY, have(following, step, DIRECT))
+    stepped = have(is_defined, without_other_totals(EASY), have(following, step, DIRECT))
     for_any_n = introducing(n, cases(at_most(start, n), cases(goal, stepped, DIRECT), DIRECT))
     base = folded(replaced(goal, {n: number(start)}))
 

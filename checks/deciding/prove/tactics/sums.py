@@ -12,6 +12,7 @@ from checks.deciding.prove.plans import (
     have,
     rewriting,
     using,
+    without_other_totals,
 )
 from checks.deciding.shapes import (
     rational_value,
@@ -49,7 +50,7 @@ def conditions(sequent: Sequent) -> Plans:
     if len(ranges) > 1:
         hints = hints_for(sequent).difference(ranges)
         if needed := [each for part in ranges for each in unproved_conditions(sequent, part, hints)]:
-            yield have(all_of(*needed), EASY, DIRECT)
+            yield have(all_of(*needed), without_other_totals(EASY), DIRECT)
 
 
 def aligned_ranges(sequent: Sequent) -> Plans:

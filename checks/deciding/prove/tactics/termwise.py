@@ -15,11 +15,13 @@ from checks.deciding.prove.plans import (
     on_a_comparison,
     rewriting,
     using,
+    without_other_totals,
 )
 from checks.deciding.refute.search import looks_true
 from checks.deciding.shapes import (
     gap,
     has_unknowns,
+    new_variables,
     outer_parts,
     polynomial_of,
     totals_in,
@@ -31,6 +33,7 @@ from checks.kernel.formulas import (
     below,
     converges,
     equal,
+    folded,
     is_finite_range,
     with_body,
 )
@@ -59,31 +62,45 @@ def signs(sequent: Sequent) -> Plans:
     """A sum, product or integral of what is positive is positive, and likewise for nonnegative."""
     plan: Plan = OPEN
     for operation in totals_in(*sequent.formulas):
-        if operation.sort <= REAL and not {below(0, operation), at_most(0, operation)} & set(sequent.hypotheses):
-            index, body = opened(operation, *sequent.formulas)
-            _, low, high = operation.args
-            within = sequent.assuming(at_most(low, index), at_most(index, high), *_instances(sequent, body))
-            if not follows(
-                sequent, all_of(converges(operation), at_most(low, high) if operation.op == "integral" else TRUE)
-            ):
-                continue
-            is_nonempty = operation.op == "product" or follows(
-                sequent, (below if operation.op == "integral" else at_most)(low, high)
-            )
-            if is_nonempty and follows(within, below(0, body)) and (low.sort == INTEGER or operation.op == "integral"):
-                if operation.op != "product" or high.sort != INFINITE:
-                    plan = have(below(0, operation), using("positivity", operation, index), plan)
-            elif operation.op != "product" and follows(within, at_most(0, body)):
-                plan = have(at_most(0, operation), nonnegative(operation, index, EASY), plan)
+        if {below(0, operation), at_most(0, operation)}.isdisjoint(sequent.hypotheses):
+            index, sign = fresh(operation.data.sort, *sequent.formulas), _sign_of(sequent, operation)
+            if sign is not TRUE:
+                why = using("positivity", operation, index) if sign.op == "<" else nonnegative(operation, index, EASY)
+                plan = have(sign, without_other_totals(why), plan)
     if plan is not OPEN:
         yield plan
 
 
-def _instances(sequent: Sequent, body: Term) -> list[Term]:
-    """What the functions in a body assume of their values there."""
-    calls = [part for part in outer_parts(body) if part.op == "call" and len(part.args) == 1]
-    universal = [each for each in sequent.hypotheses if each.op == "every" and each.data.sort == REAL and not each.free]
-    return [instance(each, call.args[0]) for each in universal for call in calls if call.args[0].sort <= REAL]
+def _sign_of(sequent: Sequent, operation: Term) -> Term:
+    """That it is positive or nonnegative, if its body is. Otherwise TRUE."""
+    _, low, high = operation.args
+    is_an_integral = operation.op == "integral"
+    if operation.sort > REAL or not follows(
+        sequent, all_of(converges(operation), at_most(low, high) if is_an_integral else TRUE)
+    ):
+        return TRUE
+    index, body = opened(operation, *sequent.formulas)
+    within = within_the_range(sequent, operation, index)
+    if operation.op == "product":
+        is_positive = is_finite_range(operation) and follows(within, below(0, body))
+        return below(0, operation) if is_positive else TRUE
+    is_nonempty = follows(sequent, (below if is_an_integral else at_most)(low, high))
+    if is_nonempty and (low.sort == INTEGER or is_an_integral) and follows(within, below(0, body)):
+        return below(0, operation)
+    return at_most(0, operation) if follows(within, at_most(0, body)) else TRUE
+
+
+def within_the_range(sequent: Sequent, operation: Term, index: Term) -> Sequent:
+    """With what the prover will come to know at a new index: of the functions there, and the signs of inner totals."""
+    body = instance(operation, index)
+    within = sequent.assuming(at_most(operation.args[1], index), at_most(index, operation.args[2]))
+    places = dict.fromkeys(call.args[0] for call in outer_parts(body) if call.op == "call" and len(call.args) == 1)
+    for universal in (each for each in sequent.hypotheses if each.op == "every" and has_unknowns(each)):
+        fitting = (place for place in places if place.sort <= universal.data.sort <= REAL)
+        within = within.assuming(*(folded(instance(universal, place)) for place in fitting))
+    for inner in totals_in(body):
+        within = within.assuming(_sign_of(within, inner))
+    return within
 
 
 def nonnegative(operation: Term, index: Term, why: Plan) -> Plan:
@@ -101,9 +118,7 @@ def termwise(sequent: Sequent) -> Plans:
     if goal.op == "!=" or len({(each.op, *each.args[1:]) for each in totals}) != 1:
         yield from _factorwise(sequent)
         return
-    names: list[Term] = []
-    for _ in totals:
-        names.append(fresh(REAL, *sequent.formulas, *names))
+    names = new_variables([REAL] * len(totals), *sequent.formulas)
     form = polynomial_of(replaced(gap(goal), dict(zip(totals, names, strict=True)))) or {}
     monomials = []
     for monomial, value in form.items():
@@ -131,8 +146,8 @@ def _factorwise(sequent: Sequent) -> Plans:
             yield using("same_body", first, index, larger, premise=OPEN)
 
 
-def _size(operation: Term) -> Term:
-    return operation.args[2] - operation.args[1] + int(operation.op == "sum")
+def size_of(operation: Term) -> Term:
+    return operation.args[2] - operation.args[1] + int(operation.op != "integral")
 
 
 def _linear(sequent: Sequent, sample: Term, monomials: list[tuple[Term, list[Term]]]) -> Plans:
@@ -143,29 +158,31 @@ def _linear(sequent: Sequent, sample: Term, monomials: list[tuple[Term, list[Ter
     is_finite = INFINITE not in (end.sort for end in sample.args[1:])
     spread = is_finite and constant is not ZERO
     for with_constant in [True, False] if spread else [False]:
-        listed = [*multiples, (constant / _size(sample), number(1))] if with_constant else multiples
+        listed = [*multiples, (constant / size_of(sample), number(1))] if with_constant else multiples
         body = total(*(factor * each for factor, each in listed))
         whole, unit = with_body(sample, x, body), with_body(sample, x, number(1))
-        if goal.op == "=":
-            ordered: Plan = using("linearity", whole, x, (ZERO, body), premise=OPEN, then=DIRECT)
+        if goal.op == "=" and sample.op == "integral" and constant is not ZERO and not with_constant:
+            ordered: Plan = have(all_of(converges(whole), equal(whole, -constant)), EASY, DIRECT)
+        elif goal.op == "=":
+            ordered = using("linearity", whole, x, (ZERO, body), premise=OPEN, then=DIRECT)
         elif goal.op == "<" and (with_constant or constant is ZERO):
             ordered = using("positivity", whole, x, premise=OPEN)
         else:
             ordered = nonnegative(whole, x, OPEN)
         plan: Plan = using("linearity", whole, x, *listed, then=ordered)
         if with_constant:
-            plan = have(all_of(converges(unit), equal(unit, _size(sample))), EASY, plan)
+            plan = have(all_of(converges(unit), equal(unit, size_of(sample))), EASY, plan)
         yield _unless_empty(sequent, sample, plan) if is_finite else plan
 
 
 def _unless_empty(sequent: Sequent, sample: Term, otherwise: Plan) -> Plan:
-    if follows(sequent, below(0, _size(sample))):
+    if follows(sequent, below(0, size_of(sample))):
         return otherwise
     plan: Plan = OPEN
     for operation in totals_in(sequent.goal):
         lemma = "reversal" if operation.op == "integral" else "empty_range"
         plan = rewriting([node("=", operation, number(int(operation.op == "product")))], using(lemma, operation), plan)
-    return cases(equal(_size(sample), 0), plan, otherwise)
+    return cases(equal(size_of(sample), 0), plan, otherwise)
 
 
 def _quadratic(sequent: Sequent, sample: Term, monomials: list[tuple[Term, list[Term]]]) -> Plans:
@@ -177,7 +194,7 @@ def _quadratic(sequent: Sequent, sample: Term, monomials: list[tuple[Term, list[
     for factor, chosen in monomials:
         for order in ((i, j), (j, i)):
             bodies = (instance(each, index) for each, index in zip(chosen, order, strict=False))
-            summands.append(product(factor, *bodies, _size(sample) ** len(chosen)))
+            summands.append(product(factor, *bodies, size_of(sample) ** len(chosen)))
     inner = with_body(sample, j, total(*summands))
     outer = with_body(sample, i, inner)
 
