@@ -87,21 +87,21 @@ def made_simple(sequent: Sequent, point: Point) -> Point:
     """Once one value is simpler, another often can be. Long values that hold each other up are replaced together."""
     for _ in range(MOST_PASSES):
         point, before = _simpler_one_by_one(sequent, point), point
-        if not any(map(_is_long, point.values())) or all(point[x] is before[x] for x in point):
+        if not any(map(is_long, point.values())) or all(point[x] is before[x] for x in point):
             break
-    if any(_is_long(value) for x, value in point.items() if x.sort == INTEGER):
+    if any(is_long(value) for x, value in point.items() if x.sort == INTEGER):
         return _simpler_one_by_one(sequent, next(on_a_grid(sequent), point))
     return point
 
 
-def _is_long(value: Any) -> bool:
+def is_long(value: Any) -> bool:
     return isinstance(value, fmpq) and value.height_bits() > 20
 
 
 def _simpler_one_by_one(sequent: Sequent, point: Point) -> Point:
     for x, value in point.items():
         simpler = takewhile(partial(_is_simpler, than=value), _SIMPLEST_FIRST)
-        rounded = (fmpq((value * 10**digits).round(), 10**digits) for digits in range(20) if _is_long(value))
+        rounded = (fmpq((value * 10**digits).round(), 10**digits) for digits in range(20) if is_long(value))
         trials = ({**point, x: other} for other in chain(simpler, rounded) if admits(x, other))
         point = next((trial for trial in trials if _violates(sequent, trial)), point)
     return point

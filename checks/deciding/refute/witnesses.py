@@ -16,13 +16,14 @@ from checks.deciding.refute.sampling import Point, Sampler, admits, approximatel
 from checks.deciding.shapes import has, operator_of, variables_in
 from checks.kernel.checking import Certificate, Proof, Statement, refutes
 from checks.kernel.evaluation import real_root, settled
-from checks.kernel.formulas import FALSE, all_of, conjuncts
+from checks.kernel.formulas import FALSE, all_of, conjuncts, is_finite_range
 from checks.kernel.models import Model
 from checks.kernel.rules import Sequent
-from checks.kernel.terms import REAL, OutOfReach, Term
+from checks.kernel.terms import BINDERS, REAL, OutOfReach, Term, parts
 
 SECONDS = 5
 SECONDS_TO_CONFIRM = 4
+SECONDS_FOR_A_SHORTER_ONE = 0.5
 MOST_CONFIRMATIONS = 25
 
 
@@ -67,6 +68,12 @@ class Witnesses:
 
     def found(self, *, effort: int) -> Witness | None:
         """Effort 0 glances at the smallest instance, 1 adds z3's models, 2 follows the margin, 3 is z3 at length."""
+        witness = self._found(effort)
+        if witness is None or not _is_long(witness.model):
+            return witness
+        return self._among(self._instances, _short_values, SECONDS_FOR_A_SHORTER_ONE) or witness
+
+    def _found(self, effort: int) -> Witness | None:
         if effort == 0:
             return self._among(islice(self._each_instance(), 1), partial(search.simplest_violations, draws=12))
         if effort == 1:
@@ -87,10 +94,7 @@ class Witnesses:
         """For operators with no general formula, which can still be worked out at numbers."""
 
         def unsettled(sequent: Sequent) -> Iterator[Point]:
-            if has(
-                all_of(*sequent.formulas),
-                lambda part: operator_of(part) is not None and part.op not in ("sum", "product"),
-            ):
+            if has(all_of(*sequent.formulas), lambda part: part.op in BINDERS and not is_finite_range(part)):
                 sampler = Sampler(sequent.hypotheses, [sequent.goal])
                 points = list(sampler.points(40, moderate=True))
                 # An operator mostly fails where a part of it vanishes.
@@ -143,6 +147,17 @@ def _examples(sequent: Sequent) -> Iterator[Point]:
 def _short_search(sequent: Sequent) -> Iterator[Point]:
     on_a_grid = (search.made_simple(sequent, point) for point in search.on_a_grid(sequent))
     return chain(search.simplest_violations(sequent, 60), _models(sequent, 0.5), on_a_grid)
+
+
+def _is_long(model: Model) -> bool:
+    values = (*model.values.values(), *(body for _, body in model.functions.values()))
+    return any(part.op == "number" and search.is_long(part.data) for part in parts(*values))
+
+
+def _short_values(sequent: Sequent) -> Iterator[Point]:
+    """Values that an equation ties together cannot be shortened one by one, so others are looked for."""
+    points = chain(_models(sequent, 0.3), search.simplest_violations(sequent, 400))
+    return (point for point in points if not any(map(search.is_long, point.values())))
 
 
 def _long_search(sequent: Sequent) -> Iterator[Point]:

@@ -43,11 +43,8 @@ class Question:
     statement: Statement
     translation: Translation
     typed: tuple[Term, ...] = ()
+    can_refute: bool = True
     doubtful: tuple[Term, ...] = ()
-
-    @property
-    def can_refute(self) -> bool:
-        return not self.doubtful and not self.translation.has_truth_values
 
 
 def presumptions(translation: Translation, conclusion: Term) -> tuple[Term, ...]:
@@ -70,7 +67,8 @@ def question_of(statement: Boolean, given: Sequence[Boolean]) -> Question | None
         premise, conclusion = conclusion.args
         typed.append(premise)
     stated = Statement((*presumptions(translation, conclusion), *typed), conclusion)
-    return Question(stated, translation, tuple(typed), _doubtful(typed, conclusion))
+    doubtful = _doubtful(typed, conclusion)
+    return Question(stated, translation, tuple(typed), not (doubtful or translation.has_truth_values), doubtful)
 
 
 def _doubtful(typed: Sequence[Term], conclusion: Term) -> tuple[Term, ...]:
@@ -156,11 +154,12 @@ def decided(question: Question, given: Sequence[Boolean] = ()) -> Verdict:
     if proof := proof or prover.proof(sequent, effort=1):
         return proof_verdict(statement, proof)
     unproved = advice(sequent, prover, tightest_point(statement, witnesses, question.translation))
-    if found := witness(3):
-        return refutation(question, found)
-    if verdict := _under_both_readings(question) or (not is_improper and _from_closed_forms(question, given, prover)):
-        return verdict
-    return undecided(_obstacle(question, prover) or f"Neither a proof nor a counterexample was found. {unproved}")
+    verdict = refutation(question, found) if (found := witness(3)) else _under_both_readings(question)
+    if verdict is None and not is_improper:
+        verdict = _from_closed_forms(question, given, prover)
+    return verdict or undecided(
+        _obstacle(question, prover) or f"Neither a proof nor a counterexample was found. {unproved}"
+    )
 
 
 def proof_verdict(statement: Statement, proof: Proof, lead: str = "By") -> Verdict:
@@ -204,7 +203,7 @@ def _obstacle(question: Question, prover: Prover) -> str:
         return f"{_UNDEFINED} {advice(has_values, prover, suggestion='adding that to `given`' * is_a_condition)}"
     if question.doubtful:
         return about_one_value(question.doubtful[0], question.typed, conclusion, question.translation)
-    if not question.can_refute:
+    if question.translation.has_truth_values:
         return "No proof was found. A statement is never refuted where `given` holds a bare true or false."
     return ""
 

@@ -18,6 +18,7 @@ from sympy import (
     Sum,
     binomial,
     cos,
+    erf,
     exp,
     log,
     oo,
@@ -162,6 +163,12 @@ TRUE = {
     ),
     "a mean distance": (Integral(Abs(x - t), (x, 0, 1)) >= Rational(1, 4),),
     "a Gaussian ReLU": (Eq(Integral(Max(a * x, 0) ** 2 * exp(-(x**2) / 2), (x, -oo, oo)), a**2 * sqrt(pi / 2)),),
+    "a shifted Gaussian ReLU": (
+        Eq(
+            Integral(Max(x, 0) * exp(-((x - a) ** 2)), (x, -oo, oo)),
+            exp(-(a**2)) / 2 + a * sqrt(pi) * (1 + erf(a)) / 2,
+        ),
+    ),
     "a wave from ReLUs": (Eq(Integral(Max(x - b, 0) * cos(b), (b, 0, c)), 1 - cos(x)), x >= 0, x <= c),
     "the fundamental theorem": (Eq(Integral(Derivative(phi(t), t), (t, 0, 1)), phi(1) - phi(0)),),
     "along a segment": (Eq(Integral(slope(phi, x + t * (y - x)) * (y - x), (t, 0, 1)), phi(y) - phi(x)),),

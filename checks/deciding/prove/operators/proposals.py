@@ -10,7 +10,7 @@ from checks.deciding.budget import attempt
 from checks.deciding.expressions import Expressions, proposed
 from checks.deciding.prove.direct import follows
 from checks.deciding.shapes import has_unknowns, new_variables, outer_parts, variables_in
-from checks.deciding.solving import simplified
+from checks.deciding.solving import simplified, zeros
 from checks.deciding.translate import Translation
 from checks.kernel.algebra import is_applied
 from checks.kernel.derivatives import derived
@@ -91,11 +91,27 @@ def primitives(within: Sequent, body: Term, x: Term) -> Iterator[Term]:
     if any(part.op == "call" and x in part.free for part in parts(body)):
         yield from _by_parts(within, body, x, MOST_PARTS)
         return
+    if (centre := _centre_of_a_gaussian(body, x)) is not ZERO:
+        # SymPy finds the primitive of x exp(−x²), but not that of x exp(−(x − 1)²).
+        centred = simplified(replaced(body, {x: x + centre}))
+        if (
+            found := _primitive(tuple(pair for pair in signs_of(within, centred) if pair[0] is not x), centred, x, 0)
+        ) is not None:
+            yield replaced(found, {x: x - centre})
+            return
     is_exponential = any(is_applied(part, "sin", "cos", "sinh", "cosh", "tanh", "sech") for part in parts(body))
     for way in () if has_unknowns(body) else range(1 + is_exponential):
         if (found := _primitive(signs_of(within, body, x), body, x, way)) is not None:
             yield found
             return
+
+
+def _centre_of_a_gaussian(body: Term, x: Term) -> Term:
+    for exponent in (part.args[0] for part in outer_parts(body) if is_applied(part, "exp") and x in part.free):
+        slope = derived(exponent, x)[0]
+        if x not in simplified(derived(slope, x)[0]).free and (centres := zeros(slope, x)):
+            return centres[0]
+    return ZERO
 
 
 def _by_parts(within: Sequent, body: Term, x: Term, times: int) -> Iterator[Term]:

@@ -8,7 +8,6 @@ from checks.deciding.prove.operators.derivation import Derivation, Known, Worker
 from checks.deciding.prove.operators.limits import first_that_applies
 from checks.deciding.prove.plans import DIRECT, Stuck
 from checks.deciding.prove.tactics.estimates import direction_of
-from checks.deciding.prove.tactics.naming import in_plain_numbers
 from checks.deciding.refute.sampling import Estimate
 from checks.deciding.shapes import is_elementary, rational_value
 from checks.kernel.evaluation import Unsure
@@ -67,7 +66,7 @@ class Tail:
         known = derivation.learn(bind("integral", self._x, function, *tail.args[1:]))
         derivation.lemma("integral_test", tail, self._x, function, sign, depth=DEPTH)
         if known.value is not None and known.value.sort == INFINITE:
-            return derivation.tends(self._series, known.value, plan=in_plain_numbers(DIRECT))
+            return derivation.tends(self._series, known.value)
         if self._series.free or known.value is None:
             return derivation.converges(self._series)
         ends = (known.value, known.value + instance(tail, tail.args[1]))
