@@ -5,7 +5,8 @@ from dataclasses import replace
 from unittest import mock
 
 from checks.deciding.budget import attempt
-from checks.deciding.steps import decide, derivation
+from checks.deciding.steps import derivation
+from checks.kernel.terms import OutOfReach
 from checks.results.verification import Status
 from checks.verifying.selection import Address
 
@@ -19,7 +20,7 @@ def follows(claim, show):
         assert _is_derived(claim, claim.theorem.show)
         _seconds_for_its_own[claim.id] = time.process_time() - start
     return show is claim.theorem.show or bool(
-        attempt(2 * _seconds_for_its_own[claim.id] + 2, lambda: _is_derived(claim, show))
+        attempt(2 * _seconds_for_its_own[claim.id] + 2, lambda: _is_derived(claim, show), unless=(OutOfReach,))
     )
 
 
@@ -29,6 +30,7 @@ def _is_derived(claim, show):
     lemmas = {used: Address(used).claim.theorem for used in claim.uses}
     setting = derivation.Setting(replace(claim, theorem=theorem), len(claim.steps), lemmas=lemmas)
     with mock.patch.multiple(derivation, doubt_about=lambda *_: "", refutation=lambda *_, **__: None):
-        verdict = decide(theorem, setting=setting)
+        # `decide` would report the end of our own budget as an internal error, if a library wrapped it.
+        verdict = derivation.decide_in_setting(theorem, setting)
     assert "internal error" not in verdict.detail
     return verdict.status == Status.VERIFIED

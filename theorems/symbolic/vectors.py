@@ -1,4 +1,4 @@
-"""Vectors of any real inner-product space. They add and scale; `inner` and `norm` make numbers of them."""
+"""Vectors of any real Hilbert space. They add and scale; `inner` and `norm` make numbers of them."""
 
 from typing import Any
 

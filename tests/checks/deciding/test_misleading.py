@@ -12,7 +12,7 @@ with as_typed():
     CLAIMS = runpy.run_path(str(Path(__file__).with_name("misleading.py")))
 
 # Each is out of the kernel's reach, or has no agreed meaning.
-UNDECIDED = {"series-derivative-edge", "nan-nan", "complex-array", "bound-positive-induction"}
+UNDECIDED = {"series-derivative-edge", "nan-nan", "complex-array"}
 
 
 @pytest.mark.parametrize("claim", CLAIMS["FALSE"], ids=lambda claim: claim.id)

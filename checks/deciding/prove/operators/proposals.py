@@ -94,9 +94,8 @@ def primitives(within: Sequent, body: Term, x: Term) -> Iterator[Term]:
     if (centre := _centre_of_a_gaussian(body, x)) is not ZERO:
         # SymPy finds the primitive of x exp(−x²), but not that of x exp(−(x − 1)²).
         centred = simplified(replaced(body, {x: x + centre}))
-        if (
-            found := _primitive(tuple(pair for pair in signs_of(within, centred) if pair[0] is not x), centred, x, 0)
-        ) is not None:
+        signs = tuple(pair for pair in signs_of(within, centred) if pair[0] is not x)
+        if (found := _primitive(signs, centred, x, 0)) is not None:
             yield replaced(found, {x: x - centre})
             return
     is_exponential = any(is_applied(part, "sin", "cos", "sinh", "cosh", "tanh", "sech") for part in parts(body))
