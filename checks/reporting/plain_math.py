@@ -55,6 +55,9 @@ def _row(row: Element, parts: list[str]) -> str:
         head = next((leaf.text for leaf in child.iter() if leaf.text), "")
         if child.tag == "mspace" or not part:
             part = " "
+        elif child.tag == "mtable" and before == "{" and after != "}":
+            # On one line, nothing else would show where the cases end.
+            part += "}"
         elif part in _SPACED and before not in _BEFORE_A_SIGN:
             part = f" {part} "
         elif child.tag == "mfrac" and not (before in {*_BEFORE_A_SIGN, ""} and after[:1] in {*_SPACED, *"),.;"}):

@@ -15,6 +15,7 @@ from checks.reporting.plain_math import plain_prose
         (r"$\sum_{k=1}^n \sin x$", "∑ₖ₌₁ⁿ sin x"),
         (r"$\hat f \in \mathbb R^d$", "f̂ ∈ ℝᵈ"),
         (r"$\binom{D}{j}$", "(D choose j)"),
+        (r"$\begin{cases} 0 & x > 0 \\ 1 & x < 0 \end{cases} + y$", "{0 x > 0; 1 x < 0} + y"),
         (r"If \(x^2\) then \[y_1\]", "If x² then\n    y₁"),
         ("It costs $5 or $6.", "It costs $5 or $6."),
         (r"Pay \$1 for $x$.", "Pay $1 for x."),
