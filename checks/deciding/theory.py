@@ -23,7 +23,8 @@ from theorems import Apply, Cited, Every, ForAll, Have, Induction, Obtain, Some,
 from theorems.classical import CONSEQUENCES
 from theorems.proof.derivation import mentioned
 from theorems.proof.steps import Step
-from theorems.symbolic.logic import AppliedPredicate, EveryInteger
+from theorems.symbolic.convexity import differentiable, smooth
+from theorems.symbolic.logic import AppliedPredicate, EveryInteger, Property
 from theorems.symbolic.vectors import Gradient
 
 
@@ -267,8 +268,15 @@ class Theory:
 
 
 def _domains(typed: Any, statement: Term) -> Term:
-    """What must be known before a statement is trusted. A property such as `smooth` itself speaks of every point."""
-    return has_total_functions(statement) if typed.has(Gradient) else TRUE
+    """What must be known before a statement is trusted."""
+    return has_total_functions(statement) if _has_a_local_gradient(typed) else TRUE
+
+
+def _has_a_local_gradient(typed: Any) -> bool:
+    """As typed, or in the definition of a property. `differentiable` and `smooth` themselves speak of every point."""
+    is_opened = isinstance(typed, Property) and not isinstance(typed, differentiable | smooth)
+    inside = (*typed.args, typed.definition) if is_opened else typed.args
+    return isinstance(typed, Gradient) or any(map(_has_a_local_gradient, inside))
 
 
 def _within(model: Model, argument: Term | Formula) -> Term | Formula:

@@ -26,6 +26,7 @@ from theorems import (
     volume,
 )
 from theorems.symbolic.calculus import has_derivative
+from theorems.symbolic.convexity import differentiable_at, smooth_on
 
 k = Symbol("k", integer=True)
 real_k = Symbol("k", real=True)
@@ -67,6 +68,8 @@ claims = [
     claim("gradient-of-a-quotient", [Eq(gradient(Lambda(u, 1 / a(u)), v), x)], Ne(a(w), 0)),
     claim("cited-gradient-of-a-logarithm", [a(v) > 0, differentiable(a)], a(w) > 0, log_rule),
     claim("instance-of-the-gradient-of-a-logarithm", [a(x) > 0, differentiable(a)], a(w) > 0, log_rule.at({v: x})),
+    claim("logarithm-differentiable-at-a-point", [differentiable_at(Lambda(u, log(a(u))), v)], a(w) > 0),
+    claim("barrier-smooth-on-a-set", [smooth_on(Lambda(u, -log(a(u))), 1, C), C(v)], a(w) > 0),
     # A function that is given by its name has no bound x for a substitution to find.
     claim("true-value-beside-a-gradient", [slope_is_v], slope_is_v.subs(a(x), c)),
     claim("true-gradient-at-another-point", [Eq(gradient(a, 2 * u), v)], slope_is_v.subs(x, 2 * u)),
