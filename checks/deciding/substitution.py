@@ -6,6 +6,7 @@ from typing import Any
 import sympy as sp
 from sympy.core.function import FunctionClass
 from sympy.core.symbol import Str
+from sympy.tensor.indexed import IndexException
 
 from checks.deciding.translate import Scope, Translation, fitted
 from checks.kernel import models
@@ -67,8 +68,7 @@ class Substitution:
             raise Slip(f"{declared} takes both a number and a vector in one place.")
         sorts = list(map(max, places))
         if isinstance(value, FunctionClass | sp.IndexedBase):
-            names = _parameters(sorts)
-            value = sp.Lambda(names, value[names] if isinstance(value, sp.IndexedBase) else value(*names))
+            value = _called(value, _parameters(sorts))
         if not isinstance(value, sp.Lambda) or len(value.variables) != len(sorts):
             raise Slip(f"{declared} is a function of {len(sorts)} argument(s), and cannot stand for {value}.")
         parameters, body = self._ours.function(value, sorts, self._scope)
@@ -95,6 +95,14 @@ class Substitution:
 def _parameters(sorts: Sequence[Sort]) -> tuple[sp.Symbol, ...]:
     """With names that no author can give."""
     return tuple((Vector if sort == VECTOR else sp.Symbol)(f"\N{NULL}{at}") for at, sort in enumerate(sorts))
+
+
+def _called(function: Any, names: tuple[sp.Symbol, ...]) -> Any:
+    """As a `Lambda` of these parameters. One that does not take them, as exp does not take two, is left as it is."""
+    try:
+        return sp.Lambda(names, function[names] if isinstance(function, sp.IndexedBase) else function(*names))
+    except (TypeError, ValueError, IndexException):
+        return function
 
 
 def _is_function(value: Any) -> bool:

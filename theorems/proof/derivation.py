@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, is_dataclass, replace
 from typing import Any
 
-from sympy import And, Basic, Implies, Symbol, Tuple, sympify
-from sympy.core.function import FunctionClass
+from sympy import And, Basic, Eq, Expr, Implies, Indexed, Lambda, Symbol, Tuple, sympify
+from sympy.core.function import AppliedUndef, FunctionClass
 from sympy.logic.boolalg import Boolean
 
 from theorems.proof.statements import MalformedClaim, check_expressions, check_statements
@@ -23,6 +23,11 @@ def _freeze_mapping(step: Any, name: str) -> None:
     if not isinstance(mapping, Mapping) or any(isinstance(value, str) for value in mapping.values()):
         raise MalformedClaim(f'in "{step.title}": {name} must map symbols and functions to expressions and functions')
     values = {key: value if isinstance(value, FunctionClass) else sympify(value) for key, value in mapping.items()}
+    for key, value in values.items():
+        if not isinstance(value, Basic | FunctionClass):
+            raise MalformedClaim(
+                f'in "{step.title}": {name} must put an expression or a function for {key}, not {value}'
+            )
     check_expressions(step.title, [value for value in values.values() if isinstance(value, Basic)])
     object.__setattr__(step, name, values)
 
@@ -34,13 +39,15 @@ def _freeze_range(step: "Apply | Cited") -> None:
         raise MalformedClaim(f'in "{step.title}": every must list symbols or vectors, each once, not {step.every!r}')
 
 
-def _freeze_where(step: "Apply | Cited") -> None:
-    _freeze_mapping(step, "where")
-    for key, value in step.where.items():
-        if not isinstance(value, Basic | FunctionClass):
-            raise MalformedClaim(
-                f'in "{step.title}": where must put an expression or a function for {key}, not {value}'
-            )
+def _check_single_values(theorem: "Theorem") -> None:
+    """A hint for one value, such as x(0), is an equation."""
+    for key, value in theorem.model.items():
+        if isinstance(key, AppliedUndef | Indexed):
+            if not isinstance(value, Expr) or isinstance(value, Lambda):
+                raise MalformedClaim(
+                    f'in "{theorem.title}": model must put a number or a vector for {key}, not {value}'
+                )
+            check_statements(theorem.title, [Eq(key, value, evaluate=False)])
 
 
 @dataclass(frozen=True)
@@ -63,6 +70,7 @@ class Theorem:
         _freeze(self, "assume", "show")
         check_statements(self.title, [*self.assume, *self.show])
         _freeze_mapping(self, "model")
+        _check_single_values(self)
         if not self.show:
             raise MalformedClaim(f'in "{self.title}": show is empty, so there is nothing to derive')
 
@@ -120,7 +128,7 @@ class Apply(General):
         _freeze_range(self)
         if not isinstance(self.claim_id, str):
             raise MalformedClaim(f'in "{self.title}": the id of a claim must come second, not {self.claim_id!r:.60}')
-        _freeze_where(self)
+        _freeze_mapping(self, "where")
 
 
 @dataclass(frozen=True)
@@ -141,7 +149,7 @@ class Cited(General):
     def __post_init__(self) -> None:
         _freeze_range(self)
         check_statements(self.title, [] if self.statement is None else [self.statement])
-        _freeze_where(self)
+        _freeze_mapping(self, "where")
         if not isinstance(self.source, str):
             raise MalformedClaim(f'in "{self.title}": source must be text, not {self.source!r}')
         if self.statement is not None and not self.where and (self.every or self.when):

@@ -44,6 +44,7 @@ from theorems import (
     vectors,
     volume,
 )
+from theorems.proof.statements import MalformedClaim
 
 L, mu, eta, D = symbols("L mu eta D", positive=True)
 i, j, k, n = symbols("i j k n", integer=True)
@@ -179,6 +180,25 @@ def test_a_family_of_measures_and_the_dimension_can_be_hinted():
 
 def test_a_hint_that_breaks_an_assumption_refutes_nothing():
     assert counterexample([always(h(k) <= 0)], h(3) <= 0, {h: 1}, effort=0) is None
+
+
+@pytest.mark.parametrize(
+    ("hint", "message"),
+    [
+        ({u: [1, 0]}, "must put an expression or a function for u"),
+        ({x(0): 1}, "1 is not a vector"),
+        ({h(0): unit_vector()}, r"h\(0\) is not a vector"),
+        ({h(0): Abs}, "must put a number or a vector"),
+    ],
+)
+def test_a_hint_of_the_wrong_kind_is_refused(hint, message):
+    with pytest.raises(MalformedClaim, match=message):
+        Theorem([], norm(u - x(0)) >= h(0), model=hint)
+
+
+def test_a_hint_with_too_few_arguments_is_explained():
+    found = verdict_on(Theorem([h(c, t) > 0], h(c, t) >= 0, model={h: Abs}))
+    assert found.detail == "h is a function of 2 argument(s), and cannot stand for Abs."
 
 
 def test_a_unit_vector_means_nothing_outside_a_hint():

@@ -118,6 +118,9 @@ claims = [
     # The integrand has no value on a null set.
     claim("true-direction-is-integrable", [probability(P), Eq(mass_at_zero, 0)], integrable(u / norm(u), u, P)),
     claim("true-logarithm-is-integrable", [euclidean(1)], integrable(log(norm(u)) * exp(-(norm(u) ** 2)), u, volume)),
+    # The function that is put in takes another number of arguments.
+    claim("true-too-many-arguments", [r > 0], r >= 0, Cited("Squares", a(c, r) ** 2 >= 0).at({a: exp})),
+    claim("true-too-few-arguments", [r > 0], r >= 0, Cited("Squares", a(c) ** 2 >= 0).at({a: besselj})),
     # These mean nothing, or nothing that the kernel can say.
     claim("gradient-of-a-vector", [], Eq(gradient(Lambda(u, 2 * u), v), v)),
     claim("exponential-of-a-vector", [], Eq(integral(exp(u), u, P), 0)),
