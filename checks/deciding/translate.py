@@ -687,6 +687,8 @@ def _plain(condition: Term) -> Term:
     """The condition of a piece, in which every comparison must be defined, without implications."""
     if condition.op == "every":
         raise OutOfReach("the condition of a piece or of an indicator speaks of all values, or of some")
+    if condition.op == "tends":
+        raise OutOfReach("the condition of a piece or of an indicator says that something is integrable")
     if condition.op == "implies":
         return node("or", node("not", _plain(condition.args[0])), _plain(condition.args[1]))
     return node(condition.op, *map(_plain, condition.args)) if condition.op in ("and", "or", "not") else condition

@@ -5,10 +5,11 @@ and others mean t/2, so neither is guessed.
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from traceback import walk_stack
 from typing import Any
 
 import sympy as sp
-from sympy.concrete.expr_with_limits import ExprWithLimits
+from sympy.concrete.expr_with_limits import ExprWithLimits, _common_new
 
 from checks.verifying.typed_calls import Origin, ordinarily, origin
 from theorems.proof.statements import MalformedClaim
@@ -68,13 +69,19 @@ def _moves_other_entries(binder: Any, old: Any, new: Any) -> bool:
 
 def _guarded_xreplace(replace: Callable[..., Any]) -> Callable[..., Any]:
     def guarded(binder: Any, rule: Mapping[Any, Any]) -> Any:
-        if origin() is not Origin.COMPUTED and binder not in rule:
+        if origin() is not Origin.COMPUTED and binder not in rule and not _is_unmasking(rule):
             if isinstance(binder, sp.Limit) and _changes_the_approach(binder, x := binder.args[1], rule.get(x, x)):
                 rule = {old: new for old, new in rule.items() if old != x}
             _refuse_capture(binder, rule, renames=True)
         return replace(binder, rule)
 
     return guarded
+
+
+def _is_unmasking(rule: Mapping[Any, Any]) -> bool:
+    """As it makes a sum, SymPy hides some cases behind dummies, and then puts them back where they were."""
+    are_masks = all(isinstance(old, sp.Dummy) and isinstance(new, sp.Piecewise) for old, new in rule.items())
+    return are_masks and any(frame.f_code is _common_new.__code__ for frame, _ in walk_stack(None))
 
 
 def _guarded_replace(replace: Callable[..., Any], binders: tuple[type, ...]) -> Callable[..., Any]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from sympy import Basic, Expr, Lambda, Symbol, Tuple, symbols, sympify
+from sympy import Basic, Expr, Lambda, Piecewise, Symbol, Tuple, symbols, sympify
 from sympy.core.function import Application, FunctionClass, UndefinedFunction
 from sympy.logic.boolalg import Boolean
 
@@ -45,7 +45,17 @@ class Specialised:
     values: tuple[Basic, ...]
 
 
-class Binder(Basic):  # type: ignore[misc]
+class Sealed(Basic):  # type: ignore[misc]
+    """An expression that binds a symbol, and so must keep the cases inside it.
+
+    A `Sum` moves each `Piecewise` that it is told of to the top of its terms, which would free the bound symbol.
+    """
+
+    def has(self, *patterns: Any) -> bool:
+        return patterns != (Piecewise,) and bool(super().has(*patterns))
+
+
+class Binder(Sealed):
     """An expression with bound symbols, which a substitution neither replaces nor captures."""
 
     @property
@@ -153,7 +163,7 @@ def predicates(names: str) -> Any:
     return symbols(names, cls=predicate)
 
 
-class Property(Statement, General):
+class Property(Sealed, Statement, General):
     """A statement with a name, which stands for its `definition` with these arguments for the `parameters`.
 
     A parameter is a symbol, a vector, a measure, or a call such as f(x), for a function like that.

@@ -5,7 +5,7 @@ from typing import Any
 from sympy import Add, Basic, Expr, Mul, Piecewise, Sum, Symbol, symbols, sympify
 from sympy.core.function import AppliedUndef, UndefinedFunction
 
-from theorems.symbolic.logic import Statement, as_lambda, briefly
+from theorems.symbolic.logic import Sealed, Statement, as_lambda, briefly
 
 
 class NotAVector(ValueError):
@@ -30,7 +30,7 @@ class VectorValued(Expr):  # type: ignore[misc]
         return True
 
 
-class Gradient(VectorValued):
+class Gradient(Sealed, VectorValued):
     """Of a `Lambda` of one vector, at a point."""
 
     def _sympystr(self, printer: Any) -> str:
