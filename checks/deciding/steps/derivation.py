@@ -14,7 +14,7 @@ from checks.deciding.steps.advice import A_STRONGER_STATEMENT, advice, failing_s
 from checks.deciding.steps.satisfiability import doubt_about, refutation
 from checks.deciding.steps.second_opinion import crosschecked
 from checks.deciding.steps.setting import Setting
-from checks.deciding.steps.wording import about_one_value, stray_arguments, warnings
+from checks.deciding.steps.wording import about_one_value, doubtful_arguments, warnings
 from checks.deciding.substitution import Slip
 from checks.deciding.theory import Known, Theory, quantified_form
 from checks.deciding.translate import BARE_TRUTH_VALUE, General
@@ -65,9 +65,9 @@ def decide_quantified(step: ForAll | Exists | Induction) -> Verdict:
     if theory.translation.has_truth_values:
         return undecided(BARE_TRUTH_VALUE)
     index = theory.goals[0].variables[0] if isinstance(step, Induction) else None
-    verdict, stray = _theorem(theory, index), stray_arguments(theory.assumptions, theory.goals[0].statement)
-    if verdict.status == Status.REFUTED and stray:
-        return undecided(about_one_value(stray[0], theory.assumptions, theory.goals[0].statement, theory.translation))
+    verdict, conclusion = _theorem(theory, index), theory.goals[0].statement
+    if verdict.status == Status.REFUTED and (doubtful := doubtful_arguments(theory.assumptions, conclusion)):
+        return undecided(about_one_value(doubtful[0], theory.assumptions, conclusion, theory.translation))
     return replace(verdict, from_assumptions=())
 
 

@@ -12,18 +12,18 @@ from checks.deciding.outline import methods, outline
 from checks.deciding.prove.prover import Prover
 from checks.deciding.refute.countermodels import counter_model
 from checks.deciding.refute.witnesses import Witness, Witnesses, example
-from checks.deciding.shapes import has, has_unknowns, operator_of, variables_in
+from checks.deciding.shapes import has, has_unknowns, operator_of
 from checks.deciding.steps.advice import advice, tightest_point
 from checks.deciding.steps.closed_forms import assuming, unproved_closed_forms
 from checks.deciding.steps.satisfiability import counter_model_verdict
-from checks.deciding.steps.wording import about_one_value, fault_in, in_words, stray_arguments, warnings
+from checks.deciding.steps.wording import about_one_value, doubtful_arguments, fault_in, in_words, warnings
 from checks.deciding.suggestions import Suggestion
 from checks.deciding.translate import BARE_TRUTH_VALUE, Translation, name_of
 from checks.deciding.verdicts import certified, tested, undecided
 from checks.kernel.checking import Proof, Statement, proves
 from checks.kernel.formulas import FALSE, all_of, is_finite_range
 from checks.kernel.meaning import defined
-from checks.kernel.terms import INFINITE, Term, bind, node, parts
+from checks.kernel.terms import INFINITE, Term, bind, node
 from checks.results.verification import Status, Verdict
 from theorems import Exists, ForAll
 
@@ -67,17 +67,8 @@ def question_of(statement: Boolean, given: Sequence[Boolean]) -> Question | None
         premise, conclusion = conclusion.args
         typed.append(premise)
     stated = Statement((*presumptions(translation, conclusion), *typed), conclusion)
-    doubtful = _doubtful(typed, conclusion)
+    doubtful = doubtful_arguments(typed, conclusion)
     return Question(stated, translation, tuple(typed), not (doubtful or translation.has_truth_values), doubtful)
-
-
-def _doubtful(typed: Sequence[Term], conclusion: Term) -> tuple[Term, ...]:
-    """The symbols in the hypotheses' arguments, unless the conclusion is about the very values that they speak of."""
-    if stray := stray_arguments(typed, conclusion):
-        return tuple(stray)
-    spoken_of = {part for part in parts(*typed) if part.op == "call"}
-    functions = {part.data.base for part in parts(conclusion) if part.op == "call" and part not in spoken_of}
-    return tuple(variables_in(*(call for call in spoken_of if call.data.base in functions)))
 
 
 def _under_both_readings(question: Question) -> Verdict | None:

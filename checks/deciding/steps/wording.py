@@ -1,6 +1,6 @@
 """Witnesses and warnings in a user's own names."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 import sympy as sp
@@ -22,12 +22,15 @@ from checks.kernel.models import Formula, Measure, Model, Recursion
 from checks.kernel.rules import Sequent
 from checks.kernel.table import absolute
 from checks.kernel.terms import (
+    AT_A_POINT,
+    BINDERS,
     FORMULA,
     INFINITE,
     INTEGER,
     UNDEFINED,
     VECTOR,
     Term,
+    Unknown,
     node,
     opened,
     parts,
@@ -179,10 +182,39 @@ def _shown(part: Term, translation: Translation) -> str:
     return "A value" if part is UNDEFINED else sp.sstr(Expressions(translation).of(part), order="none")
 
 
+def _bound_functions(*terms: Term) -> set[Unknown]:
+    """Those that are taken at a bound variable."""
+    return {part.data.base for part in parts(*terms) if part.op == "call" and part.loose}
+
+
+def _places(hypotheses: Sequence[Term]) -> Iterator[tuple[Unknown, Term]]:
+    """Each function or array with each place at which the hypotheses take it, or a derivative of it."""
+    for part in parts(*hypotheses):
+        if part.op == "call":
+            yield from ((part.data.base, place) for place in part.args)
+        elif part.op in AT_A_POINT:
+            yield from ((function, part.args[1]) for function in _bound_functions(part.args[0]))
+
+
 def stray_arguments(hypotheses: Sequence[Term], *others: Term) -> list[Term]:
     """The symbols at which the hypotheses take a function or an array, and that none of the other terms holds."""
-    calls = (part for part in parts(*hypotheses) if part.op == "call")
-    return [x for x in variables_in(*calls) if all(x not in other.free for other in others)]
+    symbols = variables_in(*(place for _, place in _places(hypotheses)))
+    return [x for x in symbols if all(x not in other.free for other in others)]
+
+
+def doubtful_arguments(hypotheses: Sequence[Term], conclusion: Term) -> tuple[Term, ...]:
+    """The stray symbols, and the arguments of each function whose values the conclusion takes beyond the hypotheses'.
+
+    The likeliest to be meant for all values comes first.
+    """
+    spoken_of = set(parts(*hypotheses))
+    beyond = {part.data.base for part in parts(conclusion) if part.op == "call" and part not in spoken_of}
+    # Under two binders, calls that look alike are of different values.
+    beyond |= _bound_functions(*(x for x in outer_parts(conclusion) if x.op in BINDERS and x not in spoken_of))
+    beyond -= _bound_functions(*(part for part in spoken_of if part.op == "every"))
+    symbols = variables_in(*(place for function, place in _places(hypotheses) if function in beyond))
+    stray = stray_arguments(hypotheses, conclusion)
+    return tuple(sorted(dict.fromkeys((*stray, *symbols)), key=lambda x: x not in symbols))
 
 
 def about_one_value(symbol: Term, hypotheses: Sequence[Term], conclusion: Term, translation: Translation) -> str:

@@ -5,7 +5,7 @@ import time
 from fractions import Fraction
 
 import pytest
-from sympy import And, E, Eq, Function, IndexedBase, Integral, Sum, gamma, log, pi, sin, sqrt, symbols
+from sympy import Abs, And, Derivative, E, Eq, Function, IndexedBase, Integral, Sum, gamma, log, pi, sin, sqrt, symbols
 
 from checks.deciding.budget import attempt, patience
 from checks.deciding.prove import prover
@@ -15,7 +15,7 @@ from theorems import Claim, Every, ForAll, Have, Induction, Theorem
 
 x, y = symbols("x y", real=True)
 i, k, n = symbols("i k n", integer=True)
-h = Function("h")
+g, h = Function("g"), Function("h")
 a = IndexedBase("a")
 STIRLING = gamma(x + 1) >= sqrt(2 * pi * x) * (x / E) ** x
 ALTERNATING = [Eq(h(1), 0), Eq(h(k + 1), -h(k))]
@@ -94,8 +94,31 @@ def test_a_recursion_at_one_index_is_not_held_against_the_author():
 
 
 @pytest.mark.parametrize(
+    ("step", "symbol"),
+    [
+        (ForAll("lemma", h(1) >= h(0), [Derivative(h(x), x) >= 0]), "x"),
+        (ForAll("lemma", (x + 1) * h(x + 1) >= x * h(x), [Derivative(x * h(x), x) >= 0]), "x"),
+        (Induction("lemma", h(k) >= h(0), on=k, start=0, given=[Derivative(h(x), x) >= 0]), "x"),
+        (ForAll("lemma", Abs(h(x + 1) - h(0)) <= Abs(x + 1), [Abs(h(x) - h(y)) <= Abs(x - y)]), "y"),
+        (ForAll("lemma", h(k + 2) <= h(k), [h(k + 1) <= h(k), g(y) >= 0]), "k"),
+        (ForAll("lemma", h(k + 2) <= h(k), [h(k + 1) <= h(k), Every(i, g(i) >= 0)]), "k"),
+        (ForAll("lemma", a[k] <= Sum(a[i], (i, k, k + 1)), [a[k] >= 0, Sum(a[i], (i, 1, 2)) >= 0]), "k"),
+    ],
+    ids=["slope", "slope of a product", "induction", "two symbols", "a stray one", "beside an Every", "another sum"],
+)
+def test_what_is_true_of_a_hypothesis_at_all_values_is_not_refuted(hurried, step, symbol):
+    assert f"speaks of one value of {symbol}," in undecided(step)
+
+
+@pytest.mark.parametrize(
     ("statement", "given"),
-    [(x < y, [h(x) < h(y)]), (h(k + 2) < h(k), [h(k + 1) <= h(k)]), (Sum(a[i], (i, 1, 3)) <= 2, [a[i] <= 1])],
+    [
+        (x < y, [h(x) < h(y)]),
+        (h(k + 2) < h(k), [h(k + 1) <= h(k)]),
+        (Sum(a[i], (i, 1, 3)) <= 2, [a[i] <= 1]),
+        (h(1) > h(0), [Derivative(h(x), x) >= 0]),
+        (h(x) < h(0), [Every(y, h(y) >= h(x))]),
+    ],
 )
 def test_what_is_false_under_either_reading_is_refuted(statement, given):
     assert decide(ForAll("lemma", statement, given)).status == "refuted"
