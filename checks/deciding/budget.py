@@ -46,6 +46,7 @@ class _Spent(BaseException):
 _budgets: list[_Budget] = []
 _interrupting = threading.Lock()
 _patience = ContextVar("patience", default=1.0)
+_overruns = ContextVar("overruns", default=0)
 
 
 def attempt(seconds: float, work: Callable[[], Result], *, unless: tuple[type[Exception], ...] = ()) -> Result | None:
@@ -53,18 +54,24 @@ def attempt(seconds: float, work: Callable[[], Result], *, unless: tuple[type[Ex
 
     Any other exception is a bug or a refusal, and propagates.
     """
-    seconds *= _patience.get() if seconds >= _A_LONG_SEARCH else 1
+    is_long = seconds >= _A_LONG_SEARCH
+    seconds *= _patience.get() if is_long else 1
     try:
         if not _is_on_main_thread():
             return work()
         if _budgets:
-            return _within(seconds, work)
+            return _within(seconds, work, is_long=is_long)
         with _watching():
-            return _within(seconds, work)
+            return _within(seconds, work, is_long=is_long)
     except Exception as error:
         if isinstance(error, unless) or _is_a_librarys_failure(error):
             return None
         raise
+
+
+def overruns() -> int:
+    """How many long searches have been cut short so far. More patience would have let them go on."""
+    return _overruns.get()
 
 
 @contextmanager
@@ -106,7 +113,7 @@ def _is_on_main_thread() -> bool:
     return threading.current_thread() is threading.main_thread()
 
 
-def _within(seconds: float, work: Callable[[], Result]) -> Result | None:
+def _within(seconds: float, work: Callable[[], Result], *, is_long: bool) -> Result | None:
     depth, deadline = len(_budgets), time.process_time() + seconds
     budget = _Budget(min(deadline, _budgets[-1].deadline) if depth else deadline)
     try:
@@ -123,6 +130,7 @@ def _within(seconds: float, work: Callable[[], Result]) -> Result | None:
             raise
     if depth and _budgets[-1].is_spent and not _budgets[-1].interrupters:
         raise _Spent
+    _overruns.set(overruns() + is_long)
     return None
 
 

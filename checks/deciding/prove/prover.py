@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from checks.deciding.budget import attempt
+from checks.deciding.budget import attempt, overruns
 from checks.deciding.prove.direct import direct
 from checks.deciding.prove.operators import working_out
 from checks.deciding.prove.plans import DIRECT, EASY, OPEN, Gap, Plan, Plans, Step, Stuck
@@ -93,8 +93,7 @@ class Prover:
         self._failed_to: dict[Sequent, int] = {}
         self._plans: dict[tuple[Sequent, _Tactic], tuple[list[Plan], Plans]] = {}
         self._reduces_to: dict[Sequent, list[Sequent]] = {}
-        self.out_of_time: set[Sequent] = set()
-        """Those whose last search was stopped with plans still untried."""
+        self._earlier_overruns = overruns()
         self.workings = working_out.Workings(self.completed)
         self._operators = _Tactic(self.workings.of_the_goal, cost=0, decisive=True)
 
@@ -104,16 +103,18 @@ class Prover:
 
         def search() -> Proof | None:
             depths = range(DEEPEST + 1 if effort else 1)
-            found = next(filter(None, (self.completed(sequent, plan, each, is_forced=True) for each in depths)), None)
-            self.out_of_time.discard(sequent)
-            return found
+            return next(filter(None, (self.completed(sequent, plan, each, is_forced=True) for each in depths)), None)
 
-        self.out_of_time.add(sequent)
         found = attempt(SECONDS_FOR_TACTICS, search, unless=(RecursionError,))
         if found is None and effort and is_free:
             patiently = partial(self.completed, sequent, logic.patiently(SECONDS_FOR_Z3_ALONE))
             return attempt(2 * SECONDS_FOR_Z3_ALONE, patiently, unless=(RecursionError,))
         return found
+
+    @property
+    def ran_out_of_time(self) -> bool:
+        """Whether a long search, for a proof or a counterexample, has been cut short since this prover was made."""
+        return overruns() > self._earlier_overruns
 
     def remaining(self, sequent: Sequent) -> Sequent:
         """The smallest unproved part to which a failed search brought the sequent without loss."""

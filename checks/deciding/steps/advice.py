@@ -15,7 +15,7 @@ from checks.deciding.term_text import Writer
 from checks.deciding.translate import Translation
 from checks.kernel.checking import Statement
 from checks.kernel.evaluation import PRECISIONS, Unsure
-from checks.kernel.formulas import TESTS, folded, is_finite_range
+from checks.kernel.formulas import FALSE, TESTS, folded, is_finite_range
 from checks.kernel.models import Model
 from checks.kernel.rules import Sequent
 from checks.kernel.terms import BINDERS, INTEGER, REAL, OutOfReach, Term, instance, replaced
@@ -38,7 +38,7 @@ def advice(sequent: Sequent, prover: Prover, observation: str = "", suggestion: 
     where = f", where {' and '.join(map(writer.text, cases[-MOST_CONDITIONS:]))}" if cases else ""
     time = (
         "The search ran out of time, so a longer --timeout may help."
-        if sequent in prover.out_of_time
+        if prover.ran_out_of_time
         else "The search ran out of methods, so more time will not help."
     )
     sentences = (f"Left to prove: {writer.text(left.goal)}{where}.", observation, time)
@@ -47,7 +47,7 @@ def advice(sequent: Sequent, prover: Prover, observation: str = "", suggestion: 
 
 def _is_a_case(hypothesis: Term, goal: Term) -> bool:
     is_plain = hypothesis.op in TESTS and is_elementary(hypothesis)
-    return is_plain and bool(hypothesis.free) and hypothesis.free <= goal.free
+    return is_plain and bool(hypothesis.free) and (goal is FALSE or hypothesis.free <= goal.free)
 
 
 def _suggestion(left: Sequent, writer: Writer) -> str:
@@ -83,9 +83,13 @@ def tightest_point(statement: Statement, witnesses: Witnesses, translation: Tran
     margin = attempt(SECONDS, partial(_margin, conclusion, model), unless=(OutOfReach,))
     if margin is None:
         return ""
+    place = _place(model, translation)
+    if margin < 0 or (margin and conclusion.op == "="):
+        where = f" at {place}" if place else ""
+        return f"It seems to fail by {abs(margin):.3g}{where}, but that was not confirmed as a counterexample."
     if conclusion.op == "=":
         return "The two sides agreed wherever the search could compare them."
-    if place := _place(model, translation):
+    if place:
         return f"The tightest point seen was {place}, with a margin of {margin:.3g}."
     return f"Its margin is {margin:.3g}."
 

@@ -190,7 +190,9 @@ def _obstacle(question: Question, prover: Prover) -> str:
     )
     has_values = sequent.to_show(all_of(*map(defined, sides)))
     if not prover.proof(has_values, effort=0):
-        is_a_condition = prover.remaining(has_values).goal.op != "tends"
+        # No hypothesis reaches the index of a sum, or any other bound variable.
+        left = prover.remaining(has_values).goal
+        is_a_condition = left.op != "tends" and left.free <= has_values.goal.free
         return f"{_UNDEFINED} {advice(has_values, prover, suggestion='adding that to `given`' * is_a_condition)}"
     if question.doubtful:
         return about_one_value(question.doubtful[0], question.typed, conclusion, question.translation)

@@ -5,10 +5,28 @@ import time
 from fractions import Fraction
 
 import pytest
-from sympy import Abs, And, Derivative, E, Eq, Function, IndexedBase, Integral, Sum, gamma, log, pi, sin, sqrt, symbols
+from sympy import (
+    Abs,
+    And,
+    Derivative,
+    E,
+    Eq,
+    Function,
+    IndexedBase,
+    Integral,
+    Sum,
+    gamma,
+    log,
+    oo,
+    pi,
+    sin,
+    sqrt,
+    symbols,
+)
 
 from checks.deciding.budget import attempt, patience
 from checks.deciding.prove import prover
+from checks.deciding.refute import witnesses
 from checks.deciding.steps import decide
 from checks.deciding.steps.setting import Setting
 from theorems import Claim, Every, ForAll, Have, Induction, Theorem
@@ -33,8 +51,9 @@ def undecided(step):
     return verdict.detail
 
 
-def test_only_the_part_that_is_left_is_shown(hurried):
-    detail = undecided(ForAll("lemma", And(log(x) <= x, STIRLING), given=[x > 0]))
+def test_only_the_part_that_is_left_is_shown():
+    with patience(0.1):
+        detail = undecided(ForAll("lemma", And(log(x) <= x, STIRLING), given=[x > 0]))
     left = re.search(r"Left to prove: (.*?)\. The", detail)[1]
     assert "Γ(x + 1)" in left
     assert "log" not in left
@@ -55,6 +74,30 @@ def test_a_search_that_has_ended_does_not_ask_for_time():
     assert "Left to prove: 0 ≤ n." in detail
     assert "more time will not help" in detail
     assert "Try adding that to `given`" in detail
+
+
+def test_a_search_for_a_counterexample_that_was_cut_short_asks_for_time(monkeypatch):
+    def endless(_):
+        while True:
+            pass
+
+    monkeypatch.setattr(witnesses, "_short_search", endless)
+    with patience(0.1):
+        assert "a longer --timeout may help" in undecided(ForAll("lemma", Sum(h(i) ** 2, (i, 1, n)) >= 0))
+
+
+def test_a_condition_on_the_index_of_a_sum_is_not_offered_as_a_hypothesis():
+    detail = undecided(ForAll("lemma", Sum(sqrt(3000 - i) / i**4, (i, 1, oo)) <= x**2 + 100))
+    assert "Left to prove: 0 ≤ 3000 − i" in detail
+    assert "adding that to `given`" not in detail
+
+
+@pytest.mark.parametrize("statement", [Eq(x, 0), x <= 0])
+def test_a_failure_that_was_seen_but_not_confirmed_is_shown(hurried, statement):
+    detail = undecided(ForAll("lemma", statement, given=[Sum(x * sin(i) / i, (i, 1, oo)) >= 0]))
+    margin, place = re.search(r"seems to fail by (\S+) at x = ([-\d/]+),", detail).groups()
+    assert float(margin) == pytest.approx(abs(Fraction(place)), rel=0.01)
+    assert "agreed" not in detail
 
 
 def test_an_integral_that_was_not_shown_to_converge_is_named(hurried):
