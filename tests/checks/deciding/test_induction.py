@@ -102,5 +102,5 @@ def test_the_same_advice_for_a_sum():
     count, place = Symbol("n", integer=True, positive=True), Symbol("i", integer=True)
     term = Function("f")(place)
     bound = Sum(term, (place, 1, count)) <= count
-    assert "Every(i, A[i] >= 0)" in decide(ForAll("A sum", bound, given=[term <= 1])).detail
+    assert "Every(i, f(i) <= 1, " in decide(ForAll("A sum", bound, given=[term <= 1])).detail
     assert decide(ForAll("A sum", bound, given=[Every(place, term <= 1)])).status == "verified"
