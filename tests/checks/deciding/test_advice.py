@@ -5,17 +5,35 @@ import time
 from fractions import Fraction
 
 import pytest
-from sympy import And, E, Eq, Function, IndexedBase, Integral, Sum, gamma, log, pi, sin, sqrt, symbols
+from sympy import (
+    Abs,
+    And,
+    Derivative,
+    E,
+    Eq,
+    Function,
+    IndexedBase,
+    Integral,
+    Sum,
+    gamma,
+    log,
+    oo,
+    pi,
+    sin,
+    sqrt,
+    symbols,
+)
 
 from checks.deciding.budget import attempt, patience
 from checks.deciding.prove import prover
+from checks.deciding.refute import witnesses
 from checks.deciding.steps import decide
 from checks.deciding.steps.setting import Setting
 from theorems import Claim, Every, ForAll, Have, Induction, Theorem
 
 x, y = symbols("x y", real=True)
 i, k, n = symbols("i k n", integer=True)
-h = Function("h")
+g, h = Function("g"), Function("h")
 a = IndexedBase("a")
 STIRLING = gamma(x + 1) >= sqrt(2 * pi * x) * (x / E) ** x
 ALTERNATING = [Eq(h(1), 0), Eq(h(k + 1), -h(k))]
@@ -33,8 +51,9 @@ def undecided(step):
     return verdict.detail
 
 
-def test_only_the_part_that_is_left_is_shown(hurried):
-    detail = undecided(ForAll("lemma", And(log(x) <= x, STIRLING), given=[x > 0]))
+def test_only_the_part_that_is_left_is_shown():
+    with patience(0.1):
+        detail = undecided(ForAll("lemma", And(log(x) <= x, STIRLING), given=[x > 0]))
     left = re.search(r"Left to prove: (.*?)\. The", detail)[1]
     assert "Γ(x + 1)" in left
     assert "log" not in left
@@ -55,6 +74,30 @@ def test_a_search_that_has_ended_does_not_ask_for_time():
     assert "Left to prove: 0 ≤ n." in detail
     assert "more time will not help" in detail
     assert "Try adding that to `given`" in detail
+
+
+def test_a_search_for_a_counterexample_that_was_cut_short_asks_for_time(monkeypatch):
+    def endless(_):
+        while True:
+            pass
+
+    monkeypatch.setattr(witnesses, "_short_search", endless)
+    with patience(0.1):
+        assert "a longer --timeout may help" in undecided(ForAll("lemma", Sum(h(i) ** 2, (i, 1, n)) >= 0))
+
+
+def test_a_condition_on_the_index_of_a_sum_is_not_offered_as_a_hypothesis():
+    detail = undecided(ForAll("lemma", Sum(sqrt(3000 - i) / i**4, (i, 1, oo)) <= x**2 + 100))
+    assert "Left to prove: 0 ≤ 3000 − i" in detail
+    assert "adding that to `given`" not in detail
+
+
+@pytest.mark.parametrize("statement", [Eq(x, 0), x <= 0])
+def test_a_failure_that_was_seen_but_not_confirmed_is_shown(hurried, statement):
+    detail = undecided(ForAll("lemma", statement, given=[Sum(x * sin(i) / i, (i, 1, oo)) >= 0]))
+    margin, place = re.search(r"seems to fail by (\S+) at x = ([-\d/]+),", detail).groups()
+    assert float(margin) == pytest.approx(abs(Fraction(place)), rel=0.01)
+    assert "agreed" not in detail
 
 
 def test_an_integral_that_was_not_shown_to_converge_is_named(hurried):
@@ -94,8 +137,31 @@ def test_a_recursion_at_one_index_is_not_held_against_the_author():
 
 
 @pytest.mark.parametrize(
+    ("step", "symbol"),
+    [
+        (ForAll("lemma", h(1) >= h(0), [Derivative(h(x), x) >= 0]), "x"),
+        (ForAll("lemma", (x + 1) * h(x + 1) >= x * h(x), [Derivative(x * h(x), x) >= 0]), "x"),
+        (Induction("lemma", h(k) >= h(0), on=k, start=0, given=[Derivative(h(x), x) >= 0]), "x"),
+        (ForAll("lemma", Abs(h(x + 1) - h(0)) <= Abs(x + 1), [Abs(h(x) - h(y)) <= Abs(x - y)]), "y"),
+        (ForAll("lemma", h(k + 2) <= h(k), [h(k + 1) <= h(k), g(y) >= 0]), "k"),
+        (ForAll("lemma", h(k + 2) <= h(k), [h(k + 1) <= h(k), Every(i, g(i) >= 0)]), "k"),
+        (ForAll("lemma", a[k] <= Sum(a[i], (i, k, k + 1)), [a[k] >= 0, Sum(a[i], (i, 1, 2)) >= 0]), "k"),
+    ],
+    ids=["slope", "slope of a product", "induction", "two symbols", "a stray one", "beside an Every", "another sum"],
+)
+def test_what_is_true_of_a_hypothesis_at_all_values_is_not_refuted(hurried, step, symbol):
+    assert f"speaks of one value of {symbol}," in undecided(step)
+
+
+@pytest.mark.parametrize(
     ("statement", "given"),
-    [(x < y, [h(x) < h(y)]), (h(k + 2) < h(k), [h(k + 1) <= h(k)]), (Sum(a[i], (i, 1, 3)) <= 2, [a[i] <= 1])],
+    [
+        (x < y, [h(x) < h(y)]),
+        (h(k + 2) < h(k), [h(k + 1) <= h(k)]),
+        (Sum(a[i], (i, 1, 3)) <= 2, [a[i] <= 1]),
+        (h(1) > h(0), [Derivative(h(x), x) >= 0]),
+        (h(x) < h(0), [Every(y, h(y) >= h(x))]),
+    ],
 )
 def test_what_is_false_under_either_reading_is_refuted(statement, given):
     assert decide(ForAll("lemma", statement, given)).status == "refuted"
