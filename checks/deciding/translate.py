@@ -493,10 +493,16 @@ class Translation:
         chosen = UNDEFINED
         for piece, value in reversed(list(zip(pieces.args, values, strict=True))):
             condition = piece.args[1]
-            chosen = (
-                value if condition is sp.true else node("if", _plain(self.statement(condition, scope)), value, chosen)
-            )
+            chosen = value if condition is sp.true else node("if", self._condition(condition, scope), value, chosen)
         return chosen
+
+    def _condition(self, condition: Any, scope: Scope) -> Term:
+        """A piece has no value where its condition has none, but a named property is false there."""
+        plain = _plain(self.statement(condition, scope))
+        for named in _properties(condition):
+            if defined(node("if", _plain(self.statement(named, scope)), ZERO, ZERO)) is not TRUE:
+                raise OutOfReach(f"a piece or an indicator depends on {named}, whose definition may lack a value")
+        return plain
 
     def _range(self, operator: Any, scope: Scope, count: int | None = None) -> Term:
         count = len(operator.limits) if count is None else count
@@ -681,6 +687,13 @@ def _connective(kind: type, args: list[Term]) -> Term:
     if kind is sp.ITE:
         return node("or", node("and", args[0], args[1]), node("and", negated(args[0]), args[2]))
     raise OutOfReach(f"nothing is known of {kind.__name__}")
+
+
+def _properties(condition: Any) -> list[Property]:
+    """The named properties that its connectives join."""
+    if isinstance(condition, boolalg.BooleanFunction):
+        return [named for part in condition.args for named in _properties(part)]
+    return [condition] if isinstance(condition, Property) else []
 
 
 def _plain(condition: Term) -> Term:

@@ -70,6 +70,9 @@ claims = [
     claim("instance-of-the-gradient-of-a-logarithm", [a(x) > 0, differentiable(a)], a(w) > 0, log_rule.at({v: x})),
     claim("logarithm-differentiable-at-a-point", [differentiable_at(Lambda(u, log(a(u))), v)], a(w) > 0),
     claim("barrier-smooth-on-a-set", [smooth_on(Lambda(u, -log(a(u))), 1, C), C(v)], a(w) > 0),
+    # A named property is false where its definition has no value: a = norm, and an infinite measure.
+    claim("kinks-are-null", [Eq(integral(indicator(~differentiable_at(a, u)), u, P), 0)], differentiable(a)),
+    claim("no-probability-is-finite", [Eq(indicator(~probability(P)), 1)], integrable(1, u, P)),
     # A function that is given by its name has no bound x for a substitution to find.
     claim("true-value-beside-a-gradient", [slope_is_v], slope_is_v.subs(a(x), c)),
     claim("true-gradient-at-another-point", [Eq(gradient(a, 2 * u), v)], slope_is_v.subs(x, 2 * u)),
