@@ -7,7 +7,7 @@ from typing import Any
 import sympy as sp
 
 from checks.errors import BadInput, did_you_mean
-from checks.formats.statement_text import StatementText, name_in_text
+from checks.formats.statement_text import StatementText, name_in_text, spelling_in_text
 from theorems import Claim, ForAll, Theorem
 from theorems.proof.statements import MalformedClaim
 from theorems.proof.steps import Step
@@ -40,7 +40,8 @@ def _statements(sources: Sequence[Any], integers: Iterable[Any]) -> list[Any]:
     texts = [each for each in parsed if isinstance(each, StatementText)]
     names = set().union(*(text.names for text in texts))
     made = _symbols_by_name(parsed, names, set().union(*(text.constants for text in texts)))
-    _refuse_lookalikes(names, made)
+    spellings = set().union(*(text.spellings for text in texts))
+    _refuse_lookalikes(spellings, (spelling_in_text(symbol.name) for symbol in made.values()))
     declared = {name_in_text(name) for each in integers for name in str(each).replace(",", " ").split()}
     for name in sorted(declared):
         if name in made and not made[name].is_integer:

@@ -18,6 +18,8 @@ _SIGNS = str.maketrans(
 _INVISIBLE = str.maketrans("", "", "\ufeff\u200b")
 # Other compatibility forms change the meaning: they make 11/2 of 1½, and e-x of e⁻ˣ.
 _ONLY_A_STYLE = ("<font>", "<wide>", "<small>", "<noBreak>")
+# Italic is how any variable is set, and the italic h is named after Planck. Bold or script often marks another one.
+_ORDINARY_TYPE = ("MATHEMATICAL ITALIC", "PLANCK CONSTANT", "FULLWIDTH")
 # Unicode has no raised slash, and this letter is what people use for one.
 _RAISED_SLASH = "ᐟ"
 
@@ -31,9 +33,11 @@ _RAISED_POINT = re.compile(rf"({_DIGITS})[·⋅](?!10\s*(?:\^|\*\*))([0-9]+)(?![
 _LIBRARY = re.compile(r"\b(?:math|np|numpy|torch)\.")
 
 
-def plain(text: str) -> str:
+def plain(text: str, *, keeps_typefaces: bool = False) -> str:
     """The same formula, with its fractions, superscripts, indices and signs written out."""
-    text = "".join(map(_unstyled, text.translate(_INVISIBLE)))
+    text = "".join(
+        each if keeps_typefaces and _has_a_typeface(each) else _unstyled(each) for each in text.translate(_INVISIBLE)
+    )
     # This ordinal sign is a raised o to Unicode, and a degree sign to those who have it on their keyboard.
     if "º" in text:
         raise BadInput("º may be a degree sign or a power: write an angle in radians, as in 30*pi/180")
@@ -52,6 +56,10 @@ def library_names(text: str) -> list[str]:
 
 def _normal(text: str) -> str:
     return unicodedata.normalize("NFKC", text)
+
+
+def _has_a_typeface(character: str) -> bool:
+    return character.isalpha() and not unicodedata.name(character, "").startswith(_ORDINARY_TYPE)
 
 
 def _unstyled(character: str) -> str:

@@ -28,6 +28,11 @@ def name_in_text(name: str) -> str:
     return plain(name).strip()
 
 
+def spelling_in_text(name: str) -> str:
+    """The name with the typefaces of its letters, so that ℓ and l are two spellings."""
+    return plain(name, keeps_typefaces=True).strip()
+
+
 class StatementText:
     """One statement, parsed. Its names get their symbols later, since several statements share them."""
 
@@ -35,13 +40,15 @@ class StatementText:
         if len(text) > LONGEST_FORMULA:
             raise BadInput(f"the statement has {len(text):,} characters, and the limit is {LONGEST_FORMULA:,}")
         _require_one_reading(text)
-        text = plain(text)
+        typed, text = text, plain(text)
         if signs := re.search(r"\+-|-\+", text):
             raise BadInput(f"{signs[0]} may mean either sign: write one sign, or join the two cases with `or`")
         self._tree = parse(text, _VOCABULARY)
         self.names: set[str] = set()
         self.constants: set[str] = set()
         self._note_names()
+        words = re.findall(STATEMENT_NAME, spelling_in_text(typed))
+        self.spellings = {word for word in words if name_in_text(word) in self.names}
 
     def _note_names(self) -> None:
         waiting: list[tuple[ast.AST, frozenset[str]]] = [(self._tree, frozenset())]

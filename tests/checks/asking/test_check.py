@@ -129,9 +129,20 @@ def test_the_example_notebook_runs_and_answers_as_its_text_says():
         ("x = +-1", ["x^2 = 1"], "either sign"),
         ("sin(30º) = 1/2", [], "degree sign"),
         ("ϵ/2 < ϵ", ["ε > 0"], "look alike"),
+        ("ℓ = l", [], "look alike"),
+        ("ℒ₁ > 0", ["L_1 > 0"], "look alike"),
+        ("𝐱 <= x", [], "look alike"),
+        ("ℓ > 0", [Symbol("l", real=True) > 0], "look alike"),
         ("\N{MICRO SIGN}^3 > 0", ["μ > 0"], "look alike"),
     ],
 )
 def test_keyboard_spellings_with_two_readings_are_refused(statement, given, complaint):
     with pytest.raises(ValueError, match=complaint):
         check(statement, given=given)
+
+
+@pytest.mark.parametrize(
+    ("statement", "given"), [("𝑒ˣ > 1 + 𝑥", "x > 0"), ("ℓ₁ > 0", "ℓ_1 > 1"), ("ℓ > 0", Symbol("ℓ", real=True) > 1)]
+)
+def test_an_italic_letter_or_one_typeface_throughout_is_one_name(statement, given):
+    assert check(statement, given=[given])
