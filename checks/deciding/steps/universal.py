@@ -1,8 +1,7 @@
 """Deciding ForAll and Exists."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
 
 from sympy.logic.boolalg import Boolean, Implies
 
@@ -10,20 +9,17 @@ from checks.crosschecking import falsification
 from checks.deciding.expressions import Expressions
 from checks.deciding.outline import methods, outline
 from checks.deciding.prove.prover import Prover
-from checks.deciding.refute.countermodels import counter_model
 from checks.deciding.refute.witnesses import Witness, Witnesses, example
-from checks.deciding.shapes import has, has_unknowns, operator_of
+from checks.deciding.shapes import has, operator_of
 from checks.deciding.steps.advice import advice, tightest_point
 from checks.deciding.steps.closed_forms import assuming, unproved_closed_forms
-from checks.deciding.steps.satisfiability import counter_model_verdict
 from checks.deciding.steps.wording import about_one_value, doubtful_arguments, fault_in, in_words, warnings
-from checks.deciding.suggestions import Suggestion
-from checks.deciding.translate import BARE_TRUTH_VALUE, Translation, name_of
+from checks.deciding.translate import BARE_TRUTH_VALUE, Translation
 from checks.deciding.verdicts import certified, tested, undecided
 from checks.kernel.checking import Proof, Statement, proves
 from checks.kernel.formulas import FALSE, all_of, is_finite_range
 from checks.kernel.meaning import defined
-from checks.kernel.terms import INFINITE, Term, bind, node
+from checks.kernel.terms import INFINITE, Term, node
 from checks.results.verification import Status, Verdict
 from theorems import Exists, ForAll
 
@@ -72,25 +68,12 @@ def question_of(statement: Boolean, given: Sequence[Boolean]) -> Question | None
 
 
 def _under_both_readings(question: Question) -> Verdict | None:
-    """A refutation that also stands if the hypotheses are meant for all values of the doubtful symbols."""
     if not question.doubtful or question.translation.has_truth_values:
         return None
-    ranges = [each for each in question.statement.given if not has_unknowns(each)]
-    general = []
-    for hypothesis in filter(has_unknowns, question.typed):
-        if indices := [x for x in question.doubtful if x in hypothesis.free]:
-            guards = (each for each in ranges if not each.free.isdisjoint(indices))
-            general.append(reduce(lambda inner, x: bind("every", x, inner), indices, _implication(guards, hypothesis)))
-    both = question.statement._replace(given=(*question.statement.given, *general))
-    found = counter_model(both, Suggestion(), effort=0) or counter_model(both, Suggestion(), effort=1)
-    names = " and ".join(map(name_of, question.doubtful))
-    return found and counter_model_verdict(
-        both, found, question.translation, f"at the witness, even if the hypotheses are meant for every {names}"
-    )
+    # The search for models brings SciPy, which most lemmas need not wait for.
+    from checks.deciding.steps.both_readings import refutation_under_both
 
-
-def _implication(premises: Iterable[Term], conclusion: Term) -> Term:
-    return node("implies", node("and", *premises), conclusion)
+    return refutation_under_both(question.statement, question.doubtful, question.translation)
 
 
 def decide_for_all(step: ForAll) -> Verdict:
