@@ -89,6 +89,14 @@ class Measure(Expr):  # type: ignore[misc]
     def __call__(self, *parameters: Any) -> "Measure":
         return Measure(*self.args, *(sympify(each, strict=True) for each in parameters))
 
+    def _eval_subs(self, old: Basic, new: Basic) -> Basic | None:
+        """What is put for P is put in P(k) too, as it is for a function."""
+        if not isinstance(old, Measure) or old.args != self.args[: len(old.args)]:
+            return None
+        if not isinstance(new, Measure | Lambda):
+            raise TypeError(f"{old} is a family in {self}: put another family or a Lambda for it, not simultaneously")
+        return new(*(each._subs(old, new) for each in self.args[len(old.args) :]))
+
     def _sympystr(self, printer: Any) -> str:
         return self.name + f"({', '.join(map(printer.doprint, self.args[1:]))})" * (len(self.args) > 1)
 

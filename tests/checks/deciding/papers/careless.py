@@ -33,7 +33,7 @@ real_k = Symbol("k", real=True)
 c, r, t = symbols("c r t", real=True)
 a = Function("a")
 u, v, w, x = vectors("u v w x")
-P = measures("P")
+P, Q = measures("P Q")
 C = predicates("C")
 mass_at_zero = integral(indicator(Eq(norm(u), 0)), u, P)
 wall = Piecewise((0, C(u)), (oo, True))
@@ -77,6 +77,9 @@ claims = [
     claim("true-value-beside-a-gradient", [slope_is_v], slope_is_v.subs(a(x), c)),
     claim("true-gradient-at-another-point", [Eq(gradient(a, 2 * u), v)], slope_is_v.subs(x, 2 * u)),
     claim("value-makes-a-function-constant", [Eq(a(x), c)], minimises(w, a).subs(a(x), c)),
+    # A substitution for a family of measures reaches its members.
+    claim("true-another-family", [probability(Q(k))], probability(P(k)).subs(P, Q)),
+    claim("family-keeps-its-mean", [integral(a(u), u, P(k)) <= 1], (integral(a(u), u, P(k)) <= 1).subs(P, Q)),
     claim("infinite-variance", [probability(P), Eq(integral(norm(u) ** 2, u, P), oo) | (c > 0)], c > 0),
     # The series converges, but the integral of the size is infinite.
     claim("infinitely-many-masses", [], integral(1, u, Sum((-1) ** k / k * dirac(k * v), (k, 1, oo))) < 0),
