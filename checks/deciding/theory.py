@@ -9,7 +9,6 @@ from typing import Any, Literal, NamedTuple
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
-from checks.deciding.derive.deriver import Deriver
 from checks.deciding.substitution import Slip, Substitution
 from checks.deciding.suggestions import Suggestion, suggestion
 from checks.deciding.translate import BARE_TRUTH_VALUE, General, Scope, Translation, require_finite_pieces
@@ -119,6 +118,9 @@ class Theory:
         """What is taken on trust is taken to be defined, so a gradient of log f would make f positive everywhere."""
         if domains is TRUE:
             return
+        # The deriver brings SciPy, which a plain lemma need not wait for.
+        from checks.deciding.derive.deriver import Deriver
+
         sequent = Sequent((), TRUE).to_show(domains, granted(node("and", *self.presumptions())), *self._plain)
         if (proof := Deriver().proof(sequent, effort=1)) is None:
             raise OutOfReach("what is assumed or cited has the gradient of a function that may lack a value somewhere")
