@@ -1,26 +1,22 @@
 """What a worker does: decide one step, or compute one figure."""
 
-import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from checks.deciding.budget import patience
 from checks.deciding.steps import decide
 from checks.deciding.steps.setting import Setting
 from checks.errors import BadInput
-from checks.results.figures import Curve, Plot
+from checks.results.figures import Plot
 from checks.results.verification import StepResult
 from checks.running import STEP_SECONDS
 from checks.verifying.describing import step_result
 from checks.verifying.fingerprints import fingerprint
 from checks.verifying.loading import Source, adopt, claims_in
 from checks.verifying.selection import Address, Part, subjects
-from theorems import Figure, Series
 
 
 @dataclass(frozen=True)
@@ -71,27 +67,11 @@ def load(addresses: Iterable[Address], sources: Mapping[Path, Source], shown: Ma
 
 def perform(task: Task) -> StepResult | Plot:
     if task.part == "figures":
-        return plot(task.subject, task.subject.series(np.random.default_rng(task.own_seed)))
+        # It brings NumPy, which a plain lemma need not wait for.
+        from checks.verifying.figures import computed_plot
+
+        return computed_plot(task.subject, task.own_seed)
     claim, lemmas = task.address.claim, {lemma.id: lemma.claim.theorem for lemma in task.lemmas}
     setting = Setting(claim, task.position if task.part == "steps" else len(claim.steps), task.doubtful, lemmas)
     with patience(max(task.timeout / STEP_SECONDS, 1)):
         return step_result(task.subject, decide(task.subject, task.own_seed, setting))
-
-
-def plot(figure: Figure, series: Iterable[Series], caption: str | None = None) -> Plot:
-    return Plot(
-        title=figure.title,
-        x_label=figure.x_label,
-        y_label=figure.y_label,
-        curves=tuple(map(_curve, series)),
-        caption=caption or figure.caption,
-        log_x=figure.log_x,
-        log_y=figure.log_y,
-    )
-
-
-def _curve(series: Series) -> Curve:
-    columns = np.broadcast_arrays(np.asarray(series.x, dtype=float), np.asarray(series.y, dtype=float))
-    points = [(x, y) for x, y in zip(*(column.ravel().tolist() for column in columns), strict=True) if math.isfinite(x)]
-    gaps = tuple(y if math.isfinite(y) else None for _, y in points)
-    return Curve(str(series.label), tuple(x for x, _ in points), gaps, series.style)

@@ -17,7 +17,7 @@ from checks.running.pool import Lost, NotPrepared, NotStarted, Workers
 from checks.verifying.describing import claim_result, step_result
 from checks.verifying.loading import source_of
 from checks.verifying.selection import DECIDED_PARTS, Address, Part, subjects, with_lemmas
-from checks.verifying.tasks import Task, fingerprints_in, load, perform, plot
+from checks.verifying.tasks import Task, fingerprints_in, load, perform
 from theorems import Apply
 from theorems.symbolic.logic import Specialised
 
@@ -116,6 +116,8 @@ def _relied_on(task: Task, outcome: StepResult) -> set[int]:
 
 def _in_place_of(task: Task, lost: Lost) -> object:
     if task.part == "figures":
+        from checks.verifying.figures import plot
+
         return plot(task.subject, [], f"This figure could not be computed. {lost.reason}")
     return step_result(task.subject, undecided(lost.reason))
 

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any
 
-import numpy as np
 from sympy import Basic, Dummy, Eq, Float, Id, Indexed, IndexedBase, Lambda, Ne, Rational, Symbol, srepr
 from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
@@ -66,7 +65,7 @@ def _blaming(title: str) -> Iterator[None]:
 
 
 def _check_is_statement(statement: object) -> None:
-    if isinstance(statement, bool | np.bool_):
+    if isinstance(statement, bool) or str(getattr(statement, "dtype", "")) == "bool":
         raise ValueError(
             f"got the Python bool {statement}. Python's == and != compare how expressions are written: "
             "write Eq(a, b) for a == b, and Ne(a, b) for a != b"

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-import numpy as np
-from numpy.typing import ArrayLike
 from sympy import Abs, Eq, Expr, Integer, Le, Or, Symbol, nan, oo, sympify
 from sympy.logic.boolalg import Boolean
 
@@ -14,7 +12,9 @@ from theorems.proof.rounding import computed
 from theorems.proof.statements import MalformedClaim, check_expressions, check_statements
 
 if TYPE_CHECKING:
+    import numpy as np
     from hypothesis.strategies import SearchStrategy
+    from numpy.typing import ArrayLike
 
 Instance: TypeAlias = Mapping[Any, Any]
 """A value for each symbol of a statement.
@@ -111,7 +111,7 @@ class Agrees:
     """
 
     title: str
-    implementation: Callable[..., ArrayLike]
+    implementation: "Callable[..., ArrayLike]"
     formula: Expr
     _: KW_ONLY
     over: Mapping[Any, "SearchStrategy[Any]"]
@@ -141,7 +141,7 @@ class Expectation(_Measured):
     """
 
     mean: Symbol
-    draw: Callable[[np.random.Generator, int], ArrayLike]
+    draw: "Callable[[np.random.Generator, int], ArrayLike]"
     between: tuple[float, float]
     draws: int
     resolution: float

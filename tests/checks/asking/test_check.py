@@ -87,7 +87,7 @@ def test_a_notebook_gets_mathml_in_which_text_stays_text():
 def test_a_script_needs_no_guard_and_no_large_library(tmp_path):
     program = (
         "import sys, shallowcheck; print(shallowcheck.check('x < x + 1').status, "
-        "{'hypothesis', 'scipy', 'matplotlib'} & set(sys.modules))"
+        "{'hypothesis', 'numpy', 'scipy', 'matplotlib'} & set(sys.modules))"
     )
     (tmp_path / "script.py").write_text(program)
     assert subprocess.check_output([sys.executable, "script.py"], cwd=tmp_path, text=True) == "verified set()\n"
