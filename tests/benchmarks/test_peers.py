@@ -1,5 +1,7 @@
 """Each kernel beside its peer, on the same inputs and one thread. The answers must agree; times are only reported."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -231,3 +233,15 @@ def test_help(benchmark, shallowcheck, tabulate):
     time = benchmark.stats["median"]
     row = {"command": "--help", "time": f"{time:.3g} s", "target": against(f"{HELP_SECONDS} s", time < HELP_SECONDS)}
     tabulate("median start-up time", row)
+
+
+def test_one_easy_lemma(race, shallowcheck):
+    ours, _ = race(
+        "check, one easy lemma",
+        lambda: shallowcheck("check", "log(1 + x) <= x", "--given", "x > -1"),
+        "importing SymPy, z3 and python-flint",
+        lambda: subprocess.run([sys.executable, "-c", "import sympy, z3, flint"], check=True),
+        target=0.5,
+        rounds=9,
+    )
+    assert ours.returncode == 0
