@@ -92,12 +92,16 @@ def _in_a_list(words: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
+def _is_at_once(proof: Proof) -> bool:
+    return not proof.premises or (proof.rule == "forget" and proof.premises[0].rule == "logic")
+
+
 def methods(proof: Proof) -> str:
     """Where one case is settled at once and the other is not, the split only takes on a hypothesis."""
     steps = (
         step
         for step in _steps(proof)
-        if step.rule != "cases" or bool(step.premises[0].premises) == bool(step.premises[1].premises)
+        if step.rule != "cases" or _is_at_once(step.premises[0]) == _is_at_once(step.premises[1])
     )
     names = {name for step in steps for name in (step.rule, *(citation[0] for citation in _citations(step)))}
     return _in_a_list(words for name, words in _METHODS.items() if name in names)

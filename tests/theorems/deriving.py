@@ -26,7 +26,7 @@ def follows(claim, show):
 
 def _is_derived(claim, show):
     """The steps are taken for granted, and no model is sought, so that only the derivation decides."""
-    theorem = replace(claim.theorem, show=show)
+    theorem = replace(claim.theorem, show=show, model={})
     lemmas = {used: Address(used).claim.theorem for used in claim.uses}
     setting = derivation.Setting(replace(claim, theorem=theorem), len(claim.steps), lemmas=lemmas)
     with mock.patch.multiple(derivation, doubt_about=lambda *_: "", refutation=lambda *_, **__: None):

@@ -26,6 +26,7 @@ from checks.kernel.terms import ONE, VECTOR, ZERO, Term, node, total
 
 SAMPLES = 3
 DEEPEST_SPLIT = 2
+LARGEST_TABLE = 10**7
 MOST_NORMS_ADDED = 20
 MOST_NORMS_MULTIPLIED = 8
 
@@ -280,6 +281,8 @@ class _Problem:
         def monomial_at(monomial: Monomial) -> Floats:
             return np.array(values.of(term_of({monomial: ONE.data})))
 
+        if len(keys) * len(forms) > LARGEST_TABLE:
+            raise Stuck
         positions = {key: position for position, key in enumerate(keys)}
         tables = np.zeros((count, len(keys), len(forms)))
         for column, form in enumerate(forms):

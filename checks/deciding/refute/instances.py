@@ -112,7 +112,9 @@ def parameters_of(function: Unknown, statement: Statement) -> tuple[Term, ...]:
         if part.op == "call" and part.data.base == function
     ]
     names = ["x"] if len(function.partials) == 1 else [f"x{at + 1}" for at in range(len(function.partials))]
-    return tuple(variable(f"{name}\N{NULL}", max(REAL, x.sort)) for name, x in zip(names, calls[0].args, strict=True))
+    # The hypotheses alone may say that a function is smooth, and never call it.
+    sorts = [max(REAL, x.sort) for x in calls[0].args] if calls else [REAL] * len(names)
+    return tuple(variable(f"{name}\N{NULL}", sort) for name, sort in zip(names, sorts, strict=True))
 
 
 def usual_value(function: Unknown, statement: Statement) -> Term:

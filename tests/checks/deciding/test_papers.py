@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from checks.results.verification import Derivation, Status
+from checks.running import STEP_SECONDS
 from checks.verifying.selection import named
 from checks.verifying.verifier import Verifier
 
@@ -21,7 +22,9 @@ def result_of():
 
     def result(address):
         if address.file not in verifiers:
-            verifiers[address.file] = Verifier(named([str(address.file)]), seed=0, jobs=1, timeout=600, figures=False)
+            verifiers[address.file] = Verifier(
+                named([str(address.file)]), seed=0, jobs=1, timeout=STEP_SECONDS, figures=False
+            )
         (found,) = (each for each in verifiers[address.file].results([address]) if each.id == address.id)
         assert not [step.detail for step in found.steps if "internal error" in step.detail]
         return found

@@ -171,6 +171,7 @@ TRUE = {
     ),
     "a wave from ReLUs": (Eq(Integral(Max(x - b, 0) * cos(b), (b, 0, c)), 1 - cos(x)), x >= 0, x <= c),
     "the fundamental theorem": (Eq(Integral(Derivative(phi(t), t), (t, 0, 1)), phi(1) - phi(0)),),
+    "up to a positive end": (Eq(Integral(Derivative(phi(t), t), (t, 0, x)), phi(x) - phi(0)), x > 0),
     "along a segment": (Eq(Integral(slope(phi, x + t * (y - x)) * (y - x), (t, 0, 1)), phi(y) - phi(x)),),
     "Taylor's remainder": (Eq(Integral((1 - t) * slope(phi, t, 2), (t, 0, 1)), phi(1) - phi(0) - slope(phi, 0)),),
     "a function from steps": (

@@ -114,7 +114,7 @@ def _candidates(sequent: Sequent, universal: Term, *, ends: bool = False) -> Ite
     bound, body = opened(universal, *sequent.formulas)
     for guard in body.args[:2] if body.op == "or" and ends else ():
         if guard.op == "<":
-            yield from (side for side in guard.args if bound not in side.free and side.sort <= bound.sort)
+            yield from (side for side in guard.args if bound not in side.free and side.sort <= bound.sort <= REAL)
     for x in sequent.goal.free:
         if x.sort == bound.sort and x not in universal.free and x.data[0].startswith("·"):
             yield x

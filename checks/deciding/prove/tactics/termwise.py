@@ -61,7 +61,7 @@ from checks.kernel.terms import (
 def signs(sequent: Sequent) -> Plans:
     """A sum, product or integral of what is positive is positive, and likewise for nonnegative."""
     plan: Plan = OPEN
-    for operation in totals_in(*sequent.formulas):
+    for operation in (each for each in totals_in(*sequent.formulas) if each.sort <= REAL):
         if {below(0, operation), at_most(0, operation)}.isdisjoint(sequent.hypotheses):
             index, sign = fresh(operation.data.sort, *sequent.formulas), _sign_of(sequent, operation)
             if sign is not TRUE:
