@@ -8,12 +8,11 @@ import sympy as sp
 
 from checks.errors import BadInput, did_you_mean
 from checks.formats.statement_text import StatementText, name_in_text, spelling_in_text
+from checks.results.verification import QUESTION_ID
 from theorems import Claim, ForAll, Theorem
 from theorems.proof.statements import MalformedClaim
 from theorems.proof.steps import Step
 from theorems.symbolic.logic import listed
-
-CLAIM_ID = "statement"
 
 
 def claim_of(question: Any, given: Any, integers: str | Iterable[str]) -> Claim:
@@ -23,13 +22,13 @@ def claim_of(question: Any, given: Any, integers: str | Iterable[str]) -> Claim:
     if isinstance(question, Claim):
         return question
     if isinstance(question, Theorem):
-        return Claim(CLAIM_ID, question.title, theorem=question)
+        return Claim(QUESTION_ID, question.title, theorem=question)
     if isinstance(question, Step):
-        return Claim(CLAIM_ID, question.title, [question])
+        return Claim(QUESTION_ID, question.title, [question])
     statement, *hypotheses = _statements([question, *given], integers)
     title = " ".join(question.split()) if isinstance(question, str) else "The statement"
     try:
-        return Claim(CLAIM_ID, title, [ForAll("The statement", statement, given=hypotheses)])
+        return Claim(QUESTION_ID, title, [ForAll("The statement", statement, given=hypotheses)])
     except MalformedClaim as error:
         raise BadInput(str(error)) from None
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import groupby, islice
 
 from checks.deciding.term_text import Writer
 from checks.kernel.checking import Proof, premises_of
@@ -110,7 +110,8 @@ def methods(proof: Proof) -> str:
 def outline(sequent: Sequent, proof: Proof) -> tuple[ProofLine, ...]:
     """The first line is the whole goal's. Under each line stand those that it rests on, but for routine side goals."""
     argument = _Argument(sequent, proof, Writer(*sequent.formulas))
-    lines = tuple(islice(argument.lines("", 0), MOST_LINES + 1))
+    without_repeats = (line for line, _ in groupby(argument.lines("", 0)))
+    lines = tuple(islice(without_repeats, MOST_LINES + 1))
     if len(lines) > MOST_LINES:
         return (*lines[:MOST_LINES], ProofLine(0, "", f"(the outline stops after {MOST_LINES} lines)"))
     return lines

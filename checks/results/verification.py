@@ -6,6 +6,9 @@ from typing import Literal
 
 from checks.results.figures import Plot
 
+QUESTION_ID = "statement"
+"""The id of the claim that `check` makes of a statement."""
+
 
 class Status(StrEnum):
     VERIFIED = "verified"

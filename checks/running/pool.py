@@ -34,7 +34,7 @@ class Lost:
 
 
 def timed_out(timeout: float) -> Lost:
-    return Lost(f"It was stopped at the time limit of {timeout:g} seconds.")
+    return Lost(f"It was stopped at the time limit of {timeout:g} seconds, so a longer --timeout may help.")
 
 
 def outcome_of(reply: Any) -> Any:

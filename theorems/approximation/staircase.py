@@ -113,13 +113,13 @@ steps: list[Step] = [
         by=[supremum, infimum, sigmoid(sigma)],
     ),
     by_parts := Have(
-        "Summed by parts, the error is an average of the errors q(t_j) − q(s)",
+        "Summed by parts, the error is an average of the errors q(tⱼ) − q(s)",
         Every([m, n, K, s], Eq(staircase(m) - q(s), _AVERAGE + _level(m + 1) * _miss(m)), when=_KNOT),
         induction=m,
         by=[ENDS(n)],
     ),
     falling := Have(
-        "The weights σ_j − σ_{j+1} are not negative",
+        "The weights σⱼ − σⱼ₊₁ are not negative",
         Every([m, n, K, s], _level(m + 1) <= _level(m), when=_KNOT),
         by=[ASCENDING(n, m, m + 1), nondecreasing(sigma), between],
     ),
@@ -138,7 +138,7 @@ steps: list[Step] = [
         by=[ENDS(n)],
     ),
     left := Have(
-        "Far to the left, σ_j is in the upper tail",
+        "Far to the left, σⱼ is in the upper tail",
         Every([m, n, K, s, delta], _level(m) >= sigma(K * delta), when=[m >= 1, m <= n, t(n, m) <= s - delta]),
         by=[nondecreasing(sigma)],
     ),

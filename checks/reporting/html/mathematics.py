@@ -8,12 +8,14 @@ from xml.etree.ElementTree import Element, tostring
 from markupsafe import Markup
 
 from checks.formats.spelling import name_as_latex
-from checks.reporting.html.spacing import RELATIONS, SIGNS, UNBROKEN_WIDTH, head, space_out, width
+from checks.reporting.html.spacing import RELATIONS, SIGNS, UNBROKEN_WIDTH, head, is_tall, space_out, width
 from checks.reporting.latex import Mathematics, read_latex, split_prose
 from checks.reporting.terminal import printable
 from checks.results.verification import Formula
 
 _SIDES = dict.fromkeys("([{⟨", "prefix") | dict.fromkeys(")]}⟩", "postfix")
+_SET_BY_STYLE = ("munder", "mover", "munderover", "msqrt", "mroot")
+_BREAK = Markup("<wbr>")
 
 _Break = Callable[[Element, Element, int], bool]
 
@@ -73,13 +75,33 @@ def _mathml(latex: str, *, display: bool) -> Markup | None:
 def _broken(items: list[Element], depths: dict[Element, int], breaks: Sequence[_Break], display: bool) -> Markup:
     """Browsers never break a `math` element, so a long formula is several, grouped to break at the best place."""
     if not breaks or sum(map(width, items)) <= UNBROKEN_WIDTH:
-        math = Element("math", {"displaystyle": "true"} if display else {})
-        math.extend(items)
-        return Markup(tostring(math, encoding="unicode", short_empty_elements=False))
+        return _math_element(items, display)
     cuts = [place for place, (before, item) in enumerate(pairwise(items), 1) if breaks[0](before, item, depths[item])]
     pieces = [_broken(items[start:end], depths, breaks[1:], display) for start, end in pairwise([0, *cuts, len(items)])]
-    template = Markup('<span class="together">{}</span>' if display and cuts else "{}")
-    return Markup("<wbr>").join(template.format(piece) for piece in pieces)
+    group = Markup('<span class="together">{}</span>')
+    return _BREAK.join(group.format(piece) if display and cuts and _BREAK in piece else piece for piece in pieces)
+
+
+def _math_element(items: list[Element], display: bool) -> Markup:
+    """Without the markup that changes nothing, since a long page has over ten thousand of these."""
+    math = Element("math")
+    for item in items:
+        if len(math) and math[-1].tag == item.tag == "mtext" and math[-1].attrib == item.attrib:
+            math[-1].text = (math[-1].text or "") + (item.text or "")
+        else:
+            math.append(item)
+    if display and any(is_tall(element) or element.tag in _SET_BY_STYLE for element in math.iter()):
+        math.set("displaystyle", "true")
+    for element in list(math.iter()):
+        element.attrib.pop("fence", None)
+        if element.text in _SIDES and element.get("form") == _SIDES[element.text]:
+            del element.attrib["form"]
+        element[:] = [child[0] if _is_a_wrapped_token(child) else child for child in element]
+    return Markup(tostring(math, encoding="unicode", short_empty_elements=False))
+
+
+def _is_a_wrapped_token(element: Element) -> bool:
+    return element.tag == "mrow" and len(element) == 1 and element[0].tag in ("mi", "mn")
 
 
 def _change_of_depth(item: Element) -> int:

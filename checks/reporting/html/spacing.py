@@ -22,7 +22,7 @@ def space_out(formula: Element) -> None:
         if element.tag in _SCRIPTED and len(element) > 1:
             _mend_scripts(element)
     for row in [element for element in formula.iter() if element.tag in ("mrow", "mtd")][::-1]:
-        if not any(map(_is_tall, row.iter())):
+        if not any(map(is_tall, row.iter())):
             for bracket in row.findall(_STRETCHY):
                 bracket.set("stretchy", "true" if bracket.get("minsize") else "false")
         row[:] = [item for child in row for item in _opened(child)]
@@ -71,7 +71,7 @@ def _row(*items: Element) -> Element:
     return row
 
 
-def _is_tall(element: Element) -> bool:
+def is_tall(element: Element) -> bool:
     return element.tag in ("mfrac", "mtable") or element.text in ("∑", "∏", "∫")
 
 

@@ -10,11 +10,12 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
+from checks.reporting.answers import only_lemma
 from checks.reporting.claims import rests_on_an_unproved_equation
 from checks.reporting.derivations import basis, has_a_model, label, provenance, tally
 from checks.reporting.html import graph
 from checks.reporting.html.page import render_page
-from checks.results.verification import ClaimResult, Evidence, Status, Verification
+from checks.results.verification import QUESTION_ID, ClaimResult, Evidence, Status, Verification
 
 _TONES = {Status.VERIFIED: "good", Status.REFUTED: "bad", Status.UNDECIDED: "unsure"}
 
@@ -41,6 +42,7 @@ def verification_page(verification: Verification) -> str:
         anchor=_anchor,
         is_conditional=rests_on_an_unproved_equation,
         tally=tally(claims),
+        is_one_statement=all(claim.id == QUESTION_ID and only_lemma(claim) for claim in claims),
         basis=basis,
         has_a_model=has_a_model,
         label=label,

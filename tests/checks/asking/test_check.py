@@ -103,6 +103,9 @@ def test_the_command_writes_what_verify_writes(shallowcheck, tmp_path):
     assert stored["claims"][0]["steps"][0]["counterexample"] == {"k": "0"}
     assert shallowcheck("report", "out.json", "--report", "again.html").returncode == 0
     assert (tmp_path / "again.html").read_bytes() == (tmp_path / "out.html").read_bytes()
+    page = (tmp_path / "out.html").read_text()
+    assert "Witness" in page
+    assert not any(part in page for part in ("This theorem is argued in prose", 'id="tally"', 'id="graph"'))
 
 
 def test_bad_text_on_the_command_line(shallowcheck):

@@ -79,6 +79,7 @@ def test_the_first_screen_holds_every_claim_in_order(opened, chapter, claims):
         assert each(page, "#overview .badge", "it.lastChild.data.trim()") == [claim["status"] for claim in claims]
         assert each(page, "#overview .derivation", "it.textContent") == [claim["derivation"] for claim in claims]
         assert max(each(page, "#overview li", "it.getBoundingClientRect().bottom")) <= 800
+        assert not any(each(page, "#overview :is(.derivation, .mix > span)", "it.scrollWidth > it.clientWidth"))
 
 
 def test_without_javascript_every_step_is_typeset_and_no_latex_shows(opened, chapter, claims):

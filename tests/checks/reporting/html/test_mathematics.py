@@ -68,6 +68,6 @@ def test_a_long_formula_is_broken_at_its_relation_first_and_loses_nothing():
 
 
 def test_paragraphs_and_displays():
-    first, second = parsed(prose_html("One $$x$$ two.\r\n\r\nThree."))
+    first, second = parsed(prose_html("One $$\\frac{x}{2}$$ two.\r\n\r\nThree."))
     assert first.find("span[@class='display']/math").get("displaystyle") == "true"
     assert second.text == "Three."
