@@ -9,7 +9,7 @@ import sympy as sp
 
 from checks.formats.typesetting import typeset
 from checks.results.verification import Citation, ClaimResult, Definition, Derivation, Status, StepResult
-from checks.verifying.scopes import generality
+from checks.verifying.scopes import generality, parts_in_order
 from theorems import Apply, Cited, Claim, ForAll, Have, Induction, Theorem
 from theorems.classical import CONSEQUENCES
 from theorems.symbolic.logic import Property, is_a_call
@@ -86,7 +86,7 @@ def definitions(claim: Claim, steps: Sequence[StepResult], lemmas: Sequence[Clai
             statements += [statement, *getattr(step, "given", ())]
     kinds: list[type[Property]] = []
     for statement in statements:
-        for part in sp.preorder_traversal(statement):
+        for part in parts_in_order(statement):
             if isinstance(part, Property) and type(part) not in kinds:
                 kinds.append(type(part))
                 statements.append(part.definition)

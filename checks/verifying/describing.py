@@ -15,7 +15,7 @@ from checks.formats.statements import Assignments
 from checks.formats.typesetting import typeset
 from checks.results.verification import ClaimResult, Evidence, Formula, Status, StepResult, Verdict
 from checks.verifying.derivations import definitions, derivation
-from checks.verifying.scopes import constants, decimals, generality, novelties, ranges
+from checks.verifying.scopes import constants, decimals, generality, novelties, parts_in_order, ranges
 from checks.verifying.selection import DECIDED_PARTS, Address, Part, subjects
 from theorems import (
     Agrees,
@@ -66,7 +66,7 @@ def step_result(step: Step | Theorem, verdict: Verdict) -> StepResult:
 
 def _where(step: Step | Theorem) -> Formula | None:
     if isinstance(step, Have) and step.witness:
-        existence = next((part for part in sp.preorder_traversal(step.statement) if isinstance(part, Some)), None)
+        existence = next((part for part in parts_in_order(step.statement) if isinstance(part, Some)), None)
         return None if existence is None else typeset(_assignments(zip(existence.bound, step.witness, strict=False)))
     if not (isinstance(step, Apply | Cited) and step.where):
         return None

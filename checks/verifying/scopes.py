@@ -1,6 +1,6 @@
 """The sentence beside a statement that says what its symbols range over."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import sympy as sp
@@ -17,6 +17,13 @@ from theorems.symbolic.measures import volume
 
 def _name(constant: Any) -> str:
     return str((constant.base if isinstance(constant, sp.Indexed) else constant).name)
+
+
+def parts_in_order(statement: sp.Basic) -> Iterator[sp.Basic]:
+    """SymPy's own traversal takes the parts of `And` and `Or` in an order that changes from run to run."""
+    yield statement
+    for argument in statement.args:
+        yield from parts_in_order(argument)
 
 
 def constants(*statements: sp.Basic) -> list[Any]:

@@ -251,7 +251,9 @@ def test_a_theorem_is_browsed_without_being_checked(paper, shallowcheck):
     assert "derived" not in text
 
 
-def test_two_workers_agree_with_one(claims, tmp_path):
+@pytest.mark.parametrize("hash_seed", ["1", "3"])
+def test_two_workers_agree_with_one_whatever_the_hash_seed(claims, tmp_path, monkeypatch, hash_seed):
+    monkeypatch.setenv("PYTHONHASHSEED", hash_seed)
     assert verify(tmp_path, PAPER, "--jobs", "2")[1] == claims
 
 
