@@ -238,8 +238,14 @@ INSTANCES = {
         *each([summed(i**2), summed(i**2, -1), summed(i**2, 1, y)], x, x**2, BOTH),
         *each(summed(sin(PI * i) ** 2), x, [sin(PI * x) ** 2, ZERO], BOTH),
         *each(summed(exp(-i), 0, UP), x, exp(-x), BOTH),
+        # It falls between the ends, but jumps at the first.
+        (summed(choice(at_most(i, 1), 0, 1 / i)), x, choice(at_most(x, 1), 0, 1 / x), 1),
     ],
-    "ratio_test": each([summed(i * HALF**i, 1, UP), summed(1 / i, 1, UP), summed(TWO**i, 0, UP), summed(HALF**i)], i),
+    "ratio_test": [
+        *each([summed(i * HALF**i, 1, UP), summed(1 / i, 1, UP), summed(TWO**i, 0, UP), summed(HALF**i)], i),
+        # Every other term is zero, or the ratios have no limit.
+        *each([summed(apply("mod", i + 1, 2) / i, 1, UP), summed(1 + apply("mod", i, 2), 1, UP)], i),
+    ],
     "partial_sums": each([summed(i, 1, n), summed(HALF**i, 0, UP)]),
     "series_tail": each(SERIES, [TWO, ZERO, -TWO, y]),
     "binomial_theorem": each([n, ZERO, -ONE, y], [y, ZERO], [-TWO, ZERO]),
