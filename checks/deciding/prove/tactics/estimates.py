@@ -7,6 +7,7 @@ from checks.deciding.prove.operators.proposals import value_of
 from checks.deciding.prove.plans import DIRECT, EASY, OPEN, Plan, Plans, cases, have, on_a_comparison, rewriting, using
 from checks.deciding.prove.tactics.bounding import bounded, compared_with, in_order, side_needed
 from checks.deciding.prove.tactics.rewriting import powers_of
+from checks.deciding.prove.tactics.termwise import within_the_range
 from checks.deciding.refute.search import looks_true
 from checks.deciding.shapes import is_elementary, totals_in
 from checks.kernel.algebra import is_applied
@@ -75,7 +76,7 @@ def _bounds(sequent: Sequent, operation: Term, side: int) -> Iterator[tuple[Term
     """Each with the plan that it is one."""
     index, body = opened(operation, *sequent.formulas)
     yield from _by_the_integral(sequent, operation, side)
-    within = sequent.assuming(at_most(operation.args[1], index), at_most(index, operation.args[2]))
+    within = within_the_range(sequent, operation, index)
     for simpler in _simpler_terms(within, operation, index):
         if looks_true(within.to_show(in_order(side, body, simpler))):
             other = with_body(operation, index, simpler)
@@ -86,11 +87,11 @@ def _bounds(sequent: Sequent, operation: Term, side: int) -> Iterator[tuple[Term
 def direction_of(sequent: Sequent, function: Term, x: Term, low: Term, high: Term) -> int:
     """1 if a function seems to fall between two ends, −1 if it seems to rise, or else 0."""
     try:
-        slope = derived(function, x)[0]
+        slope, is_smooth = derived(function, x)
     except OutOfReach:
         return 0
     within = sequent.assuming(below(low, x), below(x, high))
-    is_real = looks_true(within.to_show(derived(function, x)[1]))
+    is_real = looks_true(within.to_show(is_smooth))
     return next((sign for sign in (1, -1) if is_real and looks_true(within.to_show(at_most(sign * slope, 0)))), 0)
 
 

@@ -1,7 +1,7 @@
 """Giving a part of a sequent a name, so that what is left is about plain numbers, or about fewer of them."""
 
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import islice, permutations
 
 from checks.deciding.prove.direct import follows, tidied
 from checks.deciding.prove.plans import OPEN, Plan, Plans, generalised, on_a_comparison
@@ -50,7 +50,7 @@ def signs_known(sequent: Sequent, meanings: dict[Term, Term]) -> list[Term]:
     known = []
     for name, part in meanings.items():
         relations = (relation for relation in (below, at_most) if follows(sequent, relation(0, part), 0.1))
-        known += [relation(0, name) for relation in list(relations)[:1]]
+        known += [relation(0, name) for relation in islice(relations, 1)]
     return known
 
 

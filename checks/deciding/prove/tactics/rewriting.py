@@ -20,7 +20,7 @@ from checks.deciding.prove.plans import (
     suffices,
     using,
 )
-from checks.deciding.shapes import gap, has, in_order, is_kink, outer_parts, polynomial_of, variables_in
+from checks.deciding.shapes import gap, has, in_order, is_kink, new_variables, outer_parts, polynomial_of, variables_in
 from checks.deciding.solving import coefficients, simplified
 from checks.kernel.algebra import is_applied
 from checks.kernel.formulas import TRUE, all_of, at_most, below, compared, equal, unequal
@@ -199,8 +199,7 @@ def squares(sequent: Sequent) -> Plans:
     sides = _sides(sequent.goal)
     factors = [pair for side in sides for pair in powers_of(side)]
     if any(exponent in (HALF, -HALF) or base.op == "norm" for base, exponent in factors):
-        names = [fresh(REAL, *sequent.formulas)]
-        names.append(fresh(REAL, *sequent.formulas, *names))
+        names = new_variables([REAL, REAL], *sequent.formulas)
         squared = compared(sequent.goal.op, *(tidied(sequent, side**2) for side in sides))
         nonnegative = all_of(*(at_most(0, name) for name in names), compared(sequent.goal.op, *(x**2 for x in names)))
         general = Sequent((), TRUE).to_show(compared(sequent.goal.op, *names), nonnegative)
