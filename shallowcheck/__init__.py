@@ -39,6 +39,7 @@ __all__ = [
     "Theorem",
     "approximate_on_ball",
     "approximate_on_interval",
+    "assert_conforms",
     "barron_seminorm",
     "check",
     "claim_tests",

@@ -6,7 +6,20 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from checks.cli import approximate, barron, check, conform, init, regions, report, show, streams, test_vectors, verify
+from checks.cli import (
+    approximate,
+    barron,
+    check,
+    conform,
+    grade,
+    init,
+    regions,
+    report,
+    show,
+    streams,
+    test_vectors,
+    verify,
+)
 from checks.cli import list as listing
 from checks.cli.exits import ExitStatus
 from checks.errors import BadInput
@@ -37,7 +50,7 @@ def _options(
     pass
 
 
-for module in (check, verify, listing, show, report, conform, init, test_vectors, regions, barron, approximate):
+for module in (check, verify, listing, show, report, conform, grade, init, test_vectors, regions, barron, approximate):
     name = module.__name__.rpartition(".")[2].replace("_", "-")
     app.command(name, context_settings=getattr(module, "CONTEXT_SETTINGS", None))(module.command)
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from checks.cli.exits import ExitStatus, exit_on_signals
-from checks.cli.options import JsonFile, ReportFile, Seed, Timeout, output
+from checks.cli.options import JsonFile, OnlyChecks, Python, ReportFile, Seed, Timeout, output
 from checks.cli.outputs import deliver, require_harmless
 from checks.conformance import CALL_SECONDS, RANDOM_CASES
 from checks.errors import BadInput
@@ -17,16 +17,15 @@ _EXITS = {"passed": ExitStatus.HOLDS, "failed": ExitStatus.FAILED, "undecided": 
 
 def command(
     adapter: Annotated[Path | None, typer.Argument(metavar="[ADAPTER.py]", help="A Python adapter.")] = None,
-    python: Annotated[str | None, typer.Option(metavar="PATH", help="The Python that runs the adapter.")] = None,
+    python: Python = None,
     program: Annotated[
         str | None, typer.Option("--command", metavar='"PROGRAM ARGS"', help="A program that speaks the protocol.")
     ] = None,
-    only: Annotated[
-        list[str] | None, typer.Option(metavar="PATTERN", help="Run the checks whose ids have these parts. Repeatable.")
-    ] = None,
+    only: OnlyChecks = None,
     cases: Annotated[
         int, typer.Option(metavar="N", min=0, max=10**6, help="Random cases for each check.")
     ] = RANDOM_CASES,
+    strict: Annotated[bool, typer.Option("--strict", help="A case that the adapter declines fails.")] = False,
     expected_failures: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Checks that are known to fail, one to a line.")
     ] = None,
@@ -44,9 +43,9 @@ def command(
     report: ReportFile = None,
 ) -> None:
     """Find the smallest input on which an implementation is wrong."""
-    from checks.conformance.examination import Examination, Settings
-    from checks.conformance.protocol.adapter import Adapter
+    from checks.conformance.protocol.process import Process
     from checks.conformance.protocol.target import choose_target
+    from checks.conformance.runner import Runner, Settings
     from checks.conformance.runs import run_checks
     from checks.formats.files import json_bytes
     from checks.reporting.conformance import conformance_text
@@ -54,15 +53,20 @@ def command(
     from checks.reporting.terminal import printable, progress
 
     target = choose_target(adapter, python, program)
-    memory = None if no_saved_cases else saved_cases or _usual_memory(adapter, target.name)
-    require_harmless(memory, json_file, junit, report, inputs=[expected_failures, *map(Path, target.command)])
+    cases_file = None if no_saved_cases else saved_cases or _usual_saved_cases(adapter, target.name)
+    require_harmless(cases_file, json_file, junit, report, inputs=[expected_failures, *map(Path, target.command)])
     settings = Settings(
-        seed=seed, random_cases=cases, only=tuple(only or ()), expected_failures=expected_failures, saved_cases=memory
+        seed=seed,
+        random_cases=cases,
+        only=tuple(only or ()),
+        is_strict=strict,
+        expected_failures=expected_failures,
+        saved_cases=cases_file,
     )
     exit_on_signals()
-    with Adapter(target, timeout) as running, progress("Judging") as advance:
-        examination = Examination(running, settings)
-        run = run_checks(examination, advance)
+    with Process(target, timeout) as running, progress("Judging") as advance:
+        runner = Runner(running, settings)
+        run = run_checks(runner, advance)
 
     def page() -> bytes:
         from checks.reporting.html.conformance import conformance_page
@@ -71,7 +75,7 @@ def command(
 
     def save_cases_and_show() -> None:
         try:
-            examination.save_failing_cases()
+            runner.save_failing_cases()
         except BadInput as error:
             typer.echo(printable(f"warning: the failing cases are not saved: {error}"), err=True)
         typer.echo(conformance_text(run))
@@ -80,7 +84,7 @@ def command(
     raise typer.Exit(_EXITS[run.status])
 
 
-def _usual_memory(adapter: Path | None, name: str) -> Path:
+def _usual_saved_cases(adapter: Path | None, name: str) -> Path:
     """A file for each adapter or command, in the current folder."""
     digest = hashlib.sha256(ascii(name).encode()).hexdigest()[:8]
     return Path(".shallowcheck", f"{adapter.stem[:100] if adapter else 'command'}-{digest}.json")

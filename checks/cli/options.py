@@ -28,3 +28,10 @@ Seed = Annotated[int, typer.Option(metavar="N", min=0, help="Seed of everything 
 Timeout = Annotated[
     float, typer.Option(metavar="SECONDS", callback=_duration, help="Time limit for one step or one call.")
 ]
+Jobs = Annotated[
+    int | None, typer.Option(metavar="N", min=1, max=1024, help="Worker processes. One a core if not given.")
+]
+Python = Annotated[str | None, typer.Option(metavar="PATH", help="The Python that runs the adapter.")]
+OnlyChecks = Annotated[
+    list[str] | None, typer.Option(metavar="PATTERN", help="Run the checks whose ids have these parts. Repeatable.")
+]

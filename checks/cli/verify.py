@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from checks.cli.exits import ExitStatus, exit_on_signals
-from checks.cli.options import JsonFile, ReportFile, Seed, Timeout
+from checks.cli.options import Jobs, JsonFile, ReportFile, Seed, Timeout
 from checks.cli.outputs import deliver_verification, require_harmless
 from checks.running import STEP_SECONDS
 
@@ -16,9 +16,6 @@ Names = Annotated[
     typer.Argument(
         metavar="[ID | FILE.py]...", help="Built-in claims, or files of your own. All built-in ones if none."
     ),
-]
-Jobs = Annotated[
-    int | None, typer.Option(metavar="N", min=1, max=1024, help="Worker processes. One a core if not given.")
 ]
 Steps = Annotated[bool, typer.Option("--steps", help="Show every step, not only those that went wrong.")]
 Benchmarks = Annotated[Path | None, typer.Option(metavar="FILE", help="Include timings from pytest-benchmark's JSON.")]

@@ -1,16 +1,17 @@
 """A failing case in words, and as code to paste."""
 
 import sys
-from collections.abc import Collection
 from keyword import iskeyword
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from checks.conformance.arithmetic.interface import Numbers
 from checks.conformance.case import Case
-from checks.conformance.cases.history import earlier_call
+from checks.conformance.history import earlier_call
 from checks.conformance.investigation import Finding
-from checks.conformance.precision import Floats
+from checks.conformance.protocol.implementation import Implementation
 from checks.conformance.protocol.messages import hello_line, plain_values, request_line
 from checks.results.conformance import Counterexample
 
@@ -25,48 +26,23 @@ _LAYOUT_CODE = {
     "strided": "np.repeat({}, 2, axis=-1)[..., ::2]",
     "reversed": "np.flip(np.flip({}).copy())",
 }
-_MOST_SHOWN = 4
 
 
-def counterexample(finding: Finding, first: Case, functions: Collection[str], adapter: Path | None) -> Counterexample:
+def counterexample(finding: Finding, first: Case, implementation: Implementation) -> Counterexample:
     case, fault = finding.case, finding.fault
-    earlier = earlier_call(case, functions)
+    earlier = earlier_call(case, implementation.offer.functions)
     calls = [earlier, case] if earlier else [case]
+    circumstances = case.subject.size_in_words(case), case.after and f"after {case.after}", _LAYOUTS.get(case.layout)
     return Counterexample(
         kind=fault.kind,
         message=fault.message,
         discrepancy=fault.discrepancy,
-        summary=", ".join(filter(None, (_size(case), case.after and f"after {case.after}", _LAYOUTS.get(case.layout)))),
-        arguments=plain_values(case.arguments),
-        code=_python(calls, adapter) if adapter else _requests(calls),
+        summary=", ".join(filter(None, circumstances)),
+        arguments=plain_values(case.sent),
+        code=_requests(calls) if implementation.kind == "program" else _python(calls, implementation.file),
         found_by=f"{first.name}: {first.trap}",
         standard_error=finding.standard_error,
     )
-
-
-def _size(case: Case) -> str:
-    if "weights" in case.arguments:
-        samples = f", {_count(len(case['x']), 'sample')}" if "x" in case.arguments else ""
-        return f"{'-'.join(map(str, case.widths))} network{samples}"
-    if "z" in case.arguments:
-        z = case["z"]
-        return (
-            f"z = {', '.join(_number(entry, case) for entry in z)}"
-            if len(z) <= _MOST_SHOWN
-            else f"{len(z)} values of z"
-        )
-    if "atoms" in case.arguments:
-        return ", ".join(map(_count, (*case["atoms"].shape, case["steps"]), ("atom", "point", "step")))
-    if case.seeds:
-        seeds = f"seed {case['seed']}" if len(case.seeds) == 1 else f"each of {len(case.seeds)} seeds"
-        law = case["probabilities"]
-        shown = f"probabilities {law.tolist()}" if len(law) <= _MOST_SHOWN else f"{len(law)} probabilities"
-        return f"{shown}, n = {case['n']}, {seeds}"
-    return ", ".join(f"{name} = {value!r}" for name, value in case.arguments.items())
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def _requests(calls: list[Case]) -> str:
@@ -74,19 +50,18 @@ def _requests(calls: list[Case]) -> str:
     return b"\n".join([hello_line(), *map(request_line, range(1, len(calls) + 1), calls)]).decode()
 
 
-def _python(calls: list[Case], adapter: Path) -> str:
-    lines = [
-        "import sys",
-        "import numpy as np",
-        f"sys.path.insert(0, {adapter.parent.as_posix()!r})",
-        *_import(adapter),
-    ]
+def _python(calls: list[Case], adapter: Path | None) -> str:
+    """Without an adapter to call, only the arrays."""
+    module = calls[0].precision.module
+    lines = ["import numpy as np", *([] if module == "np" else [f"import {module}"])]
+    if adapter:
+        lines = ["import sys", *lines, f"sys.path.insert(0, {adapter.parent.as_posix()!r})", *_import(adapter)]
     for case in calls:
-        call = f"adapter.{case.function}({', '.join(map(_argument, case.arguments, case.arguments.values()))})"
         lines += _assignments(case)
-        if len(case.seeds) > 1:
-            lines.append(f"print([{call.removesuffix(str(case['seed']) + ')')}seed) for seed in {list(case.seeds)}])")
-        else:
+        call = f"adapter.{case.function}({', '.join(map(_argument, case.arguments, case.arguments.values()))})"
+        if adapter and len(case.seeds) > 1:
+            lines.append(f"print([{call.removesuffix(f'{case.seeds[0]})')}seed) for seed in {list(case.seeds)}])")
+        elif adapter:
             lines.append(f"print({call})")
     return "\n".join(lines)
 
@@ -106,31 +81,26 @@ def _argument(name: str, value: object) -> str:
 
 def _assignments(case: Case) -> list[str]:
     lines = []
-    for name, value in case.arguments.items():
-        if case.layout == "reused" and isinstance(value, list | np.ndarray):
-            places = (
-                [(f"{name}[{layer}]", array) for layer, array in enumerate(value)]
-                if isinstance(value, list)
-                else [(name, value)]
-            )
-            lines += [f"{place}[...] = {_array(array, case)}" for place, array in places]
+    for name, value in case.sent.items():
+        if case.layout == "reused" and isinstance(value, list):
+            lines += [f"{name}[{layer}][...] = {_array(array, case)}" for layer, array in enumerate(value)]
         elif isinstance(value, list):
             lines.append(f"{name} = [{', '.join(_array(array, case) for array in value)}]")
         elif isinstance(value, np.ndarray):
-            lines.append(f"{name} = {_array(value, case)}")
+            lines.append(f"{name}{'[...]' if case.layout == 'reused' else ''} = {_array(value, case)}")
     return lines
 
 
-def _array(array: Floats, case: Case) -> str:
-    dtype = "" if case.dtype == "float64" else f", np.{case.dtype}"
-    return _LAYOUT_CODE.get(case.layout, "{}").format(f"np.array({_nested(array, case)}{dtype})")
+def _array(array: Numbers, case: Case) -> str:
+    if array.dtype.kind == "i":
+        contents = f"{array.tolist()}, np.int64"
+    else:
+        dtype = "" if case.dtype == "float64" else f", {case.precision.module}.{case.dtype}"
+        contents = _nested(array, case) + dtype
+    return _LAYOUT_CODE.get(case.layout, "{}").format(f"np.array({contents})")
 
 
-def _nested(array: Floats, case: Case) -> str:
-    return f"[{', '.join(_nested(row, case) for row in array)}]" if np.ndim(array) else _number(float(array), case)
-
-
-def _number(value: float, case: Case) -> str:
-    """The exact value if that is short, and otherwise the fewest digits that name it in the dtype."""
-    exact = repr(float(value))
-    return exact if len(exact) <= 8 else str(np.dtype(case.dtype).type(value))
+def _nested(array: Any, case: Case) -> str:
+    if np.ndim(array):
+        return f"[{', '.join(_nested(row, case) for row in array)}]"
+    return "np.nan" if np.isnan(array) else case.precision.literal(array)

@@ -6,67 +6,57 @@ from dataclasses import asdict
 from importlib.metadata import version
 from typing import Literal
 
-from checks.conformance.contract import ACTIVATION_NAMES, ARGUMENTS, NETWORK_FUNCTIONS
-from checks.conformance.examination import Examination
-from checks.conformance.judging.sampling import FALSE_ALARMS_PER_RUN
+from checks.conformance.contract import SIGNATURES
 from checks.conformance.precision import PRECISIONS
 from checks.conformance.protocol.handshake import Offer
+from checks.conformance.runner import Runner
+from checks.conformance.subjects import SUBJECTS
 from checks.results.conformance import CheckResult, CheckStatus, Conformance
 
 _PACKAGES = "shallowcheck", "numpy", "python-flint"
 
 
-def run_checks(examination: Examination, advance: Callable[[int, int], None] = lambda done, total: None) -> Conformance:
+def run_checks(runner: Runner, advance: Callable[[int, int], None] = lambda done, total: None) -> Conformance:
     results: list[CheckResult] = []
-    for check in examination.checks:
-        advance(len(results), len(examination.checks))
-        results.append(examination.run(check))
-    offer, left_out = examination.adapter.offer, len(examination.all_checks) - len(results)
+    for check in runner.checks:
+        advance(len(results), len(runner.checks))
+        results.append(runner.run(check))
+    return conformance_of(runner, results)
+
+
+def conformance_of(runner: Runner, results: Sequence[CheckResult]) -> Conformance:
+    offer, left_out = runner.implementation.offer, len(runner.all_checks) - len(runner.checks)
+    not_tested = [*_not_offered(offer), *offer.notes, *_not_judged(results)]
+    if left_out:
+        not_tested.append(f"{left_out} checks that --only left out")
     return Conformance(
         status=_status(results),
-        adapter=examination.adapter.target.name,
-        seed=examination.settings.seed,
-        command=examination.command,
+        adapter=runner.implementation.name,
+        seed=runner.settings.seed,
+        command=runner.command,
         versions={"Python": platform.python_version()} | {package: version(package) for package in _PACKAGES},
-        declarations=asdict(offer.declared),
-        false_alarm_rate=FALSE_ALARMS_PER_RUN * any(result.function == "sample_neurons" for result in results),
+        declarations={name: value for name, value in asdict(offer.declared).items() if name != "listed"},
+        readings=offer.readings,
+        false_alarm_rate=sum(subject.false_alarm_rate for subject in {check.plan.subject for check in runner.checks}),
         checks=tuple(results),
-        not_tested=(
-            *_not_offered(offer),
-            *_not_judged(results),
-            *[f"{left_out} checks that --only left out"] * bool(left_out),
-        ),
+        not_tested=tuple(not_tested),
     )
 
 
 def _status(results: Sequence[CheckResult]) -> Literal["passed", "failed", "undecided"]:
     if any(result.status is CheckStatus.FAILED or result.unexpected_pass for result in results):
         return "failed"
-    if any(result.abandoned for result in results) or all(
-        result.status is CheckStatus.UNSUPPORTED for result in results
-    ):
-        return "undecided"
-    return "passed"
+    is_all_unsupported = all(result.status is CheckStatus.UNSUPPORTED for result in results)
+    return "undecided" if is_all_unsupported or any(result.abandoned for result in results) else "passed"
 
 
 def _not_offered(offer: Offer) -> Iterator[str]:
-    declared = offer.declared
-    missing = {"functions": [name for name in ARGUMENTS if name not in offer.functions]}
-    if any("name" in ARGUMENTS[name] or name in NETWORK_FUNCTIONS for name in offer.functions):
-        missing["activations"] = [name for name in ACTIVATION_NAMES if name not in declared.activations]
-        missing["dtypes"] = [name for name in PRECISIONS if name not in declared.dtypes]
+    offered = [subject for subject in SUBJECTS if subject.function in offer.functions]
+    missing = {"functions": [name for name in SIGNATURES if name not in offer.functions]}
+    if any(subject.takes_dtypes for subject in offered):
+        missing["dtypes"] = [name for name in PRECISIONS if name not in offer.declared.dtypes]
     yield from (f"{kind}: {', '.join(names)}" for kind, names in missing.items() if names)
-    for valid, found in offer.lookalikes.items():
-        yield f"{found}, which is not in the contract. Did you mean {valid}?"
-    if set(offer.functions) & set(NETWORK_FUNCTIONS):
-        if not declared.use_biases:
-            yield "biases"
-        if declared.max_layers:
-            yield f"networks of more than {declared.max_layers} layers"
-        if declared.sizes:
-            yield f"sizes other than {', '.join(f'{axis} = {size}' for axis, size in declared.sizes.items())}"
-    if "frank_wolfe" in offer.functions and declared.step_rule == "any":
-        yield "the iterates of frank_wolfe, beyond what the theorem promises of any step rule"
+    yield from dict.fromkeys(line for subject in offered for line in subject.not_tested(offer.declared))
 
 
 def _not_judged(results: Sequence[CheckResult]) -> Iterator[str]:

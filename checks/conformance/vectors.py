@@ -1,93 +1,79 @@
 """The designed cases as data, for projects that run no Python."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import asdict, replace
 from decimal import ROUND_UP, Context
-from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from checks.conformance.case import Case
-from checks.conformance.cases import networks
-from checks.conformance.cases.plan import Plan
-from checks.conformance.catalogue import FAMILIES, check_id, plans
-from checks.conformance.contract import NETWORK_FUNCTIONS, Declarations
-from checks.conformance.oracle.answers import certify, expect
-from checks.conformance.oracle.expected import LAYERED_RESULTS
+from checks.conformance.case import Case, Plan
+from checks.conformance.catalogue import check_id, plans
+from checks.conformance.declarations import RANGE, Declarations
+from checks.conformance.expected import certify, expect
+from checks.conformance.judging.unpacking import pack
 from checks.conformance.precision import Floats
 from checks.conformance.protocol.messages import plain_values
-from checks.formats.vectors import Conventions, Vector, VectorFile
+from checks.conformance.subjects import SUBJECTS
+from checks.formats.vectors import Vector, VectorFile
 
 _UPWARDS = Context(prec=2, rounding=ROUND_UP)
-_MOST_Z = 100
-# To keep the corpus small, only relu gets every network, unless few activations are asked for.
+# To keep the whole corpus small, it has only the essential cases. A part of it has them all.
 _FEW_ACTIVATIONS = 2
-_ESSENTIAL = {"unit-chain", "shape-1-1-1x2", "shape-2-2-2x2", "shape-2-3-3-3-3-2x3", "kinks"}
-_ESSENTIAL |= {f"first-layer-2^{exponent}" for exponent in (5, 8, 11, 66, 514)}
+_FIRST_CONVENTIONS = "loss", "use_biases", "activate_output"
+_LATER_CONVENTIONS = "reduction", "labels", "output_activation", "l2", "weight_layout", "epsilon_at", "formulas"
 
 
-def vector_files(declared: Declarations, advance: Callable[[int, int], None]) -> Iterator[VectorFile]:
-    """One file for each function, activation and dtype."""
+def vector_files(
+    declared: Declarations, advance: Callable[[int, int], None], functions: Collection[str] = ()
+) -> Iterator[VectorFile]:
+    """One file for each function, variant and dtype that has vectors. With no functions named, for all of them."""
+    subjects = [subject for subject in SUBJECTS if subject.function in functions or not functions]
     all_plans = [
-        plan for function in FAMILIES for plan in plans(Plan(function=function, declared=declared, random_cases=0))
+        plan for subject in subjects for plan in plans(Plan(subject=subject, declared=declared, random_cases=0))
     ]
-    conventions = Conventions(declared.loss, declared.use_biases, declared.activate_output)
+    conventions = _conventions(declared)
+    in_full = bool(functions) or len(declared.activations) <= _FEW_ACTIVATIONS
     for done, plan in enumerate(all_plans):
         advance(done, len(all_plans))
-        vectors = chain(_vectors(plan, extreme=False), _vectors(plan, extreme=True))
-        yield VectorFile(
-            function=plan.function,
-            activation=plan.activation,
-            dtype=plan.dtype,
-            conventions=conventions,
-            cases=tuple(vectors),
-        )
+        regimes = _regimes(plan, in_full=in_full)
+        if vectors := tuple(vector for regime, cases in regimes for vector in _vectors(plan, regime, cases)):
+            function = plan.subject.function
+            yield VectorFile(
+                function=function, activation=plan.variant, dtype=plan.dtype, conventions=conventions, cases=vectors
+            )
 
 
-def _vectors(plan: Plan, *, extreme: bool) -> Iterator[Vector]:
-    for case in _cases(plan, extreme=extreme):
+def _conventions(declared: Declarations) -> dict[str, Any]:
+    """A later declaration is written only if it is not the default, so that released files stay as they were."""
+    stated, usual = asdict(declared), asdict(Declarations())
+    later = [name for name in _LATER_CONVENTIONS if stated[name] != usual[name]]
+    return {name: stated[name] for name in (*_FIRST_CONVENTIONS, *later)}
+
+
+def _regimes(plan: Plan, *, in_full: bool) -> Iterator[tuple[str, Iterable[Case]]]:
+    for regime in ("ordinary", "extreme"):
+        cases = plan.subject.vector_cases(plan, extreme=regime == "extreme", in_full=in_full)
+        yield regime, (case for case in cases if case.layout == "contiguous")
+    for promise, make in plan.subject.promised(plan).items():
+        if promise in plan.declared.promises and promise != RANGE:
+            yield promise.replace("_", "-"), make(replace(plan, promise=promise))
+
+
+def _vectors(plan: Plan, regime: str, cases: Iterable[Case]) -> Iterator[Vector]:
+    for case in cases:
         expected = expect(case)
         if expected is None or expected.vague == expected.parts.keys():
             continue
         # Arb's values, unlike the float oracle's, are the same to the last bit on every machine.
-        truths = {name: part.astype(np.float64) for name, part in certify(case, expected).items()}
-        values = {name: _numbers(truth, _value) for name, truth in truths.items()}
-        allowances = {name: _numbers(ball.radius, _allowance) for name, ball in expected.parts.items()}
-        identity = f"{check_id(plan.function.replace('_', '-'), plan, extreme=extreme)}/{case.name}"
-        yield Vector(
-            identity, case.trap, plain_values(case.arguments), _result(case, values), _result(case, allowances)
-        )
-
-
-def _cases(plan: Plan, *, extreme: bool) -> Iterator[Case]:
-    maker = FAMILIES[plan.function].maker
-    cases: Iterator[Case] = (
-        case for case in maker.designed_cases(plan, extreme=extreme) if case.layout == "contiguous"
-    )
-    if plan.function in ("joints", "frank_wolfe") and not extreme:
-        return chain(cases, maker.searching_cases(plan, extreme=False))
-    if plan.function not in NETWORK_FUNCTIONS:
-        return (case for case in cases if len(case.arguments.get("z", ())) <= _MOST_Z)
-    sizes = [17] * (plan.dtype != "float16" and plan.function != "gradient_step")
-    if plan.activation == "relu" or len(plan.declared.activations) <= _FEW_ACTIVATIONS:
-        sizes += [256, 299]
-        if plan.dtype == "float16" and plan.function == "loss_gradient" and not extreme:
-            cases = chain(cases, networks.long_cases(plan, [299], ["spotlit"]))
-    else:
-        cases = (case for case in cases if case.name in _ESSENTIAL)
-    return cases if extreme else chain(cases, networks.long_cases(plan, sizes, ["whole"]))
-
-
-def _result(case: Case, parts: dict[str, Any]) -> Any:
-    """The named parts in the form of the function's result. Biases that are not judged are null."""
-    if case.function not in LAYERED_RESULTS:
-        return parts["result"]
-    layers = range(len(case["weights"]))
-    lists = [
-        [parts[f"{label}[{layer}]"] for layer in layers] if f"{label}[0]" in parts else None
-        for label in LAYERED_RESULTS[case.function]
-    ]
-    return [parts["loss"], *lists] if "loss" in parts else lists
+        truths = {name: np.asarray(part).astype(np.float64) for name, part in certify(case, expected).items()}
+        values = {
+            name: _numbers(np.where(np.isnan(part.value), np.nan, truths[name]), _value)
+            for name, part in expected.parts.items()
+        }
+        allowances = {name: _numbers(part.radius, _allowance) for name, part in expected.parts.items()}
+        identity = f"{check_id(case.function.replace('_', '-'), plan, regime)}/{case.name}"
+        yield Vector(identity, case.trap, plain_values(case.sent), pack(case, values), pack(case, allowances))
 
 
 def _numbers(array: Floats, write: Callable[[float], float | str]) -> Any:
@@ -95,9 +81,9 @@ def _numbers(array: Floats, write: Callable[[float], float | str]) -> Any:
 
 
 def _value(number: float) -> float | str:
-    return "Infinity" if number == np.inf else number + 0.0
+    return "NaN" if np.isnan(number) else "Infinity" if number == np.inf else number + 0.0
 
 
 def _allowance(radius: float) -> float:
     """Rounded up to two digits, which hides the last bits of the float oracle."""
-    return float(_UPWARDS.create_decimal(f"{radius * (1 + 1e-6):.9e}"))
+    return 0.0 if np.isnan(radius) else float(_UPWARDS.create_decimal(f"{radius * (1 + 1e-6):.9e}"))

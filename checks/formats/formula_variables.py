@@ -17,9 +17,15 @@ _HEADING = re.compile(rf"\s*(?:[yfg]|(?P<name>{NAME})\s*\((?P<parameters>[^()]*)
 
 @dataclass(frozen=True)
 class Heading:
-    """What the left of the equals sign lists, which may be nothing."""
+    """What the left of the equals sign lists, which may be nothing. `sole` is the one variable, if that is fixed."""
 
     parameters: tuple[str, ...] = ()
+    sole: str | None = None
+
+    def of_one(self, variable: str) -> "Heading":
+        if len(self.parameters) > 1:
+            raise BadInput(f"the heading must list one variable, as f({variable}) = does")
+        return Heading(self.parameters or (variable,), variable)
 
     @property
     def pattern(self) -> re.Pattern[str]:
@@ -30,12 +36,15 @@ class Heading:
     def in_words(self) -> str:
         if self._is_usual:
             return "the variables are x, or x1, x2 and so on, or those that a heading such as f(t) = names"
+        if self.parameters == (self.sole,):
+            return f"the variable is {self.sole}"
         return f"the heading names only {', '.join(self.parameters)[:100]}"
 
     def symbols(self, used: Collection[str]) -> tuple[tuple[Symbol, ...], dict[str, Symbol]]:
-        """All the variables, which are always called x or x1…xd, and the one that each name stands for."""
+        """All the variables, called x or x1…xd unless that is fixed, and the one that each name stands for."""
         if not self._is_usual:
-            variables = _numbered(len(self.parameters)) if len(self.parameters) > 1 else (Symbol("x", real=True),)
+            single = Symbol(self.sole or "x", real=True)
+            variables = _numbered(len(self.parameters)) if len(self.parameters) > 1 else (single,)
             return variables, dict(zip(self.parameters, variables, strict=True))
         names = {name for name in used if _USUAL.fullmatch(name)}
         if "x" not in names:
@@ -48,7 +57,7 @@ class Heading:
 
     @property
     def _is_usual(self) -> bool:
-        return all(map(_USUAL.fullmatch, self.parameters))
+        return not self.sole and all(map(_USUAL.fullmatch, self.parameters))
 
 
 def split_heading(text: str, functions: Collection[str]) -> tuple[Heading, str]:

@@ -42,11 +42,16 @@ class _Part(NamedTuple):
     written: Expr
 
 
-def read_formula(text: str) -> Function:
-    """The function of x, or of x1…xd with d the highest index that occurs. A heading may give them other names."""
+def read_formula(text: str, variable: str | None = None) -> Function:
+    """The function of x, or of x1…xd with d the highest index that occurs. A heading may give them other names.
+
+    With a `variable`, it is a function of that one alone.
+    """
     if len(text) > LONGEST_FORMULA:
         raise BadInput(f"the formula has {len(text):,} characters, and the limit is {LONGEST_FORMULA:,}")
     heading, body = split_heading(plain(text), _FUNCTIONS)
+    if variable:
+        heading = heading.of_one(variable)
     tree = parse(body, Vocabulary(arities(_FUNCTIONS), _CONSTANTS, heading.pattern, heading.in_words))
     variables, symbols = heading.symbols({node.id for node in ast.walk(tree) if isinstance(node, ast.Name)})
     return Function(" ".join(text.split()), variables, *_build(tree, _CONSTANTS | symbols, DEEPEST_NESTING))

@@ -16,15 +16,9 @@ NOT_EXPRESSED = (
     "Crashes and time limits.",
     "sample_neurons, whose answers are random.",
     'frank_wolfe where a tie allows several answers, and with step_rule = "any".',
+    "The promise range, which is not a matter of values.",
     "Random cases, the fine sweeps of z, shrinking and diagnosis.",
 )
-
-
-@dataclass(frozen=True)
-class Conventions:
-    loss: str
-    use_biases: bool
-    activate_output: bool
 
 
 @dataclass(frozen=True)
@@ -42,12 +36,13 @@ class VectorFile:
     function: str
     activation: str | None
     dtype: str
-    conventions: Conventions
+    conventions: dict[str, Any]
     cases: tuple[Vector, ...]
 
     @property
     def name(self) -> str:
-        return f"{self.function}/{self.activation}-{self.dtype}.json" if self.activation else f"{self.function}.json"
+        stem = "-".join(filter(None, (self.activation, self.dtype)))
+        return f"{self.function}/{stem}.json" if self.activation or self.dtype != "float64" else f"{self.function}.json"
 
 
 def write_vectors(folder: Path, vector_files: Iterable[VectorFile], release: str) -> tuple[int, int]:

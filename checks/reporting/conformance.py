@@ -1,5 +1,7 @@
 """The results of `shallowcheck conform` as plain text."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from textwrap import fill, indent
 
@@ -19,36 +21,81 @@ _WIDTH = 110
 
 
 def conformance_text(run: Conformance) -> str:
-    blocks = [_failure_block(run, group) for group in alike(run.having(CheckStatus.FAILED))]
+    blocks = failure_blocks(run)
     blocks += [
         f"EXPECTED FAILURE  {check.id}\n  {check.counterexample.message}"
         for check in run.having(CheckStatus.EXPECTED_FAILURE)
         if check.counterexample
     ]
     blocks += [f"UNEXPECTED PASS  {check.id}\n  {UNEXPECTED_PASS}" for check in run.checks if check.unexpected_pass]
-    blocks.append("\n".join(_table(run.checks)))
+    declined = [f"{declining(run)}; --strict fails them."] if declining(run) else []
+    blocks.append("\n".join([*declined, *_table(run.checks), *readings(run)]))
     if run.not_tested:
         blocks.append("\n".join(["Not tested:", *(_wrapped(line) for line in run.not_tested)]))
     blocks.append(headline(run))
     return printable("\n\n".join(filter(None, blocks)))
 
 
+def failure_blocks(run: Conformance) -> list[str]:
+    return [_failure_block(run, group) for group in alike(run.having(CheckStatus.FAILED))]
+
+
+def readings(run: Conformance) -> list[str]:
+    return [f"{name} is read as {reading}" for name, reading in run.readings.items()]
+
+
 def headline(run: Conformance) -> str:
-    if not any(check.cases for check in run.checks):
-        return f"Nothing could be judged in {run.adapter}."
-    return f"{run.adapter}: {_counts(run.checks)}, on {sum(check.cases for check in run.checks):,} cases."
+    cases = sum(check.cases for check in run.checks)
+    verdict = (
+        f"{run.adapter}: {_counts(run.checks)}, on {cases:,} cases."
+        if cases
+        else f"Nothing could be judged in {run.adapter}."
+    )
+    return f"{verdict} {declining(run)}." if declining(run) else verdict
+
+
+def declining(run: Conformance) -> str:
+    """The functions that declined most of their cases, as a clause; empty if there is none."""
+    declined, answered = Counter[str](), Counter[str]()
+    for check in run.checks:
+        declined[check.function] += check.declined_cases
+        answered[check.function] += check.cases + check.loose_cases
+    names = [name for name in declined if declined[name] > answered[name]]
+    return f"{' and '.join(names)} declined most of {'their' if names[1:] else 'its'} cases" if names else ""
 
 
 def alike(failures: Iterable[CheckResult]) -> list[list[CheckResult]]:
-    """Failures of one family of checks with one cause, or of one kind on one size of case, are shown together."""
-    groups: dict[object, list[CheckResult]] = {}
+    """One group for each cause, whatever it was found in. A failure with no cause joins one that it resembles."""
+    failures = list(failures)
+    by_cause: dict[str, list[CheckResult]] = {}
     for check in failures:
-        example = check.counterexample
-        likeness = check.diagnosis or (
-            example and (example.kind, example.summary, example.discrepancy and check.activation)
-        )
-        groups.setdefault((family(check), likeness), []).append(check)
-    return list(groups.values())
+        if check.diagnosis:
+            by_cause.setdefault(_in_general(check.diagnosis, check), []).append(check)
+    groups = list(by_cause.values())
+    for check in failures:
+        if not check.diagnosis:
+            home = next((group for group in groups if any(_resembles(check, member) for member in group)), None)
+            if home:
+                home.append(check)
+            else:
+                groups.append([check])
+    return sorted(groups, key=lambda group: failures.index(group[0]))
+
+
+def _in_general(cause: str, check: CheckResult) -> str:
+    """Without the dtype, or the activation that another was used in place of."""
+    general = cause.replace(f" {check.dtype}", " the dtype")
+    return re.sub(rf"not (of )?{re.escape(check.activation or '')}\b", "not the right one", general)
+
+
+def _resembles(check: CheckResult, other: CheckResult) -> bool:
+    """The same kind of fault in the same family of checks; or in another, on as small a case of the same activation."""
+    example, others = check.counterexample, other.counterexample
+    if not (example and others and example.kind is others.kind):
+        return False
+    if family(check) == family(other):
+        return check.activation == other.activation or example.summary == others.summary
+    return (check.activation, example.summary) == (other.activation, others.summary)
 
 
 def family(check: CheckResult) -> str:
@@ -62,11 +109,12 @@ def failure_text(check: CheckResult, rerun: str) -> str:
     lines = [example.message, f"smallest case: {example.summary}"]
     if check.diagnosis:
         lines.append(f"likely cause: {check.diagnosis}")
-    lines.append(f"run it again: {rerun}")
+    if rerun:
+        lines.append(f"run it again: {rerun}")
     if len(example.code) <= _LONGEST_CODE:
-        lines += ["or ask it yourself:", indent(example.code, "    ")]
+        lines += ["or ask it yourself:" if rerun else "the case:", indent(example.code, "    ")]
     else:
-        lines.append("the case is too long to show here; --json and --report hold it as code")
+        lines.append("the case is too long to show here" + ("; --json and --report hold it as code" if rerun else ""))
     if example.standard_error:
         lines += [
             "standard error:",
@@ -76,15 +124,17 @@ def failure_text(check: CheckResult, rerun: str) -> str:
 
 
 def rerun_command(run: Conformance, check: CheckResult) -> str:
-    return f"{run.command} --only {check.id}"
+    return run.command and f"{run.command} --only {check.id}"
 
 
 def _failure_block(run: Conformance, group: list[CheckResult]) -> str:
     first, *others = group
     title = "  ".join(filter(None, ("FAILED", first.function, first.activation, first.dtype, f"[{first.id}]")))
     lines = [title, indent(failure_text(first, rerun_command(run, first)), "  ")]
-    if others:
-        lines.append(_wrapped(f"fails alike: {', '.join(check.id for check in others)}"))
+    for label, is_explained in (("fails alike", True), ("also fails, with no cause found", False)):
+        ids = [check.id for check in others if (check.diagnosis is not None or not first.diagnosis) is is_explained]
+        if ids:
+            lines.append(_wrapped(f"{label}: {', '.join(ids)}"))
     return "\n".join(lines)
 
 

@@ -1,6 +1,6 @@
 """What `shallowcheck conform` found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Literal
 
@@ -20,6 +20,7 @@ class FaultKind(StrEnum):
     LAW = "wrong_law"
     ERROR = "error"
     BREAKDOWN = "breakdown"
+    DECLINED = "declined"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,7 +58,11 @@ class ErrorSample:
 
 @dataclass(frozen=True, kw_only=True)
 class CheckResult:
-    """`cases` counts those that could tell right from wrong. `note` says why any others were not judged."""
+    """`cases` counts those that could tell right from wrong. `note` says why any others were not judged.
+
+    `activation` may name a row function or an optimiser too. `declined_cases` are those of the unsupported ones that
+    a strict run would fail.
+    """
 
     id: str
     function: str
@@ -67,6 +72,7 @@ class CheckResult:
     cases: int = 0
     loose_cases: int = 0
     unsupported_cases: int = 0
+    declined_cases: int = 0
     note: str = ""
     abandoned: bool = False
     unexpected_pass: bool = False
@@ -77,7 +83,10 @@ class CheckResult:
 
 @dataclass(frozen=True, kw_only=True)
 class Conformance:
-    """A whole run. `command` repeats it, and `false_alarm_rate` bounds that of all its statistical checks together."""
+    """A whole run. `command` repeats it, and `false_alarm_rate` bounds that of all its statistical checks together.
+
+    `readings` shows how each of the adapter's formulas was read.
+    """
 
     format: Literal[1] = 1
     status: Literal["passed", "failed", "undecided"]
@@ -86,9 +95,28 @@ class Conformance:
     command: str
     versions: dict[str, str]
     declarations: dict[str, Any]
+    readings: dict[str, str] = field(default_factory=dict)
     false_alarm_rate: float
     checks: tuple[CheckResult, ...]
     not_tested: tuple[str, ...]
 
     def having(self, status: CheckStatus) -> list[CheckResult]:
         return [check for check in self.checks if check.status is status]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Submission:
+    """One row of `shallowcheck grade`. `passed` and `failed` count checks."""
+
+    name: str
+    status: Literal["passed", "failed", "not loaded"]
+    feedback: str
+    file: str
+    passed: int = 0
+    failed: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grades:
+    format: Literal[1] = 1
+    submissions: tuple[Submission, ...]

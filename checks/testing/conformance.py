@@ -8,9 +8,9 @@ from pathlib import Path
 
 from checks.conformance import CALL_SECONDS, RANDOM_CASES
 from checks.conformance.catalogue import Check
-from checks.conformance.examination import Examination, Settings
-from checks.conformance.protocol.adapter import Adapter
+from checks.conformance.protocol.process import Process
 from checks.conformance.protocol.target import choose_target, split_command
+from checks.conformance.runner import Runner, Settings
 from checks.errors import BadInput
 from checks.reporting.conformance import UNEXPECTED_PASS, failure_text
 from checks.results.conformance import CheckResult, CheckStatus
@@ -25,6 +25,7 @@ def conformance_tests(
     python: PathLike | None = None,
     command: str | None = None,
     only: str | Iterable[str] = (),
+    strict: bool = False,
     expected_failures: PathLike | None = None,
     saved_cases: PathLike | None = None,
     cases: int = RANDOM_CASES,
@@ -47,7 +48,7 @@ def conformance_tests(
         _program(os.fspath(python), caller) if python else None,
         _command(command, caller) if command else command,
     )
-    running = Adapter(target, timeout)
+    running = Process(target, timeout)
     # Collecting the items needs only the offer. The first item to run starts the process again.
     running.stop(politely=True)
     atexit.register(running.stop, politely=True)
@@ -55,22 +56,23 @@ def conformance_tests(
         seed=seed,
         random_cases=cases,
         only=(only,) if isinstance(only, str) else tuple(only),
+        is_strict=strict,
         expected_failures=_path(expected_failures, caller),
         saved_cases=_path(saved_cases, caller),
     )
-    examination = Examination(running, settings)
-    if not examination.checks:
-        raise BadInput(f"nothing can be judged in {running.target.name}: it offers no function of the contract")
+    runner = Runner(running, settings)
+    if not runner.checks:
+        raise BadInput(f"nothing can be judged in {running.name}: it offers no function of the contract")
     skipped: set[str] = set()
 
-    @pytest.mark.parametrize("check", examination.checks, ids=lambda check: check.id)
+    @pytest.mark.parametrize("check", runner.checks, ids=lambda check: check.id)
     def test(check: Check) -> None:
-        result = examination.run(check)
+        result = runner.run(check)
         if result.status is CheckStatus.UNSUPPORTED:
             skipped.add(check.id)
-        if len(skipped) == len(examination.checks):
-            pytest.fail(f"nothing could be judged in {running.target.name}: {result.note}", pytrace=False)
-        _report(result, f"{examination.command} --only {check.id}")
+        if len(skipped) == len(runner.checks):
+            pytest.fail(f"nothing could be judged in {running.name}: {result.note}", pytrace=False)
+        _report(result, f"{runner.command} --only {check.id}")
 
     return test
 

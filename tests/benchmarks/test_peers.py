@@ -9,9 +9,9 @@ import pytest
 
 from checks.conformance.case import Case
 from checks.conformance.judging.attempts import Pass, attempt
-from checks.conformance.judging.values import judge_gradient
-from checks.conformance.protocol.adapter import Adapter
+from checks.conformance.protocol.process import Process
 from checks.conformance.protocol.target import choose_target
+from checks.conformance.subjects.networks import LossGradient
 from theorems.barron.barron_theorem import barron_network
 from theorems.barron.mean_field import centred_values, empirical_neurons
 from theorems.barron.measures import gaussian_measure
@@ -203,11 +203,13 @@ def test_judging_a_gradient(race, rng):
     weights, biases, x, y = random_problem(rng, [16, 64, 1], 64)
     arguments = {"weights": weights, "biases": biases, "activation": "sigmoid", "x": x, "y": y}
     parameters, data = leaves(weights + biases), (torch.tensor(x), torch.tensor(y))
-    with Adapter(choose_target(BUILTIN_ADAPTER, None, None)) as adapter:
+    with Process(choose_target(BUILTIN_ADAPTER, None, None)) as adapter:
         ours, theirs = race(
             "judging a worker's gradient, 16-64-1, N=64",
             # A new case each time, since the oracle remembers the last few.
-            lambda: attempt(judge_gradient, Case(function="loss_gradient", arguments=arguments), adapter),
+            lambda: attempt(
+                LossGradient().families()["loss-gradient"], Case(subject=LossGradient(), arguments=arguments), adapter
+            ),
             "gradcheck",
             lambda: torch.autograd.gradcheck(lambda *layers: torch_loss("sigmoid", *data, *layers), parameters),
             target=100,

@@ -29,9 +29,10 @@ def within_time(seconds: float, work: Callable[[], Result], failure: str) -> Res
     return found[0]
 
 
-def function_of(formula: str) -> Function:
-    """The function that a formula gives."""
-    return within_time(_SECONDS_TO_READ, lambda: read_formula(formula), "the formula is too involved to be read")
+def function_of(formula: str, variable: str | None = None) -> Function:
+    """The function that a formula gives, in the usual variables or in the one that is named."""
+    failure = "the formula is too involved to be read"
+    return within_time(_SECONDS_TO_READ, lambda: read_formula(formula, variable), failure)
 
 
 def number_of(name: str, given: str | float) -> Expr:

@@ -1,6 +1,5 @@
 """Putting one case to a running implementation."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum, auto
 from typing import Any
@@ -8,13 +7,12 @@ from typing import Any
 import numpy as np
 
 from checks.conformance.case import Case
-from checks.conformance.cases.history import earlier_call
-from checks.conformance.diagnosis.explanation import Observation
-from checks.conformance.judging.faults import Fault, Judge
-from checks.conformance.judging.unpacking import unpack
-from checks.conformance.oracle.answers import expect
-from checks.conformance.protocol.adapter import Adapter
-from checks.conformance.protocol.messages import Refusal, Unsupported
+from checks.conformance.diagnosis.mistakes import Observation
+from checks.conformance.expected import expect
+from checks.conformance.history import earlier_call
+from checks.conformance.judging.faults import Declined, Fault, Judge, Unsupported
+from checks.conformance.judging.unpacking import aspect_of, unpack
+from checks.conformance.protocol.implementation import Implementation, Refusal
 from checks.results.conformance import FaultKind
 from checks.running.conversation import Breakdown
 
@@ -27,45 +25,42 @@ class Pass(Enum):
 Outcome = Pass | Unsupported | Fault
 
 
-def attempt(judge: Judge, case: Case, adapter: Adapter) -> Outcome:
+def attempt(judge: Judge, case: Case, implementation: Implementation, *, is_strict: bool = False) -> Outcome:
+    """Strictly, to decline a case is a fault."""
+
     def ask(question: Case) -> Any:
-        if earlier := earlier_call(question, adapter.offer.functions):
+        if earlier := earlier_call(question, implementation.offer.functions):
             with suppress(Unsupported, Refusal):
-                adapter.ask(earlier)
-        reply = adapter.ask(question)
+                implementation.ask(earlier)
+        reply = implementation.ask(question)
         if reply.side_effect:
-            raise Fault(FaultKind.SIDE_EFFECT, f"{question.function} {reply.side_effect}")
+            cause = "it writes to an array that is not its own: work on a copy"
+            raise Fault(FaultKind.SIDE_EFFECT, f"{question.function} {reply.side_effect}", cause=cause)
         return reply.result
 
+    oddity = case.subject.may_refuse(case)
     try:
         with np.errstate(all="ignore"):
             return Pass.DECISIVE if judge(case, ask) else Pass.LOOSE
+    except Declined as declined:
+        if oddity:
+            return Unsupported(str(declined))
+        reason = f": {declined}" if str(declined) else ""
+        return Fault(FaultKind.DECLINED, f"{case.function} declined the case{reason}") if is_strict else declined
     except (Fault, Unsupported) as outcome:
         return outcome
     except Refusal as error:
-        if oddity := _refusable(case):
+        if oddity:
             return Unsupported(f"it raises an error on {oddity}")
         return Fault(FaultKind.ERROR, f"{case.function} raised an error: {error}")
     except Breakdown as error:
-        return Fault(
-            FaultKind.BREAKDOWN, f"in {case.function}, the {'adapter' if adapter.target.adapter else 'program'} {error}"
-        )
+        return Fault(FaultKind.BREAKDOWN, f"in {case.function}, the {implementation.kind} {error}")
 
 
-def _refusable(case: Case) -> str | None:
-    """What a sound library may refuse aloud in the case. To answer it wrongly is a fault all the same."""
-    if case.layout == "reversed":
-        return "arrays with negative strides"
-    if case.arguments.get("step") == 0:
-        return "a step of zero"
-    return None
-
-
-def observe(case: Case, adapter: Adapter, concerns: Callable[[str], bool] = lambda name: True) -> Observation | None:
-    """The named parts of the answer, right or wrong, if there is one."""
+def observe(case: Case, implementation: Implementation, aspect: str | None = None) -> Observation | None:
+    """The answer, or one aspect of it, right or wrong, if there is one."""
     if expected := expect(case):
+        names = [name for name in expected.parts if aspect in (None, aspect_of(case, name))]
         with suppress(Fault, Unsupported, Refusal, Breakdown):
-            return Observation(
-                case, expected, unpack(case, adapter.ask(case).result, list(filter(concerns, expected.parts)))
-            )
+            return Observation(case, expected, unpack(case, implementation.ask(case).result, names))
     return None

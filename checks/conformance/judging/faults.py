@@ -15,9 +15,10 @@ Judge = Callable[[Case, Ask], bool]
 
 @dataclass(eq=False)
 class Fault(Exception):
-    """`answer` holds the parts that were judged, and `entry` the part and index of the worst error.
+    """`answer` holds the parts that are to be explained, and `entry` the part and index of the worst error.
 
     `recheck` repeats the verdict in Arb. It returns the fault to report, or None if Arb does not bear it out.
+    `cause` is given where it was seen at first hand.
     """
 
     kind: FaultKind
@@ -26,6 +27,15 @@ class Fault(Exception):
     entry: tuple[str, tuple[int, ...]] | None = None
     discrepancy: Discrepancy | None = None
     recheck: Callable[[], "Fault | None"] | None = None
+    cause: str | None = None
 
     def confirmed(self) -> "Fault | None":
         return self.recheck() if self.recheck else self
+
+
+class Unsupported(Exception):
+    """The case is not judged. The message says why."""
+
+
+class Declined(Unsupported):
+    """The implementation declined the case."""

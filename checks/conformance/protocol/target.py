@@ -37,6 +37,13 @@ def choose_target(adapter: Path | None, python: str | None, command: str | None)
     )
 
 
+def submission_target(submission: Path, adapter: Path | None, python: str | None) -> Target:
+    """The submission as an adapter, or behind one."""
+    _require_adapter(submission)
+    files = [str(path.absolute()) for path in (adapter or submission, submission)]
+    return Target(str(submission), (), (_program(python or sys.executable), str(WORKER), *files), adapter or submission)
+
+
 def _require_adapter(adapter: Path) -> None:
     with refusing("read the adapter", adapter):
         if adapter.is_file():

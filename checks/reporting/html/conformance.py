@@ -32,10 +32,22 @@ def conformance_page(run: Conformance) -> str:
         tones=_TONES,
         grid=_grid(run),
         groups=groups,
+        conventions=_conventions(run),
         unexpected_pass=UNEXPECTED_PASS,
         rerun=partial(rerun_command, run),
         plots=_plots(run),
     )
+
+
+def _conventions(run: Conformance) -> dict[str, object]:
+    """The declarations that bear on the checks that were run. Results of the first release lack the later ones."""
+    functions, stated = {check.function for check in run.checks}, run.declarations
+    names = ["loss", "use_biases", "activate_output"]
+    names += ["reduction", "labels"] if str(stated.get("loss")).endswith("cross_entropy") else []
+    names += [name for name in ("output_activation", "l2") if stated.get(name)]
+    names += ["weight_layout"] if stated.get("weight_layout") == "in_out" else []
+    names += ["epsilon_at"] if "optimise" in functions else []
+    return {name: stated.get(name) for name in names} | run.readings
 
 
 def _grid(run: Conformance) -> Grid:

@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from checks.conformance.examination import Examination, Settings
-from checks.conformance.protocol.adapter import Adapter
+from checks.conformance.protocol.process import Process
 from checks.conformance.protocol.target import choose_target
+from checks.conformance.runner import Runner, Settings
 from checks.conformance.runs import run_checks
 
 SOFTPLUS = """
@@ -139,15 +139,15 @@ def test_a_pasted_case_runs_from_the_folder_of_the_command(shallowcheck, tmp_pat
 
 def test_two_runs_at_once_keep_each_others_cases(tmp_path):
     (tmp_path / "net.py").write_text(SOFTPLUS.format("z + 1"))
-    with Adapter(choose_target(tmp_path / "net.py", None, None)) as adapter:
+    with Process(choose_target(tmp_path / "net.py", None, None)) as adapter:
         runs = [
-            Examination(adapter, Settings(only=(only,), saved_cases=tmp_path / "saved.json"))
+            Runner(adapter, Settings(only=(only,), saved_cases=tmp_path / "saved.json"))
             for only in ("ordinary", "extreme")
         ]
         for run in runs:
             run_checks(run)
     with ThreadPoolExecutor() as threads:
-        list(threads.map(Examination.save_failing_cases, runs))
+        list(threads.map(Runner.save_failing_cases, runs))
     saved = json.loads((tmp_path / "saved.json").read_text())["cases"]
     assert [case["check"] for case in saved] == [EXTREME, EXTREME.replace("extreme", "ordinary")]
     assert {path.name for path in tmp_path.iterdir()} == {"net.py", "saved.json"}

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from checks.conformance.contract import ACTIVATION_NAMES
-from tests.checks.conformance.zoo.specimens import REFERENCE, failures, judge, specimen
+from tests.checks.conformance.zoo.variants import REFERENCE, failures, judge, variant
 
 ADAPTERS = Path(__file__).parents[3] / "examples" / "adapters"
 # The activations on which both frameworks are right over the whole range.
@@ -25,7 +25,7 @@ def main(seed):
     total = alarms = 0
     for name, base, activations, dtypes, random_cases in RUNS:
         with TemporaryDirectory() as folder:
-            adapter = specimen(name, "", activations=activations, dtypes=dtypes).write(Path(folder), base)
+            adapter = variant(name, "", activations=activations, dtypes=dtypes).write(Path(folder), base)
             run = judge(adapter, timeout=600, seed=seed, random_cases=random_cases)
         cases = sum(check.cases for check in run.checks)
         print(f"{name}: {cases:,} cases, {len(failures(run))} alarms", flush=True)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.checks.conformance.zoo.specimens import failures, judge
+from tests.checks.conformance.zoo.variants import failures, judge
 
 ADAPTERS = Path(__file__).parents[3] / "examples" / "adapters"
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from checks.conformance.contract import Declarations
+from checks.conformance.declarations import Declarations
 from checks.conformance.vectors import vector_files
 from checks.formats.vectors import write_vectors
-from tests.checks.conformance.zoo.specimens import failures, judge, specimen
+from tests.checks.conformance.zoo.variants import failures, judge, variant
 
 pytestmark = pytest.mark.languages
 
@@ -114,7 +114,7 @@ def test_the_javascript_example_passes_the_vectors(tmp_path, vectors):
 def test_a_planted_fault_gets_one_verdict_in_every_language_and_from_the_vectors(name, tmp_path, vectors):
     only, in_python, in_c, in_javascript = PLANTED[name]
     runs = [
-        specimen(name, only, *in_python, activations=ACTIVATIONS).judged(tmp_path),
+        variant(name, only, *in_python, activations=ACTIVATIONS).judged(),
         judge(command=c_command(tmp_path, in_c), only=(only,)),
         judge(command=javascript_command(tmp_path, in_javascript), only=(only,)),
     ]

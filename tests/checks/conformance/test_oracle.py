@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -6,27 +7,27 @@ import pytest
 from flint import ctx
 from sympy import Rational
 
-from checks.conformance.case import Case
-from checks.conformance.cases.drafts import draw, is_ordinary
-from checks.conformance.cases.plan import Plan
-from checks.conformance.cases.shapes import MAIN
-from checks.conformance.catalogue import FAMILIES
-from checks.conformance.contract import ACTIVATION_NAMES, Declarations
+from checks.conformance.arithmetic.interface import Bounded
+from checks.conformance.case import Case, Plan
+from checks.conformance.declarations import Declarations
+from checks.conformance.expected import certify, expect
 from checks.conformance.judging.faults import Fault
-from checks.conformance.judging.values import judge_gradient, judge_values
-from checks.conformance.oracle.activations import ACTIVATIONS
-from checks.conformance.oracle.answers import certify, expect
-from checks.conformance.oracle.balls import Ball
+from checks.conformance.judging.values import judge_values
 from checks.conformance.precision import FLOAT64
+from checks.conformance.subjects import SUBJECTS
+from checks.conformance.subjects.activations.table import ACTIVATIONS
+from checks.conformance.subjects.networks.random_networks import draw
+from checks.conformance.subjects.networks.shapes import MAIN
 from theorems.network import ACTIVATIONS as CLAIMED
 from theorems.network.activations import Z
 
+SUBJECT = {subject.function: subject for subject in reversed(SUBJECTS)}
 ONE, ZERO = np.ones((1, 1)), np.zeros(1)
 CHAIN = {"weights": [ONE, ONE], "biases": [ZERO, ZERO], "activation": "tanh", "x": ONE, "y": 0 * ONE}
 
 
 def truth(function, part="result", dtype="float64", **arguments):
-    return expect(Case(function=function, arguments=arguments, dtype=dtype)).parts[part]
+    return expect(Case(subject=SUBJECT[function], arguments=arguments, dtype=dtype)).parts[part]
 
 
 def test_the_chain_that_can_be_worked_by_hand():
@@ -39,10 +40,10 @@ def test_the_constants_meet_their_reference_values():
     assert truth("gaussian_barron_norm", d=10**6).value == 999.999750000031250039062489746
     assert truth("sobolev_constant", d=100, s=52.0).value == 1.52373448033172695585894408941e-20
     assert truth("sobolev_constant", d=2, s=2.0).value == math.inf
-    assert expect(Case(function="sobolev_constant", arguments={"d": 1000, "s": 600.0})) is None
+    assert expect(Case(subject=SUBJECT["sobolev_constant"], arguments={"d": 1000, "s": 600.0})) is None
 
 
-@pytest.mark.parametrize("name", ACTIVATION_NAMES)
+@pytest.mark.parametrize("name", ACTIVATIONS)
 def test_an_activation_is_the_formula_that_the_claims_state(name):
     z = np.array([-7.25, -0.5, 0.125, 3.0])
     formula = CLAIMED[name].formula
@@ -51,14 +52,14 @@ def test_an_activation_is_the_formula_that_the_claims_state(name):
         assert truth(function, name=name, z=z).value == pytest.approx(claimed, rel=1e-13)
 
 
-@pytest.mark.parametrize("name", ACTIVATION_NAMES)
+@pytest.mark.parametrize("name", ACTIVATIONS)
 @pytest.mark.parametrize("function", ["activation", "activation_derivative", "loss_gradient", "gradient_step"])
 def test_the_float_oracle_uses_at_most_half_the_allowance(function, name):
     plan = Plan(
-        function=function, activation=name, declared=Declarations(loss="mean", activate_output=len(name) % 2 == 0)
+        subject=SUBJECT[function], variant=name, declared=Declarations(loss="mean", activate_output=len(name) % 2 == 0)
     )
     for extreme in (False, True):
-        for case in FAMILIES[function].maker.designed_cases(plan, extreme=extreme):
+        for case in plan.subject.designed_cases(plan, extreme=extreme):
             expected = expect(case)
             for part, exact in certify(case, expected).items():
                 value, radius = expected.parts[part]
@@ -71,11 +72,11 @@ def test_the_float_oracle_uses_at_most_half_the_allowance(function, name):
                 assert np.all(errors <= radius / 2 + 5e-324), (case.name, part)
 
 
-@pytest.mark.parametrize("name", ACTIVATION_NAMES)
+@pytest.mark.parametrize("name", ACTIVATIONS)
 @pytest.mark.parametrize("radius", [1e-6, 0.1, 3])
 def test_an_uncertain_pre_activation_is_enclosed_at_every_point(name, radius):
     z = np.linspace(-30, 30, 1201)
-    value, slope = ACTIVATIONS[name].enclose(Ball(z, np.full(z.shape, radius)), FLOAT64)
+    value, slope, _ = ACTIVATIONS[name].enclose(Bounded(z, np.full(z.shape, radius)), FLOAT64)
     for shift in np.linspace(-0.999 * radius, 0.999 * radius, 9):
         assert np.all(np.abs(ACTIVATIONS[name].value(z + shift) - value.value) <= value.radius)
         assert np.all(np.abs(ACTIVATIONS[name].slope(z + shift) - slope.value) <= slope.radius + 1e-16)
@@ -92,27 +93,27 @@ def test_whole_numbers_have_no_allowance_even_in_a_wide_float16_layer():
 
 
 def test_a_case_that_a_zero_gradient_would_pass_is_not_counted():
-    plan = Plan(function="loss_gradient", activation="sigmoid", dtype="float16")
-    draft = draw(plan, "saturated", MAIN)
-    draft.biases[0] += 12
-    case = draft.case()
+    plan = Plan(subject=SUBJECT["loss_gradient"], variant="sigmoid", dtype="float16")
+    network = draw(plan, "saturated", MAIN)
+    network.biases[0] += 12
+    case = network.case()
     right = [
         None,
         *([expect(case).parts[f"{kind}_gradients[{s}]"].value for s in (0, 1)] for kind in ("weight", "bias")),
     ]
-    assert judge_gradient(case, lambda case: right) is False
+    assert judge_values(case, lambda case: right, "gradient") is False
 
 
 def test_a_network_near_overflow_is_not_asked():
     arguments = {**CHAIN, "activation": "relu", "x": 64 * ONE}
-    assert expect(Case(function="loss_gradient", arguments=arguments, dtype="float16")) is None
-    assert expect(Case(function="loss_gradient", arguments=arguments, dtype="float32")) is not None
+    assert expect(Case(subject=SUBJECT["loss_gradient"], arguments=arguments, dtype="float16")) is None
+    assert expect(Case(subject=SUBJECT["loss_gradient"], arguments=arguments, dtype="float32")) is not None
 
 
 def test_a_failure_that_arb_does_not_bear_out_is_dropped(monkeypatch):
-    wrong = ACTIVATIONS["sigmoid"]
-    monkeypatch.setitem(ACTIVATIONS, "tanh", wrong)
-    case = Case(function="activation", arguments={"name": "tanh", "z": np.ones(1)})
+    wrong_in_floats = replace(ACTIVATIONS["tanh"], value=lambda z: np.tanh(z) + 0.25 * (z.dtype != object))
+    monkeypatch.setitem(ACTIVATIONS, "tanh", wrong_in_floats)
+    case = Case(subject=SUBJECT["activation"], arguments={"name": "tanh", "z": np.ones(1)})
     with pytest.raises(Fault) as raised:
         judge_values(case, lambda case: [math.tanh(1)])
     assert raised.value.confirmed() is None
@@ -120,8 +121,8 @@ def test_a_failure_that_arb_does_not_bear_out_is_dropped(monkeypatch):
 
 @pytest.mark.parametrize("name", ["square", "softplus"])
 def test_ordinary_and_extreme_cases_are_kept_apart(name):
-    plan, maker = Plan(function="loss_gradient", activation=name, dtype="float32"), FAMILIES["loss_gradient"].maker
+    plan, subject = Plan(subject=SUBJECT["loss_gradient"], variant=name, dtype="float32"), SUBJECT["loss_gradient"]
     for extreme in (False, True):
-        cases = [*maker.designed_cases(plan, extreme=extreme), *maker.searching_cases(plan, extreme=extreme)]
-        assert {is_ordinary(case) for case in cases} == {not extreme}
+        cases = [*subject.designed_cases(plan, extreme=extreme), *subject.searching_cases(plan, extreme=extreme)]
+        assert {subject.is_ordinary(case) for case in cases} == {not extreme}
         assert len({case.name for case in cases}) == len(cases) > 10

@@ -9,12 +9,16 @@ from pathlib import Path
 import psutil
 import pytest
 
-from checks.conformance.protocol import adapter as adapter_module
-from checks.conformance.protocol.messages import hello_line
-from checks.conformance.protocol.target import WORKER, choose_target
+from checks.conformance.case import Case
+from checks.conformance.judging.faults import Declined, Fault
+from checks.conformance.judging.values import judge_values
+from checks.conformance.protocol import process
+from checks.conformance.protocol.handshake import read_offer
+from checks.conformance.protocol.messages import hello_line, read_reply, request_line
+from checks.conformance.protocol.target import choose_target
+from checks.conformance.subjects import SUBJECTS
 from checks.errors import BadInput
-from checks.running.conversation import Conversation
-from tests.checks.conformance.zoo.specimens import failures, judge
+from tests.checks.conformance.zoo.variants import failures, judge
 
 DOCS = Path(__file__).parents[3] / "docs"
 PROGRAM = """
@@ -106,7 +110,7 @@ def test_a_program_that_declines_everything_is_undecided(tmp_path):
 
 
 def test_restarts_are_bounded(tmp_path, monkeypatch):
-    monkeypatch.setattr(adapter_module, "_STRAIN_LIMITS", (2, 3, 9))
+    monkeypatch.setattr(process, "_STRAIN_LIMITS", (2, 3, 9))
     deed = "hello['declarations'] = {'activations': ['relu', 'tanh', 'elu']}; z and sys.exit(1)"
     run = judge(command=program(tmp_path, deed, when="True"))
     assert [check.abandoned for check in run.checks] == [False] * 3 + [True] * 3
@@ -195,24 +199,62 @@ def test_dtypes_may_be_named_by_their_types(tmp_path):
     assert run.declarations["dtypes"] == ("float64", "float32")
 
 
-def test_the_transcript_in_the_docs_is_true(tmp_path):
-    lines = re.findall(r"^([<>]) (\{.*)$", (DOCS / "protocol.md").read_text(encoding="utf-8"), re.MULTILINE)
-    source = (
-        "import numpy as np\nactivations = ['relu', 'softplus']\n"
-        "def activation(name, z):\n    return np.maximum(z, 0) if name == 'relu' else np.log1p(np.exp(z))\n"
-        "def loss_gradient(weights, biases, activation, x, y):\n"
-        "    if activation != 'relu': raise NotImplementedError('only relu')\n"
-        "    (w, v), (b, c) = weights, biases\n    h = np.maximum(x @ w.T + b, 0)\n    r = h @ v.T + c - y\n"
-        "    d = r @ v * (h > 0)\n    return (r * r).sum() / 2, [d.T @ x, r.T @ h], [d.sum(0), r.sum(0)]\n"
+def test_the_transcript_in_the_docs_is_true():
+    lines = re.findall(r"^[<>] (\{.*)$", (DOCS / "protocol.md").read_text(encoding="utf-8"), re.MULTILINE)
+    requests, replies = lines[::2], [line.encode() for line in lines[1::2]]
+    assert json.loads(requests[0]) == json.loads(hello_line())
+    assert read_offer(read_reply(replies[0], 0).result).functions == ("activation", "loss_gradient")
+    verdicts = []
+    for number, (line, reply) in enumerate(zip(requests[1:], replies[1:], strict=True), 1):
+        request = json.loads(line)
+        subject = next(subject for subject in SUBJECTS if subject.function == request["function"])
+        arguments = {each.name: each.restored(request["arguments"][each.name]) for each in subject.arguments}
+        case = Case(subject=subject, arguments=arguments)
+        assert json.loads(request_line(number, case)) == request
+        try:
+            verdicts.append(
+                judge_values(case, lambda case, reply=reply, number=number: read_reply(reply, number).result)
+            )
+        except (Fault, Declined) as outcome:
+            verdicts.append(type(outcome))
+    assert verdicts == [True, Fault, True, Declined]
+
+
+BINARY = """
+import base64, json, struct, sys
+for line in sys.stdin:
+    request = json.loads(line)
+    result = {"protocol": 1, "functions": ["activation"], "arrays": "base64", "declarations": {"dtypes": ["float32"]}}
+    if z := request["arguments"].get("z"):
+        values = [max(t, 0) for (t,) in struct.iter_unpack("<f", base64.b64decode(z["base64"]))]
+        packed = struct.pack(f"<{len(values)}d", *values)
+        result = {"dtype": "float64", "shape": z["shape"], "base64": base64.b64encode(packed).decode()}
+    print(json.dumps({"id": request["id"], "result": result}), flush=True)
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [("", "", None), ("max(t, 0)", "abs(t)", "it should be 0"), ('"float64"', '"float32"', "do not fit")],
+)
+def test_a_program_may_take_and_give_arrays_in_binary(tmp_path, old, new, cause):
+    command = shlex.join([sys.executable, "-S", str(adapter(tmp_path, BINARY.replace(old, new)))])
+    (check,) = judge(command=command, only=("ordinary",)).checks
+    assert cause in check.counterexample.message if cause else check.status == "passed"
+
+
+def test_a_program_gets_indices_settings_and_nan_as_json(tmp_path):
+    declared = {"loss": "cross_entropy", "labels": "indices", "promises": ["nan"], "optimisers": {"sgd": {"rate": 0.5}}}
+    offer = {"protocol": 1, "functions": ["activation", "output_loss", "optimise"], "declarations": declared}
+    deed = f"open({str(tmp_path / 'log')!r}, 'a').write(line); reply = {{'id': request['id'], 'unsupported': ''}}"
+    source = PROGRAM.replace(
+        "[max(t, 0) for t in z] if z else hello", repr(offer).replace("{", "{{").replace("}", "}}")
     )
-    assert json.loads(lines[0][1]) == json.loads(hello_line())
-    conversation = Conversation([sys.executable, str(WORKER), str(adapter(tmp_path, source))])
-    try:
-        for (_, request), (_, shown) in zip(lines[::2], lines[1::2], strict=True):
-            reply = json.loads(conversation.exchange(request.encode(), 60))
-            if reply["id"] == 0:
-                del reply["result"]["unused_names"]
-            assert reply == json.loads(shown)
-    finally:
-        conversation.end(politely=True)
-    assert len(lines) == 10
+    script = adapter(tmp_path, source.format(when="request['id']", deed=deed))
+    judge(command=shlex.join([sys.executable, "-S", str(script)]), only=("nan", "output-loss/ordinary", "sgd/ordinary"))
+    requests = [json.loads(line, parse_constant=pytest.fail) for line in (tmp_path / "log").read_text().splitlines()]
+    first = {request["function"]: request for request in reversed(requests)}
+    assert first["activation"]["arguments"]["z"] == ["NaN"]
+    assert [type(label) for label in first["output_loss"]["arguments"]["y"]] == [int]
+    assert first["optimise"]["writable"] == ["parameter"]
+    assert {r["arguments"]["settings"]["rate"] for r in requests if r["function"] == "optimise"} == {0.5}

@@ -3,37 +3,38 @@ from pathlib import Path
 
 import pytest
 
+from checks.conformance.runner import Runner, Settings
+from checks.conformance.runs import run_checks
 from tests.checks.conformance.zoo.correct import CORRECT
+from tests.checks.conformance.zoo.correct_training import CORRECT_TRAINING
 from tests.checks.conformance.zoo.faulty import FAULTY
-from tests.checks.conformance.zoo.specimens import failures, judge
-from tests.thinning import thinned
-
-# Each attempt to shrink these repeats thousands of steps of Frank–Wolfe.
-SLOW = {"tiny weights pruned", "steps too short"}
+from tests.checks.conformance.zoo.faulty_training import FAULTY_TRAINING
+from tests.checks.conformance.zoo.variants import alarms, in_process
 
 
-@pytest.mark.parametrize("specimen", thinned(FAULTY, 4, attrgetter("name"), SLOW))
-def test_a_fault_is_caught_shrunk_and_explained(specimen, tmp_path):
-    check = specimen.first_failure(tmp_path)
+@pytest.mark.parametrize("adapter", FAULTY + FAULTY_TRAINING, ids=attrgetter("name"))
+def test_a_fault_is_caught_shrunk_and_explained(adapter):
+    check = adapter.first_failure()
     assert check is not None
-    assert "NameError" not in check.counterexample.message
-    if specimen.smallest:
-        assert check.counterexample.summary.startswith(specimen.smallest), check.counterexample.message
-    if specimen.cause:
-        assert specimen.cause in str(check.diagnosis), check.counterexample.message
-    if specimen.cause == "":
+    found = f"{check.id}: {check.counterexample.message}; {check.counterexample.summary}; {check.diagnosis}"
+    assert "NameError" not in found
+    if adapter.smallest:
+        assert check.counterexample.summary.startswith(adapter.smallest), found
+    if adapter.cause:
+        assert adapter.cause in str(check.diagnosis), found
+    if adapter.cause == "":
         assert check.diagnosis is None
 
 
-@pytest.mark.parametrize("specimen", thinned(CORRECT, 3, attrgetter("name")))
-def test_correct_code_raises_no_alarm(specimen, tmp_path):
-    run = specimen.judged(tmp_path, random_cases=2)
-    assert [(check.id, check.counterexample.message) for check in failures(run)] == []
+@pytest.mark.parametrize("adapter", CORRECT + CORRECT_TRAINING, ids=attrgetter("name"))
+def test_correct_code_raises_no_alarm(adapter):
+    run = adapter.judged(random_cases=2)
+    assert alarms(run) == []
     assert run.status == "passed"
 
 
-@pytest.mark.slow
 def test_plain_python_raises_no_alarm():
-    run = judge(Path(__file__).with_name("zoo") / "plain_python.py")
-    assert [(check.id, check.counterexample.message) for check in failures(run)] == []
+    source = (Path(__file__).with_name("zoo") / "plain_python.py").read_text("utf-8")
+    run = run_checks(Runner(in_process(source), Settings()))
+    assert alarms(run) == []
     assert all(check.status == "passed" for check in run.checks)

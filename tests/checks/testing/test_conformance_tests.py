@@ -4,13 +4,13 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from checks.conformance.protocol.target import WORKER
-from tests.checks.conformance.zoo.specimens import specimen
+from tests.checks.conformance.zoo.variants import variant
 
 TESTS = """
 from checks.testing import conformance_tests
 
 only = "activation", "loss", "loss-gradient/ordinary"
-test_net = conformance_tests("specimen.py", only=only, expected_failures="known.txt")
+test_net = conformance_tests("variant.py", only=only, expected_failures="known.txt")
 """
 
 
@@ -32,7 +32,7 @@ def test_each_check_is_an_item_with_the_same_result_on_two_workers(tmp_path):
         "return total,",
         "return None,",
     )
-    specimen("three outcomes", "softplus", *edits).write(tmp_path)
+    variant("three outcomes", "softplus", *edits).write(tmp_path)
     (tmp_path / "known.txt").write_text("activation/extreme")
     (tmp_path / "test_net.py").write_text(TESTS)
     alone = outcomes(tmp_path)

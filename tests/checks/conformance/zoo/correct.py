@@ -1,10 +1,11 @@
 """Correct adapters, written in ways that differ as much as the contract allows."""
 
-from checks.conformance.contract import ACTIVATION_NAMES, LOSS_SCALES
+from checks.conformance.subjects.losses.mathematics import SQUARED_LOSSES
 from tests.checks.conformance.zoo.faulty import DOT, GENERATOR, OUTPUT, RETURN, SLOPE, UNIFORM, VALUE
-from tests.checks.conformance.zoo.specimens import specimen as variant
+from tests.checks.conformance.zoo.variants import NAMES, variant
 
 ENTRYWISE, GRADIENT = "activation activation-derivative", "loss loss-gradient"
+ACTIVATION_NAMES = NAMES["activations"]
 DTYPES = ["float64", "float32", "float16"]
 ONE_BY_ONE = """total = np.zeros((len(left), right.shape[1]), left.dtype)
     for k in reversed(range(len(right))):
@@ -26,7 +27,7 @@ CORRECT = [
     variant("float16 activations", "activation/float16 activation-derivative", activations=["gelu_tanh", "silu",
             "square"]),
     *(variant(f"{name} in {dtype}", f"{GRADIENT}/{name}/{dtype}", loss=loss, activate_output=index % 2 == 1)
-      for index, (name, dtype, loss) in enumerate(zip(ACTIVATION_NAMES, DTYPES * 4, [*LOSS_SCALES] * 3, strict=False))),
+      for index, (name, dtype, loss) in enumerate(zip(ACTIVATION_NAMES, DTYPES * 4, [*SQUARED_LOSSES] * 3, strict=False))),
     variant("the other functions", "joints gaussian-barron-norm sobolev-constant frank-wolfe sample-neurons"),
     variant("sigmoid by tanh", ENTRYWISE, "np.exp(np.minimum(z, 0)) / (1 + np.exp(-np.abs(z)))",
             "0.5 + np.tanh(z / 2) / 2",

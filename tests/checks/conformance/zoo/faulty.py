@@ -1,6 +1,6 @@
 """Adapters with one fault each. A cause of "" means that none may be named."""
 
-from tests.checks.conformance.zoo.specimens import specimen as fault
+from tests.checks.conformance.zoo.variants import variant as fault
 
 CHAIN = "1-1-1 network, 1 sample"
 PAIR = "1-1-1 network, 2 samples"
@@ -31,7 +31,7 @@ ACTIVATIONS = [
     fault("leak of 0.1", "activation/leaky_relu/float16", "0.01 * z", "0.1 * z", cause="slope below zero is 0.1"),
     fault("float32 leak", "activation/leaky_relu", "0.01 * z", "float(np.float32(0.01)) * z"),
     fault("leaky slope is zero at zero", "activation-derivative/leaky_relu", "np.where(z > 0, 1, 0.01)",
-          "((z > 0) + 0.01 * (z < 0))", smallest="z = 0.0", cause=""),
+          "((z > 0) + 0.01 * (z < 0))", smallest="z = 0.0", cause="exactly 0"),
     fault("relu slope is 0/0", "activation-derivative/relu", "(z > 0).astype(z.dtype)", "np.maximum(z, 0) / z",
           smallest="z = 0.0"),
     fault("relu threshold", "activation-derivative/relu", "(z > 0).astype", "(z > 1e-30).astype"),

@@ -1,1 +1,0 @@
-"""The right answers, and the rounding error that a careful implementation may make in each entry."""

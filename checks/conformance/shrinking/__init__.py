@@ -1,1 +1,0 @@
-"""From a failing case to the smallest and plainest one that fails in the same way."""
