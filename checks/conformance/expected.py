@@ -8,7 +8,7 @@ import numpy as np
 from flint import ctx
 
 from checks.conformance.arithmetic.interface import Bounded, Enclosure, Numbers
-from checks.conformance.arithmetic.plain import ARB_BITS
+from checks.conformance.arithmetic.plain import ARB_BITS, MOST_ARB_BITS
 from checks.conformance.case import Case
 
 
@@ -36,8 +36,12 @@ def expect(case: Case) -> Expected | None:
 
 def certify(case: Case, expected: Expected) -> dict[str, Numbers]:
     """The same parts, as arrays of Arb balls."""
-    with ctx.workprec(ARB_BITS), np.errstate(all="ignore"):
-        return case.subject.certify(case, expected)
+    for bits in (ARB_BITS, MOST_ARB_BITS):
+        with ctx.workprec(bits), np.errstate(all="ignore"):
+            parts = case.subject.certify(case, expected)
+        if all(ball.is_finite() for part in parts.values() for ball in np.ravel(part)):
+            break
+    return parts
 
 
 def vague_parts(signals: Mapping[str, Bounded]) -> frozenset[str]:

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from checks.conformance.case import Case
 from checks.conformance.catalogue import Check
 from checks.conformance.diagnosis.causes import likely_cause
@@ -92,8 +90,7 @@ class Investigator:
             return outcome
 
         search = Search(found.case, found.fault, fault_of)
-        with np.errstate(all="ignore"):
-            subject.shrink(search)
+        subject.shrink(search)
         fault = search.fault.confirmed()
         if fault is None or search.case is found.case:
             return found

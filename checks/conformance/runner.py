@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
+import numpy as np
+
 from checks.conformance import CALL_SECONDS, RANDOM_CASES
 from checks.conformance.case import Case
 from checks.conformance.catalogue import Check, list_checks, matching
@@ -64,6 +66,7 @@ class Runner:
         words = self.implementation.words
         return shlex.join(["shallowcheck", "conform", *words, *given]) if words else ""
 
+    @np.errstate(all="ignore")
     def run(self, check: Check) -> CheckResult:
         result = self._judge(check)
         if check.id in self._bounds:

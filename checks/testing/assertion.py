@@ -5,6 +5,8 @@ from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
+import numpy as np
+
 from checks.conformance.contract import every_variant, read_declarations
 from checks.conformance.declared_values import one_of
 from checks.conformance.protocol.handshake import Offer
@@ -50,7 +52,7 @@ def assert_conforms(
     implementation = InProcess(
         getattr(function, "__name__", "the function"), Offer(tuple(functions), declared), lambda: adapter
     )
-    with library.settings():
+    with library.settings(), np.errstate(all="ignore"):
         run = run_checks(Runner(implementation, Settings(is_strict=True)))
     if run.status == "failed":
         raise AssertionError(

@@ -43,7 +43,8 @@ def conditions(written: Expr) -> Iterator[Condition]:
         elif not (part.is_Atom or part.is_Add or part.is_Mul):
             name = FUNCTIONS[part.func]
             operation = "a logarithm, or a power with a variable exponent," if name == "log" else name
-            domain = row_of(name).domain(*[_ARGUMENT] * len(part.args))
+            # A maximum of many is one of two, repeated.
+            domain = row_of(name).domain(*[_ARGUMENT] * len(part.args[:2]))
             yield from (Condition(*comparison, operation) for comparison in _comparisons(domain, part.args[0]))
 
 

@@ -11,6 +11,8 @@ from checks.conformance.arithmetic.interface import Arithmetic, Enclosure, Entry
 from checks.conformance.precision import FLOAT64, Floats, Precision
 
 ARB_BITS = 256
+MOST_ARB_BITS = 2304
+"""Enough for a difference of any two floats to keep its units."""
 
 
 def in_arb(values: Any) -> Numbers:
@@ -88,7 +90,7 @@ class Plain(Arithmetic[Numbers]):
         return self.stored(self.sum(self.times(numbers, numbers), None) / 2)
 
     def row_maximum(self, numbers: Numbers) -> Numbers:
-        return self.exactly(self.floats(numbers).max(axis=1, keepdims=True))
+        return self.stored(numbers.max(axis=1, keepdims=True))
 
     def product(self, left: Numbers, right: Numbers, offset: Numbers | None) -> Numbers:
         if self._narrow_sums:

@@ -20,8 +20,7 @@ _ENOUGH_ENTRIES = 2
 
 def likely_cause(inquiry: Inquiry) -> str | None:
     searches = _strides, _shape, _narrow_sums, inquiry.case.subject.cause, _factor, _lower_precision, triggering_size
-    with np.errstate(all="ignore"):
-        return inquiry.fault.cause or next(filter(None, (search(inquiry) for search in searches)), None)
+    return inquiry.fault.cause or next(filter(None, (search(inquiry) for search in searches)), None)
 
 
 def _strides(inquiry: Inquiry) -> str | None:

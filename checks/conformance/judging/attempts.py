@@ -4,8 +4,6 @@ from contextlib import suppress
 from enum import Enum, auto
 from typing import Any
 
-import numpy as np
-
 from checks.conformance.case import Case
 from checks.conformance.diagnosis.mistakes import Observation
 from checks.conformance.expected import expect
@@ -40,8 +38,7 @@ def attempt(judge: Judge, case: Case, implementation: Implementation, *, is_stri
 
     oddity = case.subject.may_refuse(case)
     try:
-        with np.errstate(all="ignore"):
-            return Pass.DECISIVE if judge(case, ask) else Pass.LOOSE
+        return Pass.DECISIVE if judge(case, ask) else Pass.LOOSE
     except Declined as declined:
         if oddity:
             return Unsupported(str(declined))

@@ -29,7 +29,7 @@ class InProcess(Implementation):
         arguments = {name: _in_dtype(value, case) for name, value in case.sent.items()}
         try:
             # The caller's own filters could turn a harmless overflow into an error.
-            with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+            with warnings.catch_warnings(action="ignore"):
                 return Reply(*self._caller.call(case.function, arguments, case.layout, writable_names(case)))
         except NotImplementedError as error:
             raise Declined(str(error)) from error

@@ -11,6 +11,8 @@ from checks.conformance.protocol.process import Process
 from checks.conformance.protocol.target import choose_target
 from checks.conformance.runner import Runner, Settings
 from checks.conformance.runs import run_checks
+from checks.reporting.conformance import conformance_text
+from tests.checks.conformance.zoo.variants import TRAINING, failures, variant
 
 SOFTPLUS = """
 import numpy as np
@@ -170,3 +172,96 @@ def test_a_damaged_file_of_saved_cases_is_named_with_the_way_out(shallowcheck, t
     assert finished.returncode == 2
     assert finished.stderr.startswith("error: saved.json ")
     assert "delete that file, or run with --no-saved-cases" in finished.stderr
+
+
+UNFINISHED = """
+import numpy as np
+def activation(name, z):
+    return np.maximum(z, 0)
+def loss_gradient(weights, biases, activation, x, y):
+    raise NotImplementedError
+"""
+
+
+def test_a_function_that_declines_is_named_and_fails_only_a_strict_run(shallowcheck, tmp_path):
+    (tmp_path / "net.py").write_text(UNFINISHED)
+    lenient, strict = shallowcheck("conform", "net.py"), shallowcheck("conform", "net.py", "--strict")
+    assert lenient.returncode == 0
+    assert lenient.stdout.startswith("loss_gradient declined most of its cases")
+    assert strict.returncode == 1
+    assert strict.stdout.count("FAILED") == 1
+    assert "loss_gradient is not implemented" in strict.stdout
+    assert "conform net.py --strict --only" in strict.stdout
+
+
+def test_a_strict_run_excuses_negative_strides_a_step_of_zero_and_no_loss():
+    refusal = "    if step == 0 or x.strides[0] < 0:\n        raise NotImplementedError\n    _, dw, db ="
+    adapter = variant("", "gradient-step loss", "    _, dw, db =", refusal, "return total,", "return None,")
+    run = adapter.judged(is_strict=True)
+    assert run.status == "passed"
+    assert [check.unsupported_cases for check in run.checks if check.id.startswith("gradient")] == [2, 0]
+
+
+@pytest.mark.parametrize(
+    ("result", "lines", "status"),
+    [
+        ("np.logaddexp(0, z) + 1e-4", "ordinary <= 1e-3", 0),
+        ("np.logaddexp(0, z) + 1e-4", "ordinary ≤ 0.00001  # too tight", 1),
+        ("np.logaddexp(0, z) + 1e-4", "ordinary\nsoftplus/ordinary<=1e-5", 1),
+        ("np.logaddexp(0, z) + 1e-4 + (z == 7)", "ordinary <= 1e-3", 1),
+        ("np.where(z == 7, np.nan, np.logaddexp(0, z) + 1e-4)", "ordinary <= 1e30", 1),
+        ("np.where(z == 7, np.nan, np.logaddexp(0, z) + 1e-4)", "ordinary", 0),
+        ("np.logaddexp(0, z)", "ordinary <= 1e-3", 1),
+        ("z", "ordinary <= 0,001", 2),
+        ("z", "ordinary < 1e-3", 2),
+        ("z", "ordinary <= -1", 2),
+        ("z", "ordinary <= inf", 2),
+        ("z", "<= 1", 2),
+    ],
+)
+def test_an_expected_failure_excuses_no_more_than_its_bound(shallowcheck, tmp_path, result, lines, status):
+    (tmp_path / "net.py").write_text(SOFTPLUS.format(result))
+    (tmp_path / "known.txt").write_text(lines, encoding="utf-8")
+    finished = shallowcheck("conform", "net.py", "--only", "ordinary", "--expected-failures", "known.txt")
+    assert finished.returncode == status, finished.stdout + finished.stderr
+
+
+def test_three_faults_make_three_blocks():
+    edits = "np.logaddexp(0, z)", "np.log1p(np.exp(z))", "1 - np.tanh(z) ** 2", "1 - z**2", "**2) / 2\n", "**2)\n"
+    only = "activation activation-derivative forward loss/relu loss-gradient gradient-step"
+    declares = {"activations": ["relu", "tanh", "softplus"], "dtypes": ["float64", "float32"]}
+    run = variant("", only, *edits, **declares).judged(random_cases=0)
+    text = conformance_text(run)
+    assert text.count("FAILED") == text.count("likely cause") == 3
+    assert all(check.id in text for check in failures(run))
+    assert len(failures(run)) > 16
+
+
+def test_the_starter_for_a_classifier_passes(shallowcheck, tmp_path):
+    assert "--classifier" in shallowcheck("init").stdout
+    assert shallowcheck("init", "mine.py", "--classifier").returncode == 0
+    assert shallowcheck("conform", "mine.py", "--strict", "--json", "out.json", "--report", "out.html").returncode == 0
+    assert {check["function"] for check in results(tmp_path)["checks"]} >= {"output_loss", "optimise", "row_function"}
+
+
+@pytest.mark.parametrize(
+    "declares",
+    [
+        {"dtypes": ["bfloat16"], "labels": "indices"},
+        {"weight_layout": "in_out", "sizes": {"inputs": 2, "hidden": 3}},
+        {"promises": ["nan"], "optimisers": ["adam"]},
+    ],
+    ids=str,
+)
+def test_a_later_case_can_be_pasted_and_is_saved(shallowcheck, tmp_path, declares):
+    edits = "error / count", "error * 0", "return p\n", "return -p\n", "ROWS[name](z)", "np.nan_to_num(ROWS[name](z))"
+    variant("", "", *edits, base=TRAINING, **declares).write(tmp_path)
+    only = "--only loss-gradient/ordinary --only optimise/ordinary --only row-function"
+    for was_saved in (False, True):
+        shallowcheck("conform", "variant.py", *only.split(), "--json", "out.json")
+        examples = [check["counterexample"] for check in results(tmp_path)["checks"] if check["counterexample"]]
+        assert [example["found_by"].startswith("saved") for example in examples] == [was_saved] * (
+            2 + ("promises" in declares)
+        )
+    for example in examples:
+        subprocess.run([sys.executable, "-c", example["code"]], cwd=tmp_path, check=True, capture_output=True)

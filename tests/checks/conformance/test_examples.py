@@ -1,10 +1,12 @@
 """The example adapters raise the findings that are listed beside them, and no other."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from tests.checks.conformance.zoo.variants import failures, judge
+from tests.checks.conformance.zoo.variants import JAX_TRAINING, failures, judge, variant
 
 ADAPTERS = Path(__file__).parents[3] / "examples" / "adapters"
 
@@ -28,6 +30,36 @@ def test_they_conform_to_the_whole_contract():
 
 def test_the_textbook_network_conforms():
     assert [check.status for check in judge(ADAPTERS / "textbook.py").checks] == ["passed"] * 4
+
+
+def test_the_classifier_conforms():
+    run = judge(ADAPTERS / "classifier.py", is_strict=True)
+    assert {check.status for check in run.checks} == {"passed"}
+    assert {check.function for check in run.checks} == {"forward", "loss_gradient", "optimise"}
+
+
+@pytest.mark.frameworks
+def test_pytorchs_own_losses_and_optimisers_conform():
+    assert {check.status for check in judge(ADAPTERS / "with_pytorch_training.py", is_strict=True).checks} == {"passed"}
+
+
+@pytest.mark.frameworks
+def test_pytorchs_mean_cross_entropy_overflows_in_float16():
+    declares = {"dtypes": ["float16"], "promises": ["wide_sums"]}
+    check = variant("", "output-loss", base=ADAPTERS / "with_pytorch_training.py", **declares).first_failure()
+    assert (check.id, check.counterexample.discrepancy.got) == ("output-loss/float16/wide-sums", "inf")
+
+
+@pytest.mark.frameworks
+def test_a_classifier_in_jax_conforms():
+    only = "row-function/log_softmax/float32", "backward/layer_norm/bfloat16", "output-loss/float32", "adamw/float32"
+    assert {check.status for check in judge(JAX_TRAINING, only=only).checks} == {"passed"}
+
+
+@pytest.mark.frameworks
+def test_the_custom_function_conforms():
+    script = ADAPTERS.parent / "custom_function.py"
+    assert subprocess.run([sys.executable, script], capture_output=True, text=True).stdout == "Mish conforms.\n"
 
 
 @pytest.mark.frameworks

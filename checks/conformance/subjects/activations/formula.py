@@ -105,7 +105,7 @@ class Formula(Activation):
             spreads = [_distance(balls, exact) for balls, exact in zip(rounded, (values, slopes), strict=True)]
         value, slope, at_kink = _floats(values), _floats(slopes), ~_is_accurate(slopes, np.ones(size.shape))
         # As written it may lose every digit, so that only a rewriting can be right. The library's error serves then.
-        rewritten = np.nan_to_num(np.abs(slope) * reach), _radii(slopes)
+        rewritten = np.fmax(np.abs(slope) - _radii(slopes), 0) * reach, _radii(slopes)
         value_spread, slope_spread = (
             np.where(np.isfinite(spread) | (z.radius > 0), spread, otherwise)
             for spread, otherwise in zip(spreads, rewritten, strict=True)

@@ -10,6 +10,7 @@ from checks.formats.formulas import read_formula
     ("formula", "low", "high"),
     [
         ("sqrt(x)", 0, 1),
+        ("log(max(x, 0.5, -x))", -oo, oo),
         ("sqrt(x - 0.3)", Rational(3, 10), 1),
         ("sqrt(1 - x^2) + asin(x)", -1, 1),
         ("sqrt(x*(1 - x))", 0, 1),

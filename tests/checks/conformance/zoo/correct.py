@@ -27,7 +27,8 @@ CORRECT = [
     variant("float16 activations", "activation/float16 activation-derivative", activations=["gelu_tanh", "silu",
             "square"]),
     *(variant(f"{name} in {dtype}", f"{GRADIENT}/{name}/{dtype}", loss=loss, activate_output=index % 2 == 1)
-      for index, (name, dtype, loss) in enumerate(zip(ACTIVATION_NAMES, DTYPES * 4, [*SQUARED_LOSSES] * 3, strict=False))),
+      for index, (name, dtype, loss) in enumerate(zip(ACTIVATION_NAMES, DTYPES * 4, [*SQUARED_LOSSES] * 3,
+      strict=False))),
     variant("the other functions", "joints gaussian-barron-norm sobolev-constant frank-wolfe sample-neurons"),
     variant("sigmoid by tanh", ENTRYWISE, "np.exp(np.minimum(z, 0)) / (1 + np.exp(-np.abs(z)))",
             "0.5 + np.tanh(z / 2) / 2",

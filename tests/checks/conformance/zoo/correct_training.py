@@ -76,7 +76,8 @@ CORRECT_TRAINING = [
     right("textbook rows", "row-function/ordinary backward/ordinary", text.SHIFT, "z", text.LOG_SOFTMAX,
           "np.log(softmax(z))", "z.max(axis=1) + np.log", "np.log", "total(centred * centred, 1, d)",
           "np.maximum(total(z * z, 1, d) - total(z, 1, d) ** 2, 0)", **ROWS),
-    right("pinned rows", ROW_CHECKS + " output-loss", "def shifted(z):", "def shifted(z):\n    assert z.shape == (2, 40)",
+    right("pinned rows", ROW_CHECKS + " output-loss", "def shifted(z):",
+          "def shifted(z):\n    assert z.shape == (2, 40)",
           sizes={"samples": 2, "outputs": 40}, **SOFTMAXES),
     *(right(f"{loss}, {reduction}, {labels}", "output-loss", loss=loss, reduction=reduction, labels=labels,
             dtypes=DTYPES, promises=["wide_sums"])

@@ -19,6 +19,7 @@ from checks.conformance.runs import run_checks
 
 REFERENCE = Path(__file__).with_name("reference.py")
 TRAINING = Path(__file__).with_name("training.py")
+JAX_TRAINING = Path(__file__).with_name("jax_training.py")
 NAMES = every_variant() | {"dtypes": list(PRECISIONS)}
 
 
