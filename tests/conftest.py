@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 import sys
@@ -22,7 +23,10 @@ def shallowcheck(tmp_path):
 
     def run(*arguments, **options):
         command = [Path(sys.executable).with_name("shallowcheck"), *map(str, arguments)]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=False, **options)
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=False, **options)
+        # Whether a run is long enough to report its progress depends on the machine.
+        done.stderr = re.sub(r"(?m)^[\w ]+:[\d ,of]* after \d+ s\n", "", done.stderr)
+        return done
 
     return run
 

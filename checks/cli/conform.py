@@ -26,6 +26,8 @@ def command(
         int, typer.Option(metavar="N", min=0, max=10**6, help="Random cases for each check.")
     ] = RANDOM_CASES,
     strict: Annotated[bool, typer.Option("--strict", help="A case that the adapter declines fails.")] = False,
+    quick: Annotated[bool, typer.Option("--quick", help="Ask a dozen shapes, for code that compiles each.")] = False,
+    jobs: Annotated[int, typer.Option(metavar="N", min=1, max=1024, help="Copies of the code to ask at once.")] = 1,
     expected_failures: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Checks that are known to fail, one to a line.")
     ] = None,
@@ -43,10 +45,10 @@ def command(
     report: ReportFile = None,
 ) -> None:
     """Find the smallest input on which an implementation is wrong."""
+    from checks.conformance.jobs import run_shared
     from checks.conformance.protocol.process import Process
     from checks.conformance.protocol.target import choose_target
     from checks.conformance.runner import Runner, Settings
-    from checks.conformance.runs import run_checks
     from checks.formats.files import json_bytes
     from checks.reporting.conformance import conformance_text
     from checks.reporting.junit import junit_xml
@@ -60,13 +62,14 @@ def command(
         random_cases=cases,
         only=tuple(only or ()),
         is_strict=strict,
+        is_quick=quick,
         expected_failures=expected_failures,
         saved_cases=cases_file,
     )
     exit_on_signals()
     with Process(target, timeout) as running, progress("Judging") as advance:
         runner = Runner(running, settings)
-        run = run_checks(runner, advance)
+        run = run_shared(runner, target, jobs, advance)
 
     def page() -> bytes:
         from checks.reporting.html.conformance import conformance_page

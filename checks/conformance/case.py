@@ -100,6 +100,7 @@ class Plan:
     promise: str = ""
     seed: int = 0
     random_cases: int = RANDOM_CASES
+    is_quick: bool = False
 
     @property
     def precision(self) -> Precision:

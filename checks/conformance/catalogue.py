@@ -9,6 +9,7 @@ from itertools import product
 from checks.conformance.case import Case, Plan
 from checks.conformance.judging.faults import Judge
 from checks.conformance.protocol.handshake import Offer
+from checks.conformance.subject import Regime
 from checks.conformance.subjects import SUBJECTS
 from checks.errors import BadInput, did_you_mean
 
@@ -24,13 +25,14 @@ class Check:
     judge: Judge
 
 
-def list_checks(offer: Offer, seed: int, random_cases: int) -> list[Check]:
+def list_checks(offer: Offer, seed: int = 0, random_cases: int = 0, *, is_quick: bool = False) -> list[Check]:
+    plan = partial(Plan, declared=offer.declared, seed=seed, random_cases=random_cases, is_quick=is_quick)
     return [
         check
         for subject in SUBJECTS
         if subject.function in offer.functions
-        for plan in plans(Plan(subject=subject, declared=offer.declared, seed=seed, random_cases=random_cases))
-        for check in _checks(plan, offer)
+        for each in plans(plan(subject=subject))
+        for check in _checks(each, offer)
     ]
 
 
@@ -75,9 +77,14 @@ def _checks(plan: Plan, offer: Offer) -> Iterator[Check]:
     families = plan.subject.families()
     is_shared = len(families) > 1 and plan.random_cases <= _MOST_RANDOM_CASES_HELD
     for regime in plan.subject.regimes(plan, offer.functions):
-        cases = partial(_held, regime.cases) if is_shared else regime.cases
+        cases = partial(_in_few_shapes, regime) if plan.is_quick else regime.cases
+        cases = partial(_held, cases) if is_shared else cases
         for family, judge in families.items():
             yield Check(check_id(family, plan, regime.name), regime.plan, regime.name, cases, regime.judge or judge)
+
+
+def _in_few_shapes(regime: Regime) -> Iterable[Case]:
+    return filter(regime.plan.subject.has_a_usual_shape, regime.cases())
 
 
 @lru_cache(maxsize=1)

@@ -49,5 +49,5 @@ def vague_parts(signals: Mapping[str, Bounded]) -> frozenset[str]:
     return frozenset(
         name
         for name, (value, radius) in signals.items()
-        if np.any(value) and not np.count_nonzero((2 * radius < np.abs(value)) | np.isnan(value))
+        if np.count_nonzero(2 * radius >= np.abs(value)) == value.size and np.count_nonzero(value)
     )

@@ -100,7 +100,7 @@ def _require_known_patterns(only: Sequence[str], rows: Sequence[Submission]) -> 
     loaded = [row for row in rows if row.status != "not loaded"]
     for pattern in only:
         if loaded and all(row.feedback == f"{_LACKS} {pattern}" for row in loaded):
-            matching(list_checks(Offer(tuple(SIGNATURES), declared), 0, 0), pattern, "--only")
+            matching(list_checks(Offer(tuple(SIGNATURES), declared)), pattern, "--only")
 
 
 def _graded(course: Course, task: tuple[str, Path]) -> Submission:

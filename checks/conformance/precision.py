@@ -46,6 +46,8 @@ class Precision:
         return "np" if hasattr(np, self.name) else "ml_dtypes"
 
     def round(self, values: ArrayLike) -> Floats:
+        if self.dtype == np.float64:
+            return np.array(values, dtype=np.float64)
         with np.errstate(over="ignore"):
             return np.array(values, dtype=self.dtype).astype(np.float64, copy=False)
 

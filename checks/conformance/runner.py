@@ -19,10 +19,10 @@ from checks.conformance.judging.attempts import Pass
 from checks.conformance.judging.faults import Declined, Unsupported
 from checks.conformance.profiles import error_profile
 from checks.conformance.protocol.implementation import Implementation
-from checks.conformance.saved_cases import recall, remember
+from checks.conformance.saved_cases import as_saved, recall, remember
 from checks.errors import BadInput
 from checks.formats.expected_failures import read_expected_failures
-from checks.formats.saved_cases import IF_DAMAGED, read_saved_cases, update_saved_cases
+from checks.formats.saved_cases import IF_DAMAGED, SavedCase, read_saved_cases, update_saved_cases
 from checks.results.conformance import CheckResult, CheckStatus, FaultKind
 
 
@@ -32,6 +32,7 @@ class Settings:
     random_cases: int = RANDOM_CASES
     only: tuple[str, ...] = ()
     is_strict: bool = False
+    is_quick: bool = False
     expected_failures: Path | None = None
     saved_cases: Path | None = None
 
@@ -41,7 +42,9 @@ class Runner:
 
     def __init__(self, implementation: Implementation, settings: Settings) -> None:
         self.implementation, self.settings = implementation, settings
-        self.all_checks = list_checks(implementation.offer, settings.seed, settings.random_cases)
+        self.all_checks = list_checks(
+            implementation.offer, settings.seed, settings.random_cases, is_quick=settings.is_quick
+        )
         chosen = {check.id for pattern in settings.only for check in matching(self.all_checks, pattern, "--only")}
         self.checks = [check for check in self.all_checks if check.id in chosen or not settings.only]
         self._bounds: dict[str, float] = {}
@@ -50,7 +53,7 @@ class Runner:
                 self._bounds[check.id] = min(listed.bound, self._bounds.get(check.id, math.inf))
         self._saved = read_saved_cases(settings.saved_cases) if settings.saved_cases else []
         self._recalled = {check.id: list(self._recall(check)) for check in self.checks}
-        self._failing: dict[str, Case] = {}
+        self.failing: dict[str, SavedCase] = {}
         self._investigator = Investigator(implementation, is_strict=settings.is_strict)
 
     @property
@@ -62,7 +65,8 @@ class Runner:
             ("--timeout", self.implementation.timeout, CALL_SECONDS),
         )
         given = [word for option, value, usual in options if value != usual for word in (option, str(value))]
-        given += ["--strict"] if self.settings.is_strict else []
+        flags = {"--strict": self.settings.is_strict, "--quick": self.settings.is_quick}
+        given += [flag for flag, is_set in flags.items() if is_set]
         words = self.implementation.words
         return shlex.join(["shallowcheck", "conform", *words, *given]) if words else ""
 
@@ -75,13 +79,14 @@ class Runner:
         return result if is_broken else replace(result, profile=error_profile(check, self.implementation))
 
     def save_failing_cases(self) -> None:
-        if self.settings.saved_cases and self._failing:
-            update_saved_cases(self.settings.saved_cases, lambda saved: remember(saved, self._failing))
+        if self.settings.saved_cases and self.failing:
+            update_saved_cases(self.settings.saved_cases, lambda saved: remember(saved, self.failing.values()))
 
     def _as_expected(self, check: Check, result: CheckResult, bound: float) -> CheckResult:
         """The result of a check that is expected to fail by no more than the bound."""
         if result.status is not CheckStatus.FAILED:
-            return replace(result, unexpected_pass=result.status is CheckStatus.PASSED)
+            # A quick run may not have asked the shape that fails.
+            return replace(result, unexpected_pass=result.status is CheckStatus.PASSED and not self.settings.is_quick)
         if bound == math.inf:
             return replace(result, status=CheckStatus.EXPECTED_FAILURE)
         # The first failure says nothing of the largest error, so every case is asked again with the bound excused.
@@ -108,7 +113,7 @@ class Runner:
             elif isinstance(outcome, Pass):
                 passes[outcome] += 1
             elif finding := self._investigator.investigate(check, case, outcome):
-                self._failing[check.id] = finding.case
+                self.failing[check.id] = as_saved(check.id, finding.case)
                 example = counterexample(finding, case, self.implementation)
                 result = replace(
                     result, status=CheckStatus.FAILED, cases=1, counterexample=example, diagnosis=finding.cause

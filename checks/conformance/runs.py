@@ -1,7 +1,7 @@
 """A whole run, as one record."""
 
 import platform
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from importlib.metadata import version
 from typing import Literal
@@ -16,17 +16,15 @@ from checks.results.conformance import CheckResult, CheckStatus, Conformance
 _PACKAGES = "shallowcheck", "numpy", "python-flint"
 
 
-def run_checks(runner: Runner, advance: Callable[[int, int], None] = lambda done, total: None) -> Conformance:
-    results: list[CheckResult] = []
-    for check in runner.checks:
-        advance(len(results), len(runner.checks))
-        results.append(runner.run(check))
-    return conformance_of(runner, results)
+def run_checks(runner: Runner) -> Conformance:
+    return conformance_of(runner, [runner.run(check) for check in runner.checks])
 
 
 def conformance_of(runner: Runner, results: Sequence[CheckResult]) -> Conformance:
     offer, left_out = runner.implementation.offer, len(runner.all_checks) - len(runner.checks)
     not_tested = [*_not_offered(offer), *offer.notes, *_not_judged(results)]
+    if runner.settings.is_quick:
+        not_tested.append("all but about a dozen shapes of each function, because of --quick")
     if left_out:
         not_tested.append(f"{left_out} checks that --only left out")
     return Conformance(

@@ -1,6 +1,6 @@
 """Failing cases, kept by value from one run to the next."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -13,14 +13,14 @@ from checks.formats.saved_cases import SavedCase
 _KEPT_PER_CHECK = 3
 
 
-def remember(earlier: list[SavedCase], failing: Mapping[str, Case]) -> list[SavedCase]:
+def as_saved(check: str, case: Case) -> SavedCase:
+    return SavedCase(check, plain_values(case.arguments), case.layout, case.after, case.seeds)
+
+
+def remember(earlier: list[SavedCase], failing: Iterable[SavedCase]) -> list[SavedCase]:
     """The saved cases with those of this run put first. A case stays when it passes again, to guard the repair."""
     kept: dict[str, list[SavedCase]] = {}
-    fresh = [
-        SavedCase(check, plain_values(case.arguments), case.layout, case.after, case.seeds)
-        for check, case in failing.items()
-    ]
-    for saved in fresh + earlier:
+    for saved in (*failing, *earlier):
         cases = kept.setdefault(saved.check, [])
         if saved not in cases and len(cases) < _KEPT_PER_CHECK:
             cases.append(saved)

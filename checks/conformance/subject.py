@@ -10,7 +10,7 @@ import numpy as np
 
 from checks.conformance.arguments import Argument, Array, Result
 from checks.conformance.arithmetic.error_bounds import ErrorBounds
-from checks.conformance.arithmetic.interface import Numbers
+from checks.conformance.arithmetic.interface import Bounded, Numbers
 from checks.conformance.arithmetic.lines import Calculation
 from checks.conformance.arithmetic.plain import InArb
 from checks.conformance.arithmetic.quantities import Quantity
@@ -116,6 +116,10 @@ class Subject:
         drawn = (self.drawn(plan, f"plain-{index}", self.plain_sizes) for index in range(20))
         return filter(None, drawn)
 
+    def has_a_usual_shape(self, case: Case) -> bool:
+        """Whether it is among the dozen or so that a quick run asks, for a framework that compiles each shape."""
+        return True
+
     def vector_cases(self, plan: Plan, *, extreme: bool, in_full: bool) -> Iterable[Case]:
         """Those that become test vectors: all that suit, or the few that the whole corpus has room for."""
         return self.designed_cases(plan, extreme=extreme)
@@ -145,7 +149,7 @@ class Subject:
         arithmetic = ErrorBounds(case.precision, wide_sums=case.promise == WIDE_SUMS)
         calculation = Calculation(arithmetic)
         parts = {name: part.numbers for name, part in self.answer(case, calculation).items()}
-        moves = {name: parts[name]._replace(value=move.floats) for name, move in calculation.moves.items()}
+        moves = {name: Bounded(move.floats, parts[name].radius) for name, move in calculation.moves.items()}
         pre_activations = tuple(z.numbers for z in calculation.pre_activations)
         expected = Expected(parts, vague_parts(parts | moves), pre_activations, tuple(arithmetic.enclosures))
         return expected if self.fits(case, expected, arithmetic.peak) else None

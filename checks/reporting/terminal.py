@@ -1,13 +1,17 @@
 """What every command's terminal output shares."""
 
 import re
+import sys
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from threading import Event, Thread
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rich.console import Console
 
+SECONDS_BETWEEN_LINES = 20.0
 _CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -23,14 +27,42 @@ def console(*, stderr: bool = False) -> "Console":
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
+Advance = Callable[[int, int], None]
+
+
+def progress(label: str) -> AbstractContextManager[Advance]:
+    """Shows on standard error how far the work has got. Call what this yields with (done, total)."""
+    return (_bar if sys.stderr and sys.stderr.isatty() else _lines)(printable(label))
+
+
 @contextmanager
-def progress(label: str) -> Iterator[Callable[[int, int], None]]:
-    """A progress bar on standard error, if that is a terminal. Call what this yields with (done, total)."""
+def _bar(label: str) -> Iterator[Advance]:
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-    errors = console(stderr=True)
     description = TextColumn("{task.description}", markup=False)
     columns = SpinnerColumn(), description, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as bar:
-        task = bar.add_task(printable(label), total=None)
+    with Progress(*columns, console=console(stderr=True), transient=True) as bar:
+        task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+@contextmanager
+def _lines(label: str) -> Iterator[Advance]:
+    """A line now and then, so that a log shows that a long run is alive. A short run writes none."""
+    start, has_ended, counts = time.monotonic(), Event(), ""
+
+    def advance(done: int, total: int) -> None:
+        nonlocal counts
+        counts = f" {done:,} of {total:,},"
+
+    def write() -> None:
+        while not has_ended.wait(SECONDS_BETWEEN_LINES):
+            print(f"{label}:{counts} after {time.monotonic() - start:.0f} s", file=sys.stderr)
+
+    writer = Thread(target=write, daemon=True)
+    writer.start()
+    try:
+        yield advance
+    finally:
+        has_ended.set()
+        writer.join()

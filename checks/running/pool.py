@@ -76,7 +76,7 @@ class Workers:
             self._is_closed, self._idle = False, SimpleQueue()
         with ThreadPoolExecutor(self._count) as threads:
             try:
-                futures = {threads.submit(self._outcome, partial(work, task)): task for task in tasks}
+                futures = {threads.submit(self.outcome, partial(work, task)): task for task in tasks}
                 for future in as_completed(futures):
                     yield futures[future], future.result()
             except BaseException:
@@ -90,7 +90,8 @@ class Workers:
         for worker in self._living.copy():
             self._end(worker)
 
-    def _outcome(self, call: Callable[[], object]) -> Any:
+    def outcome(self, call: Callable[[], object]) -> Any:
+        """What the call returns in an idle worker, or in a new one; or else Lost."""
         try:
             worker = self._idle.get_nowait()
         except Empty:

@@ -26,6 +26,7 @@ def conformance_tests(
     command: str | None = None,
     only: str | Iterable[str] = (),
     strict: bool = False,
+    quick: bool = False,
     expected_failures: PathLike | None = None,
     saved_cases: PathLike | None = None,
     cases: int = RANDOM_CASES,
@@ -57,6 +58,7 @@ def conformance_tests(
         random_cases=cases,
         only=(only,) if isinstance(only, str) else tuple(only),
         is_strict=strict,
+        is_quick=quick,
         expected_failures=_path(expected_failures, caller),
         saved_cases=_path(saved_cases, caller),
     )

@@ -41,33 +41,6 @@ def rng():
     return np.random.default_rng(0)
 
 
-def against(target, is_met):
-    return f"{target}: {'met' if is_met else 'MISSED'}"
-
-
-@pytest.fixture
-def race(benchmark, peer_benchmark, tabulate):
-    """Times two functions, notes their ratio and returns their answers."""
-
-    def run(work, ours, peer_name, peer, *, target, rounds=15, peer_rounds=None):
-        benchmark.group = peer_benchmark.group = work
-        peer_benchmark.name += f" ({peer_name})"
-        peer_benchmark.fullname += f" ({peer_name})"
-        answers = benchmark.pedantic(ours, rounds=rounds), peer_benchmark.pedantic(peer, rounds=peer_rounds or rounds)
-        time, peer_time = benchmark.stats["median"], peer_benchmark.stats["median"]
-        row = {
-            "work": work,
-            "time": f"{time:.3g} s",
-            "peer": f"{peer_name}: {peer_time:.3g} s",
-            "ratio": f"{peer_time / time:,.2f}",
-            "target": against(f"{target:,}", peer_time >= target * time),
-        }
-        tabulate("median times beside the peers", row)
-        return answers
-
-    return run
-
-
 def random_problem(rng, widths, samples, *batch):
     """Weights, biases, x and y. The sizes in `batch` are last axes."""
     layers = list(zip(widths[1:], widths, strict=False))
@@ -233,7 +206,8 @@ def test_help(benchmark, shallowcheck, tabulate):
     finished = benchmark.pedantic(shallowcheck, ["--help"], rounds=9)
     assert "verify" in finished.stdout
     time = benchmark.stats["median"]
-    row = {"command": "--help", "time": f"{time:.3g} s", "target": against(f"{HELP_SECONDS} s", time < HELP_SECONDS)}
+    target = f"{HELP_SECONDS} s: {'met' if time < HELP_SECONDS else 'MISSED'}"
+    row = {"command": "--help", "time": f"{time:.3g} s", "target": target}
     tabulate("median start-up time", row)
 
 

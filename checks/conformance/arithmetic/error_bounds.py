@@ -42,13 +42,14 @@ class ErrorBounds(Arithmetic[Bounded]):
         return numbers.value
 
     def shape(self, numbers: Bounded) -> tuple[int, ...]:
-        return np.shape(numbers.value)
+        return numbers.value.shape
 
     def rearranged(self, numbers: Bounded, arrange: Callable[[Numbers], Numbers]) -> Bounded:
-        return Bounded(arrange(np.asarray(numbers.value)), arrange(np.asarray(numbers.radius)))
+        return Bounded(arrange(numbers.value), arrange(numbers.radius), is_given=numbers.is_given)
 
     def scaled(self, numbers: Bounded, factor: Fraction | int) -> Bounded:
-        return Bounded(numbers.value * float(factor), numbers.radius * abs(float(factor)))
+        number = float(factor)
+        return numbers if number == 1 else Bounded(numbers.value * number, numbers.radius * abs(number))
 
     def add(self, left: Bounded, right: Bounded) -> Bounded:
         self.note(left.size + right.size)
@@ -71,7 +72,7 @@ class ErrorBounds(Arithmetic[Bounded]):
 
     def times(self, left: Bounded, right: Bounded) -> Bounded:
         """With a second rounding for a factor that is applied in two parts."""
-        if np.ndim(left.value) == 0 and left.value == 1 and left.radius == 0:
+        if left.value.ndim == 0 and left.value == 1 and left.radius == 0:
             return right
         left_size, right_size = left.size, right.size
         value, total = left.value * right.value, left_size * right_size
@@ -151,24 +152,28 @@ class ErrorBounds(Arithmetic[Bounded]):
         value, total = left.value @ right.value, left_size @ right_size
         if offset is not None:
             value += offset.value
-            total += np.abs(offset.value)
+            total += offset.size
         self._note_sum(total, self._scale, lambda: _largest_term(left_size, right_size))
         if self._is_exact(total, left, right, None if offset is None else offset.value):
             return Bounded.exactly(value)
         left_live, right_live = np.sign(left_size), np.sign(right_size)
         terms = left_live @ right_live
         # Either factor of a term, the term itself and a partial sum may each be flushed.
-        flushes = left_size @ right_live + left_live @ right_size + 2 * terms
-        lost = self._floor_of_terms(left, right) * flushes + self.floor * np.sign(total)
-        inherited = left.radius @ right_size + left_size @ right.radius
-        return Bounded(value, inherited + self.unit * self.sum_roundings(terms) * total + lost)
+        radius = left_size @ right_live + left_live @ right_size + 2 * terms
+        radius *= self._floor_of_terms(left, right)
+        radius += self.floor * np.sign(total) + self.unit * self.sum_roundings(terms) * total
+        if not left.is_given:
+            radius += left.radius @ right_size
+        if not right.is_given:
+            radius += left_size @ right.radius
+        return Bounded(value, radius)
 
     def blurred(self, numbers: Bounded, roundings: ArrayLike, of: ArrayLike | None) -> Bounded:
-        if not np.any(roundings):
+        if not np.count_nonzero(roundings):
             return numbers
         size = numbers.size if of is None else np.abs(of)
         lost = self._floor_of_terms(numbers) * np.sign(size)
-        return Bounded(numbers.value, numbers.radius + np.asarray(roundings) * self.unit * size + lost)
+        return Bounded(numbers.value, numbers.radius + np.multiply(roundings, self.unit) * size + lost)
 
     def sum_roundings(self, terms: ArrayLike) -> Floats:
         """A sum of n nonzero terms errs by at most n·u·Σ|terms| (Jeannerod and Rump, 2013).
@@ -181,7 +186,7 @@ class ErrorBounds(Arithmetic[Bounded]):
 
     def note(self, sizes: ArrayLike) -> float:
         """Overflow counts as infinite."""
-        largest = float(np.asarray(sizes).max())
+        largest = float(np.maximum.reduce(sizes, axis=None))
         self.peak = max(self.peak, math.inf if math.isnan(largest) else largest)
         return largest
 
@@ -232,17 +237,28 @@ class ErrorBounds(Arithmetic[Bounded]):
 
     def _is_exact(self, total: Floats, left: Bounded, right: Bounded, offset: Floats | None = None) -> bool:
         """Whether all terms are multiples of one power of two, and few enough of it that no partial sum rounds."""
-        if np.count_nonzero(left.radius) or np.count_nonzero(right.radius) or not (largest := total.max()) < np.inf:
+        if not all(factor.is_given or not np.count_nonzero(factor.radius) for factor in (left, right)):
+            return False
+        # One entry of each is enough to rule out most random arrays.
+        if not (largest := total.max()) <= _first_grain(left) * _first_grain(right) * 2.0**self.precision.bits:
             return False
         left_grain, right_grain = _grain(left.value), _grain(right.value)
         grain = min(left_grain * right_grain, np.inf if offset is None else _grain(offset))
-        return bool(min(left_grain, right_grain, grain) >= self.floor and largest <= grain * 2.0**self.precision.bits)
+        is_short = largest < np.inf and largest <= grain * 2.0**self.precision.bits
+        return bool(is_short and min(left_grain, right_grain, grain) >= self.floor)
 
 
 def _largest_term(left: Floats, right: Floats) -> float:
     """Of a matrix product. Its factors count too."""
     in_left, in_right = np.atleast_2d(left).max(axis=0), right.max(axis=1)
     return float(np.max([in_left * in_right, in_left, in_right]))
+
+
+def _first_grain(numbers: Bounded) -> float:
+    """An upper bound on the grain of all the values."""
+    fraction, exponent = math.frexp(numbers.value.item(0))
+    significand = int(fraction * 2**53) if math.isfinite(fraction) else 0
+    return math.ldexp(significand & -significand, exponent - 53) if significand else math.inf
 
 
 def _grain(values: Floats) -> float:

@@ -1,7 +1,7 @@
 """What an arithmetic does, and what it needs to know of an activation."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from fractions import Fraction
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
@@ -16,19 +16,28 @@ Numbers = NDArray[Any]
 Form = TypeVar("Form")
 
 
-class Bounded(NamedTuple):
-    """A careful implementation's result is within `radius` of `value`, entry by entry."""
+class Bounded:
+    """A careful implementation's result is within `radius` of `value`, entry by entry. It unpacks as those two."""
 
-    value: Floats
-    radius: Floats
+    __slots__ = ("_size", "is_given", "radius", "value")
+
+    def __init__(self, value: Floats, radius: Floats, *, is_given: bool = False) -> None:
+        """One that `is_given` is known to have no error, which spares the arithmetic on its radius."""
+        self.value, self.radius, self.is_given = value, radius, is_given
+        self._size: Floats | None = None
 
     @classmethod
     def exactly(cls, value: Floats) -> "Bounded":
-        return cls(value, np.zeros(np.shape(value)))
+        return cls(value, np.zeros(value.shape), is_given=True)
+
+    def __iter__(self) -> Iterator[Floats]:
+        return iter((self.value, self.radius))
 
     @property
     def size(self) -> Floats:
-        return np.abs(self.value) + self.radius
+        if self._size is None:
+            self._size = np.abs(self.value) if self.is_given else np.abs(self.value) + self.radius
+        return self._size
 
 
 class Enclosure(NamedTuple):
@@ -100,7 +109,7 @@ class Arithmetic(ABC, Generic[Form]):
 
     def sum_roundings(self, terms: ArrayLike) -> Floats:
         """How many roundings of Σ|terms| a sum of so many terms may cost."""
-        return np.asarray(terms, dtype=np.float64) + 2
+        return np.add(terms, 2.0)
 
     def note(self, sizes: ArrayLike) -> float:
         """Count numbers of these sizes among those that must fit the dtype, and return the largest."""

@@ -6,6 +6,7 @@ Each operation stands beside its pullback, which is written in the same operatio
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import count
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from checks.conformance.precision import Floats
 Pullback = Callable[["Quantity"], "Quantity"]
 
 _ORDER = count()
+_TRANSPOSED = attrgetter("T")
 
 
 class Quantity:
@@ -28,7 +30,8 @@ class Quantity:
 
     def __init__(self, arithmetic: Arithmetic[Any], numbers: Any, *sources: tuple["Quantity", Pullback]) -> None:
         self.arithmetic, self.numbers, self.order = arithmetic, numbers, next(_ORDER)
-        self.sources = [source for source in sources if source[0].is_variable] if arithmetic.is_recording else []
+        is_traced = sources and arithmetic.is_recording
+        self.sources = [source for source in sources if source[0].is_variable] if is_traced else ()
         self.is_variable = bool(self.sources)
 
     @property
@@ -49,7 +52,7 @@ class Quantity:
 
     def variable(self) -> "Quantity":
         """The same numbers, as something to differentiate by."""
-        variable = self.fixed()
+        variable = Quantity(self.arithmetic, self.numbers)
         variable.is_variable = True
         return variable
 
@@ -154,7 +157,9 @@ class Quantity:
 
     def affine(self, weight: "Quantity", bias: "Quantity") -> "Quantity":
         """self @ weightᵀ + bias, where the bias may be added at any point of the sum."""
-        result = self.arithmetic.product(self.numbers, weight.transposed().numbers, bias.numbers)
+        result = self.arithmetic.product(
+            self.numbers, self.arithmetic.rearranged(weight.numbers, _TRANSPOSED), bias.numbers
+        )
         return self._derived(
             result,
             (self, lambda upstream: upstream.product(weight)),
@@ -167,7 +172,7 @@ class Quantity:
         return self._derived(self.arithmetic.product(self.numbers, other.numbers, None))
 
     def transposed(self) -> "Quantity":
-        return self._derived(self.arithmetic.rearranged(self.numbers, np.transpose), (self, Quantity.transposed))
+        return self._derived(self.arithmetic.rearranged(self.numbers, _TRANSPOSED), (self, Quantity.transposed))
 
     def reshaped(self, *shape: int) -> "Quantity":
         numbers = self.arithmetic.rearranged(self.numbers, lambda array: array.reshape(shape))

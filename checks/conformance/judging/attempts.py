@@ -9,7 +9,7 @@ from checks.conformance.diagnosis.mistakes import Observation
 from checks.conformance.expected import expect
 from checks.conformance.history import earlier_call
 from checks.conformance.judging.faults import Declined, Fault, Judge, Unsupported
-from checks.conformance.judging.unpacking import aspect_of, unpack
+from checks.conformance.judging.unpacking import parts_in, unpack
 from checks.conformance.protocol.implementation import Implementation, Refusal
 from checks.results.conformance import FaultKind
 from checks.running.conversation import Breakdown
@@ -57,7 +57,7 @@ def attempt(judge: Judge, case: Case, implementation: Implementation, *, is_stri
 def observe(case: Case, implementation: Implementation, aspect: str | None = None) -> Observation | None:
     """The answer, or one aspect of it, right or wrong, if there is one."""
     if expected := expect(case):
-        names = [name for name in expected.parts if aspect in (None, aspect_of(case, name))]
+        names = parts_in(case, expected.parts, aspect)
         with suppress(Fault, Unsupported, Refusal, Breakdown):
             return Observation(case, expected, unpack(case, implementation.ask(case).result, names))
     return None

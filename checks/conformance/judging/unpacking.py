@@ -44,6 +44,12 @@ def parts_of(result: Result, names: Collection[str]) -> list[str]:
     return [name for name in names if name.partition("[")[0] == result.name]
 
 
+def parts_in(case: Case, names: Collection[str], aspect: str | None) -> list[str]:
+    """Those of one aspect, or all of them."""
+    results = (result for result in case.subject.results if aspect in (None, result.aspect))
+    return [name for result in results for name in parts_of(result, names)]
+
+
 def aspect_of(case: Case, part: str) -> str:
     return next(result.aspect for result in case.subject.results if parts_of(result, [part]))
 

@@ -11,7 +11,7 @@ from checks.conformance.arithmetic.plain import ARB_BITS
 from checks.conformance.case import Case
 from checks.conformance.expected import Expected, certify, expect
 from checks.conformance.judging.faults import Ask, Fault
-from checks.conformance.judging.unpacking import aspect_of, unpack
+from checks.conformance.judging.unpacking import aspect_of, parts_in, unpack
 from checks.conformance.precision import FLOAT64, Floats, Precision
 from checks.results.conformance import Discrepancy, FaultKind
 
@@ -21,7 +21,7 @@ def judge_values(case: Case, ask: Ask, aspect: str | None = None) -> bool:
     expected = expect(case)
     if expected is None:
         return False
-    answer = unpack(case, ask(case), [name for name in expected.parts if aspect in (None, aspect_of(case, name))])
+    answer = unpack(case, ask(case), parts_in(case, expected.parts, aspect))
     parts = {name: expected.parts[name] for name in answer}
     for name, (value, _) in parts.items():
         if answer[name].shape != value.shape:
@@ -30,7 +30,7 @@ def judge_values(case: Case, ask: Ask, aspect: str | None = None) -> bool:
             )
     if case.slack:
         parts = {name: Bounded(value, radius + case.slack) for name, (value, radius) in parts.items()}
-    if not all((np.abs(answer[name] - value) < radius).all() for name, (value, radius) in parts.items()):
+    if not all((np.abs(answer[name] - value) <= radius).all() for name, (value, radius) in parts.items()):
         shares = {name: error_shares(answer[name], truth, case.precision) for name, truth in parts.items()}
         if any((share > 1).any() for share in shares.values()):
             raise _worst(case, expected, answer, shares)

@@ -205,7 +205,11 @@ def decoded(members: dict[str, Any]) -> Any:
 def encoded(array: Any) -> Any:
     if not array.size:
         return array.tolist()
-    return {"dtype": array.dtype.name, "shape": array.shape, BINARY: b64encode(array.tobytes()).decode()}
+    return {
+        "dtype": "int64" if array.dtype.kind == "i" else "float64",
+        "shape": array.shape,
+        BINARY: b64encode(array.tobytes()).decode(),
+    }
 
 
 def laid_out(value: Any, layout: str, previous: Any) -> Any:
@@ -241,6 +245,10 @@ def copied(result: Any) -> Any:
     """A result as nested lists of plain numbers and float64 arrays, which share no memory with it."""
     if result is None or isinstance(result, (int, float)):
         return result
+    if type(result) is np.ndarray and result.dtype.kind == "f":
+        return result.astype(np.float64)
+    if isinstance(result, (list, tuple)):
+        return [copied(part) for part in result]
     if isinstance(result, (str, bytes, Mapping, Set)):
         raise TypeError(f"the result holds a {type(result).__name__} where numbers belong")
     if isinstance(result, (Sequence, Iterator)):
@@ -256,7 +264,7 @@ def copied(result: Any) -> Any:
 def holds_iterator(result: Any) -> bool:
     """Whether the result, or one of its parts, can be read only once."""
     parts = result[:3] if isinstance(result, (list, tuple)) else ()
-    return any(isinstance(part, Iterator) for part in (result, *parts))
+    return any(hasattr(part, "__next__") for part in (result, *parts))
 
 
 def same(left: Any, right: Any) -> bool:

@@ -12,7 +12,7 @@ from checks.conformance.protocol.target import choose_target
 from checks.conformance.runner import Runner, Settings
 from checks.conformance.runs import run_checks
 from checks.reporting.conformance import conformance_text
-from tests.checks.conformance.zoo.variants import TRAINING, failures, variant
+from tests.checks.conformance.zoo.variants import NAMES, TRAINING, failures, variant
 
 SOFTPLUS = """
 import numpy as np
@@ -265,3 +265,44 @@ def test_a_later_case_can_be_pasted_and_is_saved(shallowcheck, tmp_path, declare
         )
     for example in examples:
         subprocess.run([sys.executable, "-c", example["code"]], cwd=tmp_path, check=True, capture_output=True)
+
+
+def test_two_jobs_give_the_results_of_one_and_save_the_same_cases(shallowcheck, tmp_path):
+    log = (
+        "import os, time\ndef activation(name, z):\n    time.sleep(0.01)\n    open(f'{os.getpid()}.pid', 'w').close()\n"
+    )
+    edits = "def activation(name, z):\n", log, "np.logaddexp(0, z)", "np.log1p(np.exp(z))"
+    variant("", "", *edits, activations=NAMES["activations"], dtypes=["float64", "float32"]).write(tmp_path)
+    outputs = []
+    for jobs in (1, 2):
+        arguments = "--only", "activation", "--jobs", jobs, "--json", "out.json", "--saved-cases", f"{jobs}.json"
+        assert shallowcheck("conform", "variant.py", *arguments).returncode == 1
+        outputs.append((results(tmp_path), (tmp_path / f"{jobs}.json").read_text()))
+    assert outputs[0] == outputs[1]
+    # Each run starts the adapter again after its first failure, and the second has a worker's too.
+    assert len(list(tmp_path.glob("*.pid"))) > 4
+
+
+def test_code_that_cannot_run_twice_at_once_is_still_judged_whole(shallowcheck, tmp_path):
+    (tmp_path / "net.py").write_text("open('lock', 'x')\n" + REPAIRED)
+    finished = shallowcheck("conform", "net.py", "--jobs", 2, "--cases", 3000)
+    assert (finished.returncode, finished.stderr) == (0, "")
+    assert "2 passed" in finished.stdout
+
+
+@pytest.mark.parametrize("only", ["loss-gradient", "backward/softmax", "output-loss", "optimise", "activation"])
+def test_a_quick_run_asks_about_a_dozen_shapes(only):
+    runner = variant("", only, base=TRAINING).runner(is_quick=True)
+    shapes = {tuple(array.shape for array in case.arrays()) for check in runner.checks for case in check.cases()}
+    assert 5 <= len(shapes) <= 13
+    assert "--quick" in run_checks(runner).not_tested[-2]
+
+
+def test_a_quick_run_does_not_call_an_expected_failure_stale(tmp_path):
+    (tmp_path / "known.txt").write_text("forward/ordinary")
+    adapter = variant("", "forward/ordinary", "[x], []", "[x * (1 + (x.shape[1] == 33))], []")
+    statuses = [adapter.judged(expected_failures=tmp_path / "known.txt", is_quick=quick) for quick in (False, True)]
+    assert [(run.status, run.checks[0].status) for run in statuses] == [
+        ("passed", "expected_failure"),
+        ("passed", "passed"),
+    ]

@@ -14,7 +14,7 @@ from checks.conformance.case import Plan
 from checks.conformance.catalogue import plans
 from checks.conformance.contract import SIGNATURES, every_variant, read_declarations
 from checks.conformance.expected import certify, expect
-from checks.conformance.saved_cases import recall, remember
+from checks.conformance.saved_cases import as_saved, recall
 from checks.conformance.subjects import SUBJECTS, activations, losses, networks, rows
 
 CONVENTIONS = [
@@ -101,7 +101,7 @@ def test_a_gradient_is_that_of_its_loss(conventions):
 def test_a_saved_case_comes_back_as_it_was(plan):
     for regime in plan.subject.regimes(plan, ()):
         case = next(iter(regime.cases()))
-        (saved,) = remember([], {"check": case})
+        saved = as_saved("check", case)
         np.testing.assert_equal(dict(recall(saved, regime.plan).arguments), dict(case.arguments))
 
 

@@ -67,7 +67,7 @@ class _Entrywise(Subject):
     def fits(self, case: Case, expected: Expected, peak: float) -> bool:
         is_asked = ~np.isnan(case["z"])
         value, radius = (numbers[is_asked] for numbers in expected.parts["result"])
-        return bool(np.all(np.abs(value) <= case.precision.largest) and not np.isnan(radius).any())
+        return bool(np.all(np.abs(value) <= case.precision.largest) and np.isfinite(radius).all())
 
     def size_in_words(self, case: Case) -> str:
         if len(case["z"]) > _MOST_SHOWN:

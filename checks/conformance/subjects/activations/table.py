@@ -87,9 +87,10 @@ class Named(Activation):
 
 def _rounding(model: ErrorModel, size: Floats, result: Floats, precision: Precision) -> Floats:
     """The modelled error, and room for a subnormal argument or result to be taken as zero."""
-    small = 2 * precision.tiny
-    flushed = ((size > 0) & (size < small)) | ((result != 0) & (np.abs(result) < small))
-    return np.asarray(model(precision.unit, size, result) + small * flushed)
+    small, error, magnitude = 2 * precision.tiny, model(precision.unit, size, result), np.abs(result)
+    if np.minimum(size, magnitude).min() >= small:
+        return error
+    return np.asarray(error + small * (((size > 0) & (size < small)) | ((magnitude > 0) & (magnitude < small))))
 
 
 def _number(digits: str, like: Numbers) -> Any:

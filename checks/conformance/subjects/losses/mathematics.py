@@ -108,4 +108,5 @@ def loss_and_gradients(
     with calculation.arithmetic.before_scaling(float(at.scale), step):
         total = at.summed
         found = gradients(total, variables)
-    return total.scaled(at.scale), [gradient.scaled(at.scale * Fraction(step)) for gradient in found]
+    factor = at.scale * Fraction(step)
+    return total.scaled(at.scale), [gradient.scaled(factor) for gradient in found]

@@ -28,7 +28,7 @@ from checks.conformance.subjects.losses.mathematics import SCALING_ROUNDINGS
 from checks.conformance.subjects.networks import cases
 from checks.conformance.subjects.networks.mathematics import Gradients, descent, has_logits, layers_of
 from checks.conformance.subjects.networks.mistakes import network_mistakes
-from checks.conformance.subjects.networks.shapes import MAIN, Shape, are_chained, widths_of
+from checks.conformance.subjects.networks.shapes import MAIN, QUICK_SHAPES, Shape, are_chained, widths_of
 from checks.conformance.subjects.networks.shrinking import shrink_network
 from checks.conformance.subjects.rows.mathematics import is_ordinary_row
 
@@ -82,6 +82,9 @@ class _Network(Subject):
     def drawn(self, plan: Plan, name: str, sizes: Sizes) -> Case | None:
         hidden = [sizes["hidden units"]] * max(sizes["layers"] - 1, 1)
         return cases.plain_case(plan, name, Shape((sizes["inputs"], *hidden, sizes["outputs"]), sizes["samples"]))
+
+    def has_a_usual_shape(self, case: Case) -> bool:
+        return Shape.of(case) in (shape.within(case.declared) for shape in QUICK_SHAPES)
 
     def vector_cases(self, plan: Plan, *, extreme: bool, in_full: bool) -> Iterable[Case]:
         in_full = in_full or plan.variant == "relu"

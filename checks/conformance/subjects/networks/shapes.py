@@ -61,12 +61,13 @@ def are_chained(case: Case) -> bool:
 
 
 CHAIN = Shape((1, 1, 1), 1)
+PAIR = Shape((1, 1, 1), 2)
 MAIN = Shape((3, 4, 2), 5)
 SQUARE = Shape((2, 2, 2), 2)
 DEEP = Shape((2, 4, 3, 2), 3)
 SMALL_SHAPES = {
     CHAIN: "Every size is one.",
-    Shape((1, 1, 1), 2): "Sums and means over the samples differ; a column minus a vector compares all pairs.",
+    PAIR: "Sums and means over the samples differ; a column minus a vector compares all pairs.",
     Shape((1, 3, 2), 1): "One sample and one input, where a squeeze drops an axis.",
     SQUARE: "Every size is equal, so a transposition raises no error.",
     Shape((2, 3, 1), 4): "One output, where a column is mistaken for a vector.",
@@ -85,6 +86,12 @@ _SIZES_BESIDE_POWERS = 32, 33, 64, 65, 127, 128, 129, 257, LARGEST_SIZE
 def long_shape(axis: str, size: int) -> Shape:
     sizes = {"inputs": 2, "hidden": 3, "outputs": 2, "samples": 2, axis: size}
     return Shape((sizes["inputs"], sizes["hidden"], sizes["outputs"]), sizes["samples"])
+
+
+QUICK_SHAPES = (
+    *(CHAIN, PAIR, SQUARE, MAIN, DEEP, Shape((2, 3, 1), 4), Shape((3, 1, 3), 2), Shape((2, 3, 3, 3, 3, 2), 3)),
+    *(long_shape(axis, BLOCK_SIZES[-1]) for axis in AXES),
+)
 
 
 def _rotations(*sizes: int) -> list[Shape]:

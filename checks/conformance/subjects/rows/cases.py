@@ -19,6 +19,7 @@ _SMALL_SHAPES = {
     MAIN: "The sizes differ.",
     (4, 2): "More rows than columns.",
 }
+QUICK_SHAPES = (*_SMALL_SHAPES, (1, 2), (2, 33), (1, LONG), (2, LONG), (LONG, 2), (LONG, 3))
 _RARE_LENGTHS = 5, 8, 10, 16, 17, 32, 64, 65, 100, 128, 129, 257, 300
 _RARE_COUNTS = 2, 8, 17, 32, 65, 129, 256
 

@@ -44,6 +44,11 @@ class OfLogits(Subject):
         rows = Rows(name, "", cases.uniform(plan, name, (sizes["samples"], sizes["outputs"])))
         return next(asked(self.cases_of(plan, [rows])), None)
 
+    def has_a_usual_shape(self, case: Case) -> bool:
+        pins = self.pins(case.declared)
+        usual = ((pins.get("samples", rows), pins.get("outputs", columns)) for rows, columns in cases.QUICK_SHAPES)
+        return case[self.logits].shape in usual
+
     def vector_cases(self, plan: Plan, *, extreme: bool, in_full: bool) -> Iterable[Case]:
         for case in self.designed_cases(plan, extreme=extreme):
             if case[self.logits].size <= _MOST_IN_A_VECTOR if in_full else case.name.partition("+")[0] in _ESSENTIAL:
