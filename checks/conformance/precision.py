@@ -41,6 +41,16 @@ class Precision:
         return self.dtype.itemsize == 2
 
     @property
+    def library_roundings(self) -> int:
+        """What exp, log or tanh may cost. No library has them in bfloat16 itself: each rounds a float32 result."""
+        return 3 if self.bits <= 8 else 8
+
+    @property
+    def lossy_others(self) -> list["Precision"]:
+        """The formats that cannot hold all the numbers of this one."""
+        return [other for other in PRECISIONS.values() if other.bits < self.bits or other.largest < self.largest / 2]
+
+    @property
     def module(self) -> str:
         """The module that has the dtype, as Python code calls it."""
         return "np" if hasattr(np, self.name) else "ml_dtypes"

@@ -141,7 +141,8 @@ def test_frank_wolfe(race, rng, dictionary):
         lambda: frank_wolfe(atoms, target, 1000),
         "one pass a step",
         lambda: one_pass_a_step(atoms, target, 1000),
-        target=4,
+        # Among neurons many steps choose a new atom, and even the whole Gram matrix gains only a factor of two.
+        target=4 if dictionary is normal_atoms else None,
         rounds=3,
         peer_rounds=1,
     )

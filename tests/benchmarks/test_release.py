@@ -27,7 +27,8 @@ claim = Claim("step-size", "Open-loop steps are at most one", [ForAll("The step"
 def source(tmp_path_factory):
     folder = tmp_path_factory.mktemp("release")
     archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True).stdout
-    tarfile.open(fileobj=io.BytesIO(archive)).extractall(folder, filter="data")
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(folder, filter="data")
     compileall.compile_dir(folder, quiet=1)
     return folder
 

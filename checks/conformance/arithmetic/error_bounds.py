@@ -12,7 +12,6 @@ from checks.conformance.arithmetic.interface import Arithmetic, Bounded, Enclosu
 from checks.conformance.precision import FLOAT32, Floats, Precision
 
 _DIVISION_ROUNDINGS = 2
-_LIBRARY_ROUNDINGS = 8
 # A loss is scaled, and halved, after its sum or before it.
 _SQUARES_ROUNDINGS = 6
 
@@ -34,9 +33,10 @@ class ErrorBounds(Arithmetic[Bounded]):
         return Bounded.exactly(values)
 
     def literal(self, value: float) -> Bounded:
-        is_exact = self.precision.round(value) == value
-        rounding = self.precision.tiny if 0 < abs(value) < self.precision.tiny else self.unit * abs(value) * ~is_exact
-        return Bounded(np.array(value), np.array(rounding))
+        """The code may have it as it is, or rounded to the dtype or to float32; or flushed, if it is subnormal."""
+        formats = (self.precision, FLOAT32) if self.precision.has_16_bits else (self.precision,)
+        rounding = max(abs(float(each.round(value)) - value) for each in formats)
+        return self._flushed(Bounded(np.array(value), np.array(rounding)))
 
     def floats(self, numbers: Bounded) -> Floats:
         return numbers.value
@@ -101,12 +101,12 @@ class ErrorBounds(Arithmetic[Bounded]):
         rise = np.minimum(radius, -exponent) if is_at_most_one else radius
         # Written so, a radius at rounding level is not lost in a difference, and one beside an underflow still counts.
         above, below = -np.exp(exponent + rise) * np.expm1(-rise), -value * np.expm1(-radius)
-        return self._rounded(Bounded(value, np.maximum(above, below)), _LIBRARY_ROUNDINGS)
+        return self._rounded(Bounded(value, np.maximum(above, below)), self.precision.library_roundings)
 
     def log(self, numbers: Bounded, least: float) -> Bounded:
         argument, radius = numbers
         above, below = np.log1p(radius / argument), -np.log1p(-np.minimum(radius, argument - least) / argument)
-        return self._rounded(Bounded(np.log(argument), np.maximum(above, below)), _LIBRARY_ROUNDINGS)
+        return self._rounded(Bounded(np.log(argument), np.maximum(above, below)), self.precision.library_roundings)
 
     def sqrt(self, numbers: Bounded) -> Bounded:
         square, radius = numbers

@@ -12,7 +12,7 @@ from checks.conformance.diagnosis.inquiry import Inquiry
 from checks.conformance.diagnosis.mistakes import Mistake, Observation, changing, right_answer
 from checks.conformance.diagnosis.sizes import triggering_size
 from checks.conformance.judging.attempts import Pass
-from checks.conformance.precision import PRECISIONS, Floats, Precision
+from checks.conformance.precision import Floats, Precision
 from checks.results.conformance import FaultKind
 
 _ENOUGH_ENTRIES = 2
@@ -68,7 +68,8 @@ def _constant_factor(observation: Observation) -> Iterator[Mistake]:
         largest = np.abs(truth).argmax()
         factor = float(answer[name].flat[largest]) / float(truth.flat[largest])
         shown = f"1 {'+' if factor > 1 else '−'} {abs(factor - 1):.3g}" if abs(factor - 1) < 1e-4 else f"{factor:.6g}"
-        yield Mistake(f"every entry is multiplied by {shown}", partial(_multiplied, factor))
+        what = f"the {name}" if truth.ndim == 0 else "every entry"
+        yield Mistake(f"{what} is multiplied by {shown}", partial(_multiplied, factor))
 
 
 def _size_factors(case: Case) -> Iterator[Mistake]:
@@ -87,7 +88,7 @@ def _multiplied(factor: float, case: Case) -> dict[str, Floats]:
 
 def _lower_precision(inquiry: Inquiry) -> str | None:
     """Answers that are all numbers of a shorter format, which the right ones are not, and right for that format."""
-    for lower in reversed(PRECISIONS.values()):
+    for lower in reversed(inquiry.case.precision.lossy_others):
         if (
             inquiry.fault.answer
             and lower.bits < inquiry.case.precision.bits

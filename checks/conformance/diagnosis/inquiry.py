@@ -17,6 +17,7 @@ from checks.results.conformance import FaultKind
 
 _PLAIN_PROBES = 2
 _EQUAL_SIZE = 3
+_GOOD_FIT = 1 / 8
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Inquiry:
     def first_to_reproduce(self, mistakes: Iterable[Mistake]) -> str | None:
         """The cause of the first mistake that accounts for every observation, and for the error if there was one.
 
-        One that is near the numbers, but not within the allowance of them, gives way to a later one that is far nearer.
+        One that is not well within the allowance of the numbers gives way to a later one that is far nearer.
         """
         if not any(observation.is_wrong for observation in self.observations):
             return None
@@ -69,6 +70,6 @@ class Inquiry:
                 misfit = max(map(mistake.misfit, self.observations))
                 if cause is None or misfit < least / 2:
                     cause, least = mistake.cause, misfit
-                if least <= 1:
+                if least <= _GOOD_FIT:
                     break
         return cause

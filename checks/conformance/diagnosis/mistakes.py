@@ -1,7 +1,7 @@
 """A possible cause, and the test of whether it reproduces an answer."""
 
 from collections.abc import Callable, Iterator, Mapping
-from itertools import combinations
+from itertools import combinations, product
 from operator import methodcaller
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from checks.conformance.arithmetic.plain import Plain
 from checks.conformance.case import Case
 from checks.conformance.expected import Expected, expect
 from checks.conformance.judging.values import error_shares
-from checks.conformance.precision import FLOAT64, Floats, Precision
+from checks.conformance.precision import FLOAT64, Floats
 
 USUAL_EPSILONS = (*(10.0**-power for power in (*range(2, 17), 20, 30)), 2.0**-23, 2.0**-52)
 USUAL_CLIPS = (
@@ -123,10 +123,11 @@ def giving(cause: str, formula: Callable[[Case], Floats | float]) -> Mistake:
     return Mistake(cause, lambda case: {"result": np.asarray(formula(case))})
 
 
-def rounding_arguments(case: Case, lower: Precision) -> Iterator[Mistake]:
+def rounding_arguments(case: Case) -> Iterator[Mistake]:
     """All of the arrays, or one or two of them, pass through a shorter format."""
     arrays = [name for name, value in case.arguments.items() if isinstance(value, list | np.ndarray)]
-    for names in (arrays, *combinations(arrays, 1), *combinations(arrays, 2)):
+    chosen = arrays, *combinations(arrays, 1), *combinations(arrays, 2)
+    for lower, names in product(case.precision.lossy_others, chosen):
         what = "the arguments are" if names is arrays else f"{' and '.join(names)} get"
         cause = f"lower precision inside: {what} rounded to {lower.name}"
         yield changing(cause, alter=methodcaller("mapped", lower.round, *names))

@@ -20,12 +20,12 @@ def triggering_size(inquiry: Inquiry) -> str | None:
     plain = {**subject.plain_sizes, **subject.pins(inquiry.case.declared)}
     if inquiry.fault.kind is FaultKind.DECLINED and _fails(inquiry, plain):
         return f"{subject.function} is not implemented for this case"
-    # The failing case is the smallest, so a fault that needs a large size has all the others at one.
-    start = plain if _passes(inquiry, plain) else dict(subject.sizes(inquiry.case))
+    if not _passes(inquiry, plain):
+        return None
     triggers = []
     for axis, size in subject.sizes(inquiry.case).items():
         neighbour = size - 1 if size > 1 else 2
-        if axis in start and _fails(inquiry, {**start, axis: size}) and _passes(inquiry, {**start, axis: neighbour}):
+        if axis in plain and _fails(inquiry, {**plain, axis: size}) and _passes(inquiry, {**plain, axis: neighbour}):
             triggers.append(f"with {counted(size, axis)}, and is right with {neighbour}")
     verb = _VERBS.get(inquiry.fault.kind, "is wrong")
     return f"a size triggers it: it {verb} {'; also '.join(triggers)}" if triggers else None

@@ -53,7 +53,9 @@ def describe(entry: str, got: float, should_be: float, allowed: float) -> tuple[
         digits = min(17, max(digits, 3 + math.ceil(math.log10(max(abs(got), abs(should_be)) / error))))
     shown = [f"{number + 0.0:.{digits}g}" for number in (got, should_be)]
     sizes = f"off by {error:.3g}; " if math.isfinite(error) else ""
-    allowance = "" if math.isnan(should_be) else f" ({sizes}allowed error {allowed:.1g})"
+    # One digit could round the allowance up past the error.
+    limit = f"{allowed:.1g}" if not error < 2 * allowed else f"{allowed:.3g}"
+    allowance = "" if math.isnan(should_be) else f" ({sizes}allowed error {limit})"
     numbers = {"got": got, "should_be": should_be, "error": error, "allowed": allowed}
     discrepancy = Discrepancy(entry=entry, **{name: repr(number) for name, number in numbers.items()})
     return f"{entry} is {shown[0]}; it should be {shown[1]}{allowance}", discrepancy

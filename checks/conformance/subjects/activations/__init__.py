@@ -19,7 +19,7 @@ from checks.conformance.precision import Floats
 from checks.conformance.shrinking import Search, cut, narrower
 from checks.conformance.subject import HEADROOM, CaseMaker, Sizes, Subject
 from checks.conformance.subjects.activations import cases
-from checks.conformance.subjects.activations.activation import ACTIVATED, LIBRARY_ROUNDINGS, Activation
+from checks.conformance.subjects.activations.activation import ACTIVATED, Activation, relative_error
 from checks.conformance.subjects.activations.cases import NEAR_ZERO, SHORT, Points
 from checks.conformance.subjects.activations.catalogue import activation_of
 from checks.conformance.subjects.activations.mistakes import activation_mistakes, overflow, overflow_probes
@@ -219,7 +219,7 @@ def _relatively_accurate(case: Case, expected: Expected) -> Bounded:
     is_promised = (z <= NEAR_ZERO) & (np.minimum(z, np.abs(value)) >= 4 * precision.tiny)
     # A formula may have a second zero nearby, beside which no relative accuracy is promised.
     conditioning = 4 * z * np.abs(expected.enclosures[0].slope.value)
-    relative = precision.unit * (LIBRARY_ROUNDINGS * np.abs(value) + conditioning)
+    relative = relative_error(precision) * np.abs(value) + precision.unit * conditioning
     return Bounded(value, np.where(is_promised, np.minimum(radius, relative), radius))
 
 

@@ -11,7 +11,7 @@ from checks.conformance.arithmetic.quantities import Quantity
 from checks.conformance.precision import Floats, Precision
 
 SATURATED = 40.0
-LIBRARY_ROUNDINGS = 32
+_LIBRARY_CALLS = 4
 
 
 class Activation(ABC):
@@ -40,8 +40,8 @@ class Activation(ABC):
     def within_reach(self, z: Floats, precision: Precision, *, of_slope: bool, share: float = 1) -> Floats:
         """With other entries in place of those at which z or the result passes that share of the largest number."""
 
-    def wrong_slopes(self) -> Iterable[tuple[str, "Activation"]]:
-        """Mistakes in differentiating its formula, each with the activation that has the same values and that slope."""
+    def misreadings(self) -> Iterable[tuple[str, "Activation"]]:
+        """Mistakes in copying or differentiating its formula, each with the activation that results."""
         return ()
 
     def values(self, z: Floats) -> Floats:
@@ -51,13 +51,18 @@ class Activation(ABC):
         return self.values_and_slopes(z)[1]
 
 
-def library_error(u: float, size: Floats, result: Floats) -> Floats:
-    return LIBRARY_ROUNDINGS * u * np.maximum(1, np.abs(result))
+def relative_error(precision: Precision) -> float:
+    """Of a few operations on the results of a library's functions."""
+    return _LIBRARY_CALLS * precision.library_roundings * precision.unit
 
 
-def tail_error(u: float, size: Floats, result: Floats) -> Floats:
+def library_error(precision: Precision, size: Floats, result: Floats) -> Floats:
+    return relative_error(precision) * np.maximum(1, np.abs(result))
+
+
+def tail_error(precision: Precision, size: Floats, result: Floats) -> Floats:
     """For z times a factor that saturates, where the factor's absolute error is multiplied by z."""
-    return library_error(u, size, result) + 4 * u * np.minimum(size, SATURATED)
+    return library_error(precision, size, result) + 4 * precision.unit * np.minimum(size, SATURATED)
 
 
 def through(z: Quantity, activation: Activation) -> Quantity:

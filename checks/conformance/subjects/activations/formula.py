@@ -27,6 +27,7 @@ _BITS = 96, 512, 4096
 _ACCURACY = 2.0**-60
 _ARGUMENT_ROUNDINGS = 4
 _MOST_SLIPS = 60
+_SHORT_DIGITS = range(3, 10)
 _SLIPS: dict[Slip, str] = {
     "outer": "the chain rule loses the slope of the outer function in {}",
     "inner": "the chain rule loses the slope of the argument in {}",
@@ -87,13 +88,25 @@ class Formula(Activation):
         is_asked = is_within | np.isnan(z)
         return np.where(is_asked, z, z[is_asked][0] if is_asked.any() else 0.5)
 
-    def wrong_slopes(self) -> Iterator[tuple[str, Activation]]:
+    def misreadings(self) -> Iterator[tuple[str, Activation]]:
         written = self.function.written
         parts = (part for part in dict.fromkeys(sp.postorder_traversal(written)) if part.free_symbols and part.args)
         for part in islice(parts, _MOST_SLIPS):
             for slip, cause in _SLIPS.items():
                 if as_call(part) or part.is_Pow or slip == "constant":
-                    yield cause.format(str(part.doit())[:60]), replace(self, slips={part: slip})
+                    yield cause.format(_shown(part)), replace(self, slips={part: slip})
+            for kept in part.args if isinstance(part, sp.Max | sp.Min) else ():
+                cause = f"a branch is missing: {_shown(part)} is taken for {_shown(kept)}"
+                yield cause, self._with({part: kept})
+        for digits in _SHORT_DIGITS:
+            short = {number: sp.Rational(f"{float(number):.{digits}g}") for number in written.atoms(sp.Rational)}
+            if any(number != rounded for number, rounded in short.items()):
+                yield f"the formula's constants are rounded to {digits} digits", self._with(short)
+
+    def _with(self, replacements: Mapping[sp.Expr, sp.Expr]) -> Self:
+        with sp.evaluate(False):
+            written = self.function.written.xreplace(replacements)
+        return replace(self, function=replace(self.function, written=written))
 
     def computed_enclosure(self, z: Bounded, precision: Precision) -> Enclosure:
         """Room for the formula as written, and for a library's error on top, so that a sound rewriting passes too."""
@@ -118,10 +131,10 @@ class Formula(Activation):
             slope[is_exact_kink] = np.where(is_steep, np.nan, (left + right) / 2)
             slope_spread[is_exact_kink] = np.abs(right - left) / 2
         # A maximum may be written as a mean plus half a distance, whose terms are of the size of z.
-        value_error = tail_error(u, size, value) + _radii(values) + 4 * u * size * self.has_kinks
+        value_error = tail_error(precision, size, value) + _radii(values) + 4 * u * size * self.has_kinks
         return Enclosure(
             Bounded(value, value_spread + value_error),
-            Bounded(slope, slope_spread + library_error(u, size, slope)),
+            Bounded(slope, slope_spread + library_error(precision, size, slope)),
             at_kink,
         )
 
@@ -155,6 +168,10 @@ def _enclosure(
     return formula.computed_enclosure(
         Bounded(*(np.frombuffer(data).reshape(shape) for data in (value, radius))), precision
     )
+
+
+def _shown(part: sp.Expr) -> str:
+    return str(part.doit())[:60]
 
 
 def _radii(balls: Numbers) -> Floats:

@@ -15,7 +15,6 @@ from checks.conformance.precision import Precision
 Slip = Literal["constant", "inner", "outer"]
 """A part is taken for a constant; or the chain rule loses the slope of its argument, or that of its own function."""
 
-_LIBRARY_ROUNDINGS = 8
 # A function's value below this is either accurate or zero, whichever way it is computed.
 _NEGLIGIBLE = 4e-18
 _WIDE = 2.0**-8
@@ -71,6 +70,7 @@ class Walk:
         self, known: Mapping[Expr, Any], precision: Precision | None = None, slips: Mapping[Expr, Slip] | None = None
     ) -> None:
         self._values, self._precision, self._slips = dict(known), precision, slips or {}
+        self._library_roundings = precision.library_roundings if precision else 0
         self._slopes: dict[Expr, Any] = {}
 
     def value(self, part: Expr) -> Any:
@@ -141,15 +141,15 @@ class Walk:
         if exponent.is_Integer:
             power = _whole_power(base, abs(int(exponent)))
             return self._rounded(1 / power if exponent < 0 else power, abs(int(exponent)) + 2)
-        return self._rounded(base ** self.value(exponent.doit()), _LIBRARY_ROUNDINGS)
+        return self._rounded(base ** self.value(exponent.doit()), self._library_roundings)
 
     def _called(self, function: Any, argument: Any) -> Any:
         result = np.frompyfunc(_OWN.get(function) or getattr(arb, function.__name__), 1, 1)(argument)
         if self._precision and function not in (sp.exp, sp.sign):
             # Such a function is often computed as a difference of numbers of order one.
             is_seen = np.abs(np.asarray(result).astype(np.float64)) > _NEGLIGIBLE
-            result = result + np.where(is_seen, arb(0, _LIBRARY_ROUNDINGS * self._precision.unit), arb(0))
-        return self._rounded(result, _LIBRARY_ROUNDINGS)
+            result = result + np.where(is_seen, arb(0, self._library_roundings * self._precision.unit), arb(0))
+        return self._rounded(result, self._library_roundings)
 
     def _rounded(self, result: Any, roundings: int) -> Any:
         if self._precision is None:

@@ -9,7 +9,7 @@ from checks.conformance.arithmetic.lines import Line, Scope
 from checks.conformance.case import Case
 from checks.conformance.declarations import NAN, RELATIVE_ACCURACY
 from checks.conformance.diagnosis.mistakes import USUAL_CLIPS, Mistake, Observation, changing, rounding_arguments
-from checks.conformance.precision import PRECISIONS, Floats, Precision
+from checks.conformance.precision import Floats, Precision
 from checks.conformance.subjects.activations.activation import Activation
 from checks.conformance.subjects.activations.catalogue import activation_of
 from checks.conformance.subjects.activations.table import ACTIVATIONS
@@ -39,6 +39,8 @@ _OVERFLOWS: dict[str, OfFloats] = {
     "exp(2z)": lambda z: np.exp(2 * z),
     "exp(−2z)": lambda z: np.exp(-2 * z),
     "exp(2|z|)": lambda z: np.exp(2 * np.abs(z)),
+    "z·exp(z)": lambda z: z * np.exp(z),
+    "z·exp(2z)": lambda z: z * np.exp(2 * z),
 }
 # Each takes z and the rounding of the dtype.
 _CANCELLING: dict[str, Callable[[Floats, OfFloats], Floats]] = {
@@ -72,14 +74,13 @@ def activation_mistakes(case: Case, name: str) -> Iterator[Mistake]:
     yield wrong("the slope of the activation is left out", slope=np.ones_like)
     if right.has_kinks or name == "elu":
         yield from _leak_mistakes(right)
-    yield from _other_activations(case, name)
     yield from _formula_mistakes(right, name)
+    yield from _other_activations(case, name)
     yield from _pullback_mistakes(right)
     yield from _clips(right, name)
-    for lower in PRECISIONS.values():
-        if lower.bits < case.precision.bits:
-            yield from rounding_arguments(case, lower)
-            yield from _rounded_activations(right, lower)
+    yield from rounding_arguments(case)
+    for lower in case.precision.lossy_others:
+        yield from _rounded_activations(right, lower)
 
 
 def overflow_probes(case: Case, *arguments: str) -> Iterator[Case]:
@@ -176,9 +177,8 @@ def _other_activations(case: Case, name: str) -> Iterator[Mistake]:
     right = activation_of(name, case.declared)
     others = {other: activation_of(other, case.declared) for other in (*ACTIVATIONS, *case.declared.formulas)}
     for other, activation in others.items():
-        yield _wrong(right, f"the activation is {other}, not {name}", activation.values, activation.slopes)
-    for other, activation in others.items():
         yield _wrong(right, f"the slope is that of {other}, not of {name}", slope=activation.slopes)
+        yield _wrong(right, f"the activation is {other}, not {name}", activation.values, activation.slopes)
         yield _wrong(right, f"the forward pass uses {other}, not {name}", value=activation.values)
     for other, formula in _SLOPES_FROM_OUTPUTS.items():
         if other == name:
@@ -198,7 +198,9 @@ def _of_output(formula: OfFloats, right: Activation, z: Floats) -> Floats:
 
 def _formula_mistakes(right: Activation, name: str) -> Iterator[Mistake]:
     wrong = partial(_wrong, right)
-    yield from (wrong(cause, slope=activation.slopes) for cause, activation in right.wrong_slopes())
+    for cause, activation in right.misreadings():
+        yield wrong(cause, slope=activation.slopes)
+        yield wrong(cause, activation.values, activation.slopes)
     yield wrong("the activation's value stands in place of its slope", slope=right.values)
     if name in ("silu", "gelu", "gelu_tanh"):
         cause = "the product rule loses a term: the slope is the gate alone"

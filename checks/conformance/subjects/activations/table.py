@@ -16,17 +16,23 @@ from flint import arb
 
 from checks.conformance.arithmetic.interface import Bounded, Enclosure, Numbers
 from checks.conformance.precision import Floats, Precision
-from checks.conformance.subjects.activations.activation import SATURATED, Activation, library_error, tail_error
+from checks.conformance.subjects.activations.activation import (
+    SATURATED,
+    Activation,
+    library_error,
+    relative_error,
+    tail_error,
+)
 
 OfNumbers = Callable[[Numbers], Numbers]
-ErrorModel = Callable[[float, Floats, Floats], Floats]
+ErrorModel = Callable[[Precision, Floats, Floats], Floats]
 
 LEAK = "0.01"
 _CUBIC = "0.044715"
 _SLOPE_RANGE = 1.3
 
 
-def _no_error(u: float, size: Floats, result: Floats) -> Floats:
+def _no_error(precision: Precision, size: Floats, result: Floats) -> Floats:
     return np.zeros(size.shape)
 
 
@@ -37,8 +43,9 @@ def _bell_curvature(distance: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Named(Activation):
-    """`kink` holds the one-sided slopes at zero, where they differ. An error model takes u, |z| and the result.
+    """`kink` holds the one-sided slopes at zero, where they differ.
 
+    An error model takes the precision, |z| and the result.
     `ends` are those of the range, as far as a float can hold them. Far out, the value grows like z to the `degree`.
     """
 
@@ -87,7 +94,7 @@ class Named(Activation):
 
 def _rounding(model: ErrorModel, size: Floats, result: Floats, precision: Precision) -> Floats:
     """The modelled error, and room for a subnormal argument or result to be taken as zero."""
-    small, error, magnitude = 2 * precision.tiny, model(precision.unit, size, result), np.abs(result)
+    small, error, magnitude = 2 * precision.tiny, model(precision, size, result), np.abs(result)
     if np.minimum(size, magnitude).min() >= small:
         return error
     return np.asarray(error + small * (((size > 0) & (size < small)) | ((magnitude > 0) & (magnitude < small))))
@@ -165,8 +172,8 @@ ACTIVATIONS = {
     "square": Named(
         lambda z: z * z,
         lambda z: 2 * z,
-        value_error=lambda u, size, result: 4 * u * result,
-        slope_error=lambda u, size, result: 8 * u * size,
+        value_error=lambda precision, size, result: 4 * precision.unit * result,
+        slope_error=lambda precision, size, result: 8 * precision.unit * size,
         curvature=lambda distance: np.full(distance.shape, 2.0),
         slope_range=math.inf,
         ends=(0, math.inf),
@@ -178,8 +185,8 @@ ACTIVATIONS = {
     "leaky_relu": Named(
         lambda z: _rectifier_slope(LEAK, z) * z,
         partial(_rectifier_slope, LEAK),
-        value_error=lambda u, size, result: 4 * u * size,
-        slope_error=lambda u, size, result: np.full(size.shape, 4 * u),
+        value_error=lambda precision, size, result: 4 * precision.unit * size,
+        slope_error=lambda precision, size, result: np.full(size.shape, 4 * precision.unit),
         curvature=np.zeros_like,
         kink=(float(LEAK), 1),
     ),
@@ -197,7 +204,7 @@ ACTIVATIONS = {
         lambda z: sigmoid(z) + z * _sigmoid_slope(z),
         tail_error,
         # In the usual form σ + silu·(1 − σ) = silu + σ·(1 − silu), two terms of size z cancel however large z is.
-        slope_error=lambda u, size, result: library_error(u, size, np.zeros(1)) + 8 * u * size,
+        slope_error=lambda precision, size, result: relative_error(precision) + 8 * precision.unit * size,
     ),
     "gelu": Named(lambda z: z * _normal_cdf(z), _gelu_slope, tail_error),
     "gelu_tanh": Named(
@@ -205,8 +212,8 @@ ACTIVATIONS = {
         _gelu_tanh_slope,
         tail_error,
         # The error of 1 − tanh² is multiplied by a cubic, until tanh is exactly ±1.
-        slope_error=lambda u, size, result: (
-            library_error(u, size, np.zeros(1)) + 16 * u * np.where(size < 12, size, 0) ** 2
+        slope_error=lambda precision, size, result: (
+            relative_error(precision) + 16 * precision.unit * np.where(size < 12, size, 0) ** 2
         ),
     ),
 }

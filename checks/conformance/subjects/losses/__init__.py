@@ -11,7 +11,7 @@ from checks.conformance.arithmetic.quantities import Quantity
 from checks.conformance.case import Case, Plan
 from checks.conformance.declarations import WIDE_SUMS, Declarations
 from checks.conformance.diagnosis.mistakes import Mistake, rounding_arguments
-from checks.conformance.precision import PRECISIONS, Floats
+from checks.conformance.precision import Floats
 from checks.conformance.subject import CaseMaker, asked
 from checks.conformance.subjects.losses.conventions import other_convention
 from checks.conformance.subjects.losses.labels import TARGETS, are_valid, as_targets, is_classifier, least_outputs
@@ -73,8 +73,7 @@ class OutputLoss(OfLogits):
 
     def mistakes(self, case: Case) -> Iterator[Mistake]:
         yield from loss_mistakes(case)
-        for lower in PRECISIONS.values():
-            yield from rounding_arguments(case, lower) if lower.bits < case.precision.bits else ()
+        yield from rounding_arguments(case)
 
     def cause(self, inquiry: "Inquiry") -> str | None:
         answers = {"the loss": (self, "loss"), "its gradient": (self, "gradient")}

@@ -88,6 +88,9 @@ def _classifier_mistakes(case: Case) -> Iterator[Mistake]:
     for cause, scale in scales.items():
         yield changing(cause, {"scale": partial(lambda scale, at: scale(*at.y.shape), scale)})
     yield changing("the loss has the wrong sign", {"terms": lambda at: -at.as_written("terms")})
+    for base in (2, 10):
+        in_base = partial(lambda base, at: at.as_written("terms") / np.log(base), base)
+        yield changing(f"the logarithm is to base {base}, not e", {"terms": in_base})
     for other in CLASSIFIER_LOSSES:
         yield changing(f'these are the numbers of loss = "{other}"', alter=methodcaller("declaring", loss=other))
     yield _gradient("the gradient is the probability alone: the label is not subtracted", lambda g, at: g + at.labels)
@@ -109,31 +112,34 @@ def _classifier_mistakes(case: Case) -> Iterator[Mistake]:
     for smoothing in _USUAL_SMOOTHINGS:
         yield changing(f"the labels are smoothed by {smoothing:g}", {"labels": partial(_smoothed, smoothing)})
     for clip in USUAL_CLIPS:
-        clipped = partial(
-            lambda clip, at: at.outputs.applied(lambda t: np.clip(t, -clip, clip)).with_pullback(
-                (at.outputs, lambda g: g)
-            ),
-            clip,
-        )
-        yield changing(f"the logits are clipped at ±{clip:g}", {"logits": clipped})
-        capped = partial(lambda clip, at: at.as_written("terms").applied(lambda terms: np.minimum(terms, clip)), clip)
-        yield changing(f"each term of the loss is capped at {clip:g}", {"terms": capped})
+        yield changing(f"each term of the loss is capped at {clip:g}", {"terms": partial(_capped, clip)})
+        yield changing(f"the logits are clipped at ±{clip:g}", {"logits": partial(_clipped_logits, clip)})
+
+
+def _capped(cap: float, at: Scope) -> Quantity:
+    return of_rows.clipped(at.as_written("terms"), -cap, cap)
+
+
+def _clipped_logits(clip: float, at: Scope) -> Quantity:
+    """Code that writes its own gradient does not differentiate the clip."""
+    return of_rows.clipped(at.outputs, -clip, clip).with_pullback((at.outputs, lambda gradient: gradient))
 
 
 def _cross_entropy_mistakes(outputs: int) -> Iterator[Mistake]:
     def relabelled(change: Callable[[Floats], Floats]) -> Lines:
         return {"labels": lambda at: change(at.y)}
 
-    def hard(y: Floats) -> Floats:
-        return np.asarray(np.eye(y.shape[1])[y.argmax(axis=1)])
-
     slips: dict[str, Lines] = {
-        "each row of labels is taken for its likeliest class alone": relabelled(hard),
+        "each row of labels is taken for its likeliest class alone": relabelled(partial(_through_index, np.int64)),
         "the class index is one too low, as if classes counted from 1": relabelled(partial(np.roll, shift=-1, axis=1)),
         "the class index is one too high": relabelled(partial(np.roll, shift=1, axis=1)),
         "every sample is scored against every label, as p[:, y] does": relabelled(
             lambda y: np.broadcast_to(y.sum(axis=0), y.shape)
         ),
+        "the class index is stored in a signed byte, so it wraps past 127": relabelled(
+            partial(_through_index, np.int8)
+        ),
+        "the class index is stored in a byte, so it wraps past 255": relabelled(partial(_through_index, np.uint8)),
         "samples of class 0 are ignored": relabelled(lambda y: y * (1 - y[:, :1])),
     }
     yield from (changing(cause, lines) for cause, lines in slips.items())
@@ -153,6 +159,10 @@ def _cross_entropy_mistakes(outputs: int) -> Iterator[Mistake]:
     for epsilon in USUAL_EPSILONS:
         clipped = partial(lambda e, g, at: np.clip(g + at.labels, e, 1 - e) - at.labels, epsilon)
         yield _gradient(f"the probabilities are clipped at {epsilon:g}", clipped)
+
+
+def _through_index(integer: type, y: Floats) -> Floats:
+    return np.asarray(np.eye(y.shape[1])[y.argmax(axis=1).astype(integer)])
 
 
 def _picked(at: Scope) -> Quantity:

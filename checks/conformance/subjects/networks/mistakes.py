@@ -225,7 +225,9 @@ def _penalty_mistakes(case: Case) -> Iterator[Mistake]:
             )
         return
     slips: dict[str, Lines] = {
-        "the L2 penalty is missing": {"l2": lambda at: at.calculation.literal(0)},
+        f"the L2 penalty is missing, though the adapter declares l2 = {case.declared.l2:g}": {
+            "l2": lambda at: at.calculation.literal(0)
+        },
         "the L2 penalty is doubled: it should be λ/2 times the squared weights, whose gradient is λ·w": {
             "l2": lambda at: 2 * at.as_written("l2")
         },

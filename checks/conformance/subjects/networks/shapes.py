@@ -89,7 +89,7 @@ def long_shape(axis: str, size: int) -> Shape:
 
 
 QUICK_SHAPES = (
-    *(CHAIN, PAIR, SQUARE, MAIN, DEEP, Shape((2, 3, 1), 4), Shape((3, 1, 3), 2), Shape((2, 3, 3, 3, 3, 2), 3)),
+    *(CHAIN, PAIR, SQUARE, MAIN, DEEP, Shape((1, 3, 2), 1), Shape((3, 1, 3), 2), Shape((2, 3, 3, 3, 3, 2), 3)),
     *(long_shape(axis, BLOCK_SIZES[-1]) for axis in AXES),
 )
 

@@ -165,6 +165,15 @@ def _tie(network: RandomNetwork) -> None:
     network.biases[-1][:2] = 1
 
 
+def _faint_logits(network: RandomNetwork) -> None:
+    """Exact pre-activations, and logits so small that their error hides little of the gradient, even in bfloat16."""
+    _clear(*network.arrays)
+    network.x[:, 0], network.y[:, 0] = 1, 1
+    network.weights[0][:, 0] = np.resize([0.5, -1, 2], len(network.weights[0]))
+    for weight in network.weights[1:]:
+        weight[0] = 1 / 16
+
+
 def _step(network: RandomNetwork, step: float) -> None:
     network.step = step
 
@@ -209,6 +218,7 @@ ORDINARY_TRAPS = (
 )
 LOGIT_TRAPS = (
     Trap("confident", "Probabilities beside zero and one, which an epsilon or a clip disturbs.", MAIN, _confident),
+    Trap("faint-logits", "A wrong slope, where the loss's own rounding is least.", Shape((1, 3, 2), 1), _faint_logits),
     Trap("tied-logits", "Several logits are the greatest.", Shape((3, 1, 3), 2), _tie),
 )
 STEP_TRAPS = (

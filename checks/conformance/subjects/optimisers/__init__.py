@@ -1,6 +1,7 @@
 """An optimiser, over many steps."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
@@ -11,7 +12,7 @@ from checks.conformance.arithmetic.quantities import Quantity
 from checks.conformance.case import Case, Plan
 from checks.conformance.declarations import Declarations
 from checks.conformance.diagnosis.mistakes import Mistake, rounding_arguments
-from checks.conformance.precision import PRECISIONS
+from checks.conformance.expected import Expected
 from checks.conformance.shrinking import Search, cut
 from checks.conformance.subject import HEADROOM, Sizes, Subject, asked
 from checks.conformance.subjects.optimisers import cases
@@ -75,6 +76,12 @@ class Optimise(Subject):
         calculation.moves["result"] = calculation.exactly(result.floats - case["parameter"])
         return {"result": result}
 
+    def expect(self, case: Case) -> Expected | None:
+        """Code that does nothing at all is right where nothing moves, so that is no evidence."""
+        expected = super().expect(case)
+        is_still = expected and np.array_equal(expected.parts["result"].value, case["parameter"])
+        return replace(expected, vague=frozenset(expected.parts)) if expected and is_still else expected
+
     def size_in_words(self, case: Case) -> str:
         return f"{super().size_in_words(case)}, {_in_words(case['settings'])}"
 
@@ -86,8 +93,7 @@ class Optimise(Subject):
 
     def mistakes(self, case: Case) -> Iterator[Mistake]:
         yield from optimiser_mistakes(case)
-        for lower in PRECISIONS.values():
-            yield from rounding_arguments(case, lower) if lower.bits < case.precision.bits else ()
+        yield from rounding_arguments(case)
 
     def probes(self, failing: Case, *, is_finite: bool) -> Iterable[Case]:
         """Other settings, and a longer run."""

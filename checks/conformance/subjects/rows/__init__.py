@@ -14,7 +14,7 @@ from checks.conformance.case import Case, Plan
 from checks.conformance.declarations import NAN, RANGE, WIDE_SUMS, Declarations
 from checks.conformance.diagnosis.mistakes import Mistake, rounding_arguments
 from checks.conformance.expected import Expected, expect
-from checks.conformance.precision import PRECISIONS, Floats
+from checks.conformance.precision import Floats
 from checks.conformance.subject import HEADROOM, CaseMaker, asked
 from checks.conformance.subjects.rows import cases, mistakes
 from checks.conformance.subjects.rows.cases import LONG, MAIN, Rows
@@ -44,8 +44,7 @@ class _OfRows(OfLogits):
             yield from mistakes.softmax_backward_mistakes() if "upstream" in case.arguments else ()
             yield from mistakes.softmax_mistakes(length)
         yield from mistakes.other_functions(name)
-        for lower in PRECISIONS.values():
-            yield from rounding_arguments(case, lower) if lower.bits < case.precision.bits else ()
+        yield from rounding_arguments(case)
 
     def _result(self, case: Case, calculation: Calculation, z: Quantity) -> Quantity:
         result: Quantity = getattr(calculation.scope(ROWS, z=z, precision=case.precision), case["name"])

@@ -86,7 +86,7 @@ class OfLogits(Subject):
             name: map(str if array.dtype.kind == "i" else case.precision.literal, array)
             for name, array in arrays.items()
         }
-        return ", ".join(f"{name} = ({', '.join(entries)})" for name, entries in shown.items())
+        return ", ".join(f"{name} = [{', '.join(entries)}]" for name, entries in shown.items())
 
     def probes(self, failing: Case, *, is_finite: bool) -> Iterable[Case]:
         """Epsilons differ on wide and narrow rows, and the ways to overflow on high, low and distant logits."""

@@ -13,7 +13,7 @@ NORM_EPSILON = 1e-5
 # A little below its root, which ε's own rounding may lower.
 _LEAST_DEVIATION = 0.9 * math.sqrt(NORM_EPSILON)
 # What the longest usual route adds: a probability that is formed, stored, and divided by or taken the logarithm of.
-_DETOUR_ROUNDINGS = 10
+_DETOUR_ROUNDINGS = 6
 
 
 def ordinary_logit(precision: Precision, length: int = 1) -> float:
@@ -44,7 +44,7 @@ def _leaving(result: Quantity) -> Quantity:
 
 def _log_softmax(at: Scope) -> Quantity:
     difference: Quantity = at.shifted - at.log_total
-    return _leaving(difference.blurred(2, of=np.abs(difference.floats) + _DETOUR_ROUNDINGS / 2))
+    return _leaving(difference.blurred(2, of=np.abs(difference.floats) + _DETOUR_ROUNDINGS))
 
 
 def _variance(at: Scope) -> Quantity:

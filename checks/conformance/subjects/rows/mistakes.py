@@ -74,8 +74,7 @@ def softmax_mistakes(length: int) -> Iterator[Mistake]:
         yield changing(f"{NO_SHIFT_CAUSE}; and {ROUNDED_CAUSE}", {**NO_SHIFT, **LOG_OF_PROBABILITY}, in_dtype=in_dtype)
         for shift, reduce in _SHIFTS.items():
             yield changing(f"the shift is {shift}", {"shift": partial(_each_row, reduce)}, in_dtype=in_dtype)
-        blocks = (16, 32, 64, 128, 256) if length > 16 else ()
-        for block in blocks:
+        for block in (block for block in (256, 128, 64, 32, 16, 8) if block < length):
             first = partial(_each_row, partial(lambda block, z: z[:, :block].max(axis=1, keepdims=True), block))
             yield changing(
                 f"the maximum is sought among the first {block} entries only", {"shift": first}, in_dtype=in_dtype
