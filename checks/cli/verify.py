@@ -32,10 +32,13 @@ def command(
     benchmarks: Benchmarks = None,
 ) -> None:
     """Verify claims: the theory of shallow networks, or your own lemmas."""
+    from checks.running.pool import available_cores, start_ahead
+
+    start_ahead("checks.verifying.tasks", "checks.deciding.steps.universal")
+
     from checks.formats.benchmarks import read_benchmarks
     from checks.reporting.claims import print_verification
     from checks.reporting.terminal import progress
-    from checks.running.pool import available_cores
     from checks.verifying.selection import is_file_name, named
     from checks.verifying.verifier import verify
 

@@ -6,8 +6,10 @@ Every term has a value for all values of its variables. Outside a function's dom
 A binder's first argument is its body, in which the bound variable is a de Bruijn index, so no substitution captures.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from enum import IntEnum
+from functools import lru_cache
 from itertools import count
 from typing import Any, NamedTuple, TypeAlias
 from weakref import WeakValueDictionary
@@ -145,6 +147,8 @@ class Term:
 
 
 _INTERNED: WeakValueDictionary[Any, Term] = WeakValueDictionary()
+# Searches build the same terms again and again, which costs far more than finding them.
+_RECENT: deque[Term] = deque(maxlen=100_000)
 _INTEGER_VALUED = ("floor", "ceiling", "sign", "delta")
 _INTEGER_AT_INTEGERS = ("abs", "max", "min")
 
@@ -152,7 +156,9 @@ _INTEGER_AT_INTEGERS = ("abs", "max", "min")
 def node(op: str, *args: Term, data: Any = None) -> Term:
     """The term exactly as given."""
     label = (int(data.p), int(data.q)) if op == "number" else data
-    if (term := _INTERNED.get((op, label, args))) is None:
+    # A term keeps its arguments alive, so their addresses name them for as long as the entry lasts.
+    identity = (op, label, *map(id, args))
+    if (term := _INTERNED.get(identity)) is None:
         term = Term()
         term.op, term.args, term.data, term.sort = op, args, data, _sort(op, args, data)
         depths = [part.loose - (op in BINDERS and position == 0) for position, part in enumerate(args)]
@@ -160,7 +166,8 @@ def node(op: str, *args: Term, data: Any = None) -> Term:
         own = label if op == "number" else crc32(f"{op}{data!r}".encode(errors="replace"))
         term.key = hash((own, *(part.key for part in args)))
         term.free = frozenset([term]) if op == "variable" else frozenset().union(*(part.free for part in args))
-        _INTERNED[op, label, args] = term
+        _INTERNED[identity] = term
+        _RECENT.append(term)
     return term
 
 
@@ -302,16 +309,16 @@ def fresh(sort: Sort, *avoided: Term) -> Term:
 
 def rebuilt(term: Term, change: Callable[[Term, int], Term | None]) -> Term:
     """`change` gets each part, outermost first, with the number of binders around it, and may give its replacement."""
-    done: dict[tuple[Term, int], Term] = {}
+    done: dict[tuple[int, int], Term] = {}
 
     def visit(part: Term, depth: int) -> Term:
-        if (part, depth) not in done:
+        if (changed := done.get((id(part), depth))) is None:
             if (changed := change(part, depth)) is None:
                 binds = part.op in BINDERS
-                args = (visit(each, depth + (binds and position == 0)) for position, each in enumerate(part.args))
-                changed = node(part.op, *args, data=part.data) if part.args else part
-            done[part, depth] = changed
-        return done[part, depth]
+                args = [visit(each, depth + (binds and position == 0)) for position, each in enumerate(part.args)]
+                changed = node(part.op, *args, data=part.data) if args else part
+            done[id(part), depth] = changed
+        return changed
 
     return visit(term, 0)
 
@@ -327,6 +334,7 @@ def replaced(term: Term, replacements: Mapping[Term, Term]) -> Term:
     return rebuilt(term, change)
 
 
+@lru_cache(maxsize=2**14)
 def _abstracted(bound: Term, body: Term) -> Term:
     require(bound.op == "variable" and not body.loose, "only a variable can be bound")
 
@@ -344,6 +352,7 @@ def bind(op: str, bound: Term, body: Term, *ends: Operand, side: int = 0, measur
     return node(op, _abstracted(bound, body), *places, data=Binding(bound.sort, side, measure=measure))
 
 
+@lru_cache(maxsize=2**14, typed=True)
 def instance(binder: Term, value: Operand) -> Term:
     """The binder's body at a value of the bound variable's sort."""
     require(binder.op in BINDERS, "it binds nothing")

@@ -15,15 +15,19 @@ import psutil
 
 from checks.running.children import python_command
 from checks.running.conversation import Breakdown, Conversation, Silence
-from checks.running.worker import Raised, as_line, from_line
+from checks.running.worker import IMPORT_AHEAD, Raised, as_line, from_line
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 # One thread each, since the workers share the cores; and sets that iterate alike in every run.
 _ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "PYTHONHASHSEED": "0"}
+# z3 takes and frees megabytes for each question. glibc would hand them back, and fault them in again for the next.
+_ENVIRONMENT |= {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**28)}
 _LONGEST_RESULT = 2**30
 _LEAST_STARTING_SECONDS = 30.0
+
+_ahead: list[Conversation] = []
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,16 @@ def _starting_seconds(count: int) -> int:
     """A worker loads no more than this process has loaded so far, so ten times as long is ample."""
     age = time.time() - psutil.Process().create_time()
     return round(max(_LEAST_STARTING_SECONDS, 10 * age)) * math.ceil(count / available_cores())
+
+
+def start_ahead(*modules: str) -> None:
+    """Start the first worker now, so that it imports those modules while this process imports its own."""
+    _ahead.append(_started(*modules))
+
+
+def _started(*ahead: str) -> Conversation:
+    environment = _ENVIRONMENT | os.environ | {IMPORT_AHEAD: " ".join(ahead)}
+    return Conversation(python_command("checks.running.worker"), environment=environment, longest_line=_LONGEST_RESULT)
 
 
 class Workers:
@@ -111,8 +125,7 @@ class Workers:
         with self._lock:
             if self._is_closed:
                 raise CancelledError
-            command = python_command("checks.running.worker")
-            worker = Conversation(command, environment=_ENVIRONMENT | os.environ, longest_line=_LONGEST_RESULT)
+            worker = _ahead.pop() if _ahead else _started()
             self._living.add(worker)
         try:
             outcome = _called(worker, self._prepare, self._starting_seconds)

@@ -7,7 +7,12 @@ from base64 import b64decode, b64encode
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from typing import Any
+
+# The searches make many objects and little garbage, so Python's usual collections mostly waste time.
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
+IMPORT_AHEAD = "SHALLOWCHECK_IMPORT_AHEAD"
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,9 @@ def main() -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1):
         os.dup2(nowhere, stream)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    for module in os.environ.pop(IMPORT_AHEAD, "").split():
+        import_module(module)
     for number, request in enumerate(requests):
         reply = reply_to(partial(_called, request))
         if number == 0:
