@@ -214,7 +214,9 @@ class ErrorBounds(Arithmetic[Bounded]):
     def _floor_of_terms(self, *factors: Bounded) -> float:
         """What a flushed factor or term may lose. That would swamp a wide sum, so it counts there only if needed."""
         if self._wide_sums:
-            least = [np.min(np.abs(value) - radius, where=value != 0, initial=np.inf) for value, radius in factors]
+            # A number whose bound reaches zero has room to be flushed already.
+            clearances = (np.abs(value) - radius for value, radius in factors)
+            least = [np.min(clearance, where=clearance > 0, initial=np.inf) for clearance in clearances]
             if min(*least, np.prod(least)) >= self.floor:
                 return 0.0
         return self.floor

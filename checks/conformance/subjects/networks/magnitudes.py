@@ -148,7 +148,8 @@ def _one_wrong_sample(network: RandomNetwork) -> None:
     """The first class is likely for the first sample alone, and for each other its probability is a small term."""
     _level(network)
     network.x[1:] = 0
-    logit = np.log(_terms(network, 2, 0)[1])
+    # Whole numbers keep the logits exact.
+    logit = np.floor(np.log(_terms(network, 2, 0)[1]))
     network.weights[-1][0, 0], network.biases[-1][0] = 3 - logit, logit
 
 

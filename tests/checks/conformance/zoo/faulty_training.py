@@ -248,6 +248,8 @@ PROMISES = [
           loss="mean", promises=["wide_sums"]),
     fault("classifier's bias gradient", "loss-gradient/relu/float16/wide-sums", BIAS, "np.add.accumulate(delta)[-1]",
           reduction="sum", promises=["wide_sums"]),
+    fault("classifier's bias gradient in bfloat16", "loss-gradient/relu/bfloat16/wide-sums", BIAS,
+          "np.add.accumulate(delta)[-1]", promises=["wide_sums"]),
     fault("loss in float16", "loss/relu/float16/wide-sums", "total(terms, None, count)",
           "np.add.accumulate(terms.ravel())[-1] / count", loss="half_sum", promises=["wide_sums"]),
     fault("cross-entropy in float16", "output-loss/float16/wide-sums", "total(terms, None, count)",
