@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from checks.applying.approximation.balls import approximate_on_ball
     from checks.applying.approximation.fitted import Fitted
-    from checks.applying.approximation.intervals import approximate_on_interval
+    from checks.applying.approximation.on_ball import approximate_on_ball
+    from checks.applying.approximation.on_interval import approximate_on_interval
     from checks.applying.regions import count_regions
     from checks.applying.seminorm.measuring import barron_seminorm
     from checks.formats.onnx_writing import save_onnx
@@ -30,8 +30,8 @@ _HOMES = {
     "Fitted": "checks.applying.approximation.fitted",
     "RegionCount": "checks.results.regions",
     "Seminorm": "checks.results.functions",
-    "approximate_on_ball": "checks.applying.approximation.balls",
-    "approximate_on_interval": "checks.applying.approximation.intervals",
+    "approximate_on_ball": "checks.applying.approximation.on_ball",
+    "approximate_on_interval": "checks.applying.approximation.on_interval",
     "barron_seminorm": "checks.applying.seminorm.measuring",
     "count_regions": "checks.applying.regions",
     "save_onnx": "checks.formats.onnx_writing",

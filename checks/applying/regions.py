@@ -10,7 +10,7 @@ import numpy as np
 from checks.applying.regions_cost import DEFAULT_MOST_SECONDS, affordable_hyperplanes
 from checks.applying.regions_pictures import bound_plot, graph_plot, plane
 from checks.errors import BadInput
-from checks.formats.models.reading import read_model
+from checks.formats.models.load import read_model
 from checks.formats.models.saved import SavedModel, exact_floats
 from checks.results.regions import RegionCount
 from theorems.network import ACTIVATIONS, ShallowNetwork

@@ -45,13 +45,13 @@ def command(
     with progress("Building the network") as advance:
         match on, error, activation, radius, neurons, method:
             case (low, high), float(), _, None, None, None:
-                from checks.applying.approximation.intervals import approximate_on_interval
+                from checks.applying.approximation.on_interval import approximate_on_interval
 
                 fitted = approximate_on_interval(
                     formula, low, high, error, activation=activation or "relu", progress=advance
                 )
             case None, None, None | "sigmoid", float(), int(), _:
-                from checks.applying.approximation.balls import approximate_on_ball
+                from checks.applying.approximation.on_ball import approximate_on_ball
 
                 fitted = approximate_on_ball(
                     formula, radius, neurons, method=method or "sampling", seed=seed, progress=advance

@@ -23,7 +23,7 @@ def command(
     """Count exactly the activation regions of a ReLU network with one hidden layer."""
     from checks.applying.regions import count_regions
     from checks.formats.files import json_bytes
-    from checks.formats.models.reading import files_of
+    from checks.formats.models.load import files_of
     from checks.reporting.regions import print_regions
     from checks.reporting.terminal import progress
 

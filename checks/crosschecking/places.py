@@ -124,13 +124,15 @@ class Places:
 
     def _add_repeating_roots(self) -> None:
         """Those around each other root, for a hypothesis may keep a parameter far from 0."""
-        landmarks = {symbol: [x for x in roots if x.is_number and x.is_real] for symbol, roots in self.roots.items()}
+        critical_values = {
+            symbol: [x for x in roots if x.is_number and x.is_real] for symbol, roots in self.roots.items()
+        }
         for symbol, root in self._repeating:
             period = sp.expand(root(1) - root(0))
             if not period.is_real or sp.expand(root(2) - root(1)) != period:
                 self._add_roots(symbol, [root(count) for count in PERIODS])
                 continue
-            for middle in sorted({_nearest_whole((x - root(0)) / period) for x in landmarks[symbol]}):
+            for middle in sorted({_nearest_whole((x - root(0)) / period) for x in critical_values[symbol]}):
                 self._add_roots(symbol, [root(middle + count) for count in PERIODS])
                 if symbol.is_integer and period.is_Rational and root(0).is_Rational:
                     # One in every `period.q` is whole, if any is.

@@ -56,7 +56,7 @@ def simplified(term: Term) -> Term:
 
 
 @lru_cache(maxsize=4096)
-def landmarks(term: Term, x: Term, *, deep: bool = False) -> tuple[Term, ...]:
+def critical_values(term: Term, x: Term, *, deep: bool = False) -> tuple[Term, ...]:
     """Terms in the other variables. Only a `deep` look solves equations that are not linear or quadratic."""
     features = dict.fromkeys(_features(term, x))
     return tuple(dict.fromkeys(root for feature in features for root in zeros(feature, x, deep=deep)))

@@ -66,7 +66,7 @@ from theorems.symbolic.continuity import (
 
 __all__ = ["cosine_product", "separating_cosine"]
 
-r, s, t, a2, c2 = symbols("r s t a' c'", real=True)
+r, s, t, c2 = symbols("r s t c'", real=True)
 epsilon, delta = symbols("epsilon delta", positive=True)
 m = symbols("m", integer=True, nonnegative=True)
 w2, y = vectors("w' y")

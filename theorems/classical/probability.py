@@ -3,7 +3,7 @@
 from sympy import And, Eq, Function, Implies
 
 from theorems.proof.derivation import Cited
-from theorems.symbolic.logic import Every, Some
+from theorems.symbolic.logic import Some
 from theorems.symbolic.measures import P, Q, X, Y, expectation, independent, integrable, probability, s, same_law
 from theorems.symbolic.vectors import inner, norm
 
@@ -16,15 +16,6 @@ FIRST_MOMENT_METHOD = Cited(
     "A random variable is at most its mean for some outcome",
     Implies(And(probability(P), integrable(f(s), s, P)), Some(s, f(s) <= expectation(f(s), s, P))),
     source="Alon and Spencer, The Probabilistic Method",
-)
-
-STRICT_MONOTONICITY = Cited(
-    "A random variable that is always below another has a smaller mean",
-    Implies(
-        And(probability(P), integrable(f(s), s, P), integrable(g(s), s, P), Every(s, f(s) < g(s))),
-        expectation(f(s), s, P) < expectation(g(s), s, P),
-    ),
-    source=_KALLENBERG,
 )
 
 PRODUCT_OF_MEANS = Cited(

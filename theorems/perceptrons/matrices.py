@@ -23,9 +23,6 @@ width = Function("n", integer=True, positive=True)
 
 INDEX_UP_TO = {d: j, n: k, outputs: a, N: i, width(0): a, width(r): j, width(s): j, width(s + 1): k, width(depth): k}
 
-ANY_SLOPE = Function("σ′")
-ANY_ACTIVATION = Function("σ", fdiff=lambda applied, _: ANY_SLOPE(*applied.args))
-
 
 @dataclass(frozen=True)
 class IndexMatrix:

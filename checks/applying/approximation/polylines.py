@@ -8,10 +8,10 @@ import numpy as np
 from flint import arb, ctx
 from sympy import Expr, Symbol
 
-from checks.applying.functions.balls import enclose, term_of
+from checks.applying.functions.arguments import Progress
+from checks.applying.functions.in_arb import enclose, term_of
 from checks.applying.functions.intervals import Interval, enclosure, hull
 from checks.applying.functions.jets import Jet, jet
-from checks.applying.functions.reading import Progress
 from checks.errors import BadInput
 from theorems.network.activations import Floats
 

@@ -4,7 +4,7 @@ import numpy as np
 from flint import arb
 
 from checks.applying.approximation.polylines import Polyline
-from checks.applying.functions.reading import Progress
+from checks.applying.functions.arguments import Progress
 from theorems.approximation import relu_interpolant
 from theorems.network import ShallowNetwork
 from theorems.network.activations import Floats

@@ -12,8 +12,8 @@ from flint import arb, arb_poly, arb_series, ctx
 from scipy.linalg import lapack, solve_triangular
 
 from checks.applying.approximation.polylines import Polyline, too_fine
+from checks.applying.functions.arguments import Progress
 from checks.applying.functions.intervals import rounded_up
-from checks.applying.functions.reading import Progress
 from checks.errors import BadInput
 from theorems.network import ACTIVATIONS, ShallowNetwork
 from theorems.network.activations import Floats

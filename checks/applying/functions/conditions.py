@@ -7,7 +7,7 @@ import sympy as sp
 from flint import fmpq
 from sympy import Expr
 
-from checks.applying.functions.balls import term_of
+from checks.applying.functions.in_arb import term_of
 from checks.deciding.translate import FUNCTIONS
 from checks.kernel.evaluation import Evaluation
 from checks.kernel.formulas import TRUE, conjuncts

@@ -5,11 +5,11 @@ from flint import arb, ctx
 from sympy import Expr, S, Symbol
 from sympy.logic.boolalg import Boolean
 
-from checks.applying.functions.balls import enclose, term_of
+from checks.applying.functions.arguments import within_time
 from checks.applying.functions.conditions import Condition, conditions
+from checks.applying.functions.in_arb import enclose, term_of
 from checks.applying.functions.intervals import Interval, enclosure, hull
 from checks.applying.functions.jets import jet
-from checks.applying.functions.reading import within_time
 from checks.deciding.budget import attempt
 from checks.errors import BadInput
 from checks.formats.formulas import Function

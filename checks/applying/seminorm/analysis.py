@@ -7,8 +7,8 @@ import sympy as sp
 from flint import arb, ctx
 from sympy import oo
 
+from checks.applying.functions.arguments import Progress
 from checks.applying.functions.domains import checked_domain
-from checks.applying.functions.reading import Progress
 from checks.applying.seminorm.exact import OutOfReach
 from checks.applying.seminorm.obstructions import obstruction
 from checks.applying.seminorm.parts import Part, Setting

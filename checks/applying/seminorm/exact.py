@@ -9,7 +9,7 @@ import sympy as sp
 from flint import acb
 from sympy import Expr, S
 
-from checks.applying.functions.balls import enclose
+from checks.applying.functions.in_arb import enclose
 from checks.deciding.translate import FUNCTIONS
 from checks.kernel.table import row_of
 

@@ -8,7 +8,7 @@ import sympy as sp
 from flint import arb, ctx
 from sympy import Dummy, Expr, S, oo
 
-from checks.applying.functions.balls import enclose
+from checks.applying.functions.in_arb import enclose
 from checks.applying.seminorm.exact import OutOfReach, sign
 from checks.applying.seminorm.profiles.transform import T
 from checks.deciding.translate import FUNCTIONS

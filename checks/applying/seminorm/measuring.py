@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 from flint import arb, ctx
 
+from checks.applying.functions.arguments import Progress, function_of, no_progress, require_positive
 from checks.applying.functions.curves import curve, sections
 from checks.applying.functions.intervals import rounded_up
-from checks.applying.functions.reading import Progress, function_of, no_progress, require_positive
 from checks.applying.seminorm.analysis import analyse
 from checks.applying.seminorm.parts import Part
 from checks.errors import BadInput

@@ -12,7 +12,7 @@ import numpy as np
 from flint import acb, arb, ctx
 from sympy import Expr, Rational, S, Symbol
 
-from checks.applying.functions.balls import enclose
+from checks.applying.functions.in_arb import enclose
 from checks.applying.seminorm.exact import OutOfReach, ball
 from checks.applying.seminorm.forms import assembled, coefficients, degree, gradient, solution
 from checks.deciding.budget import attempt

@@ -107,8 +107,8 @@ class Prover:
 
         found = attempt(SECONDS_FOR_TACTICS, search, unless=(RecursionError,))
         if found is None and effort and is_free:
-            patiently = partial(self.completed, sequent, logic.patiently(SECONDS_FOR_Z3_ALONE))
-            return attempt(2 * SECONDS_FOR_Z3_ALONE, patiently, unless=(RecursionError,))
+            longer = partial(self.completed, sequent, logic.by_z3_alone(SECONDS_FOR_Z3_ALONE))
+            return attempt(2 * SECONDS_FOR_Z3_ALONE, longer, unless=(RecursionError,))
         return found
 
     @property

@@ -47,7 +47,7 @@ def counter_model(
 
     It starts from the author's `hint`. The `invariants` follow from what is given, and may help to show that a
     recursion meets it for ever. The `places` are the variables of the conclusion alone, such as its index.
-    Effort 0 is a glance, and 1 a long search.
+    Effort 0 is a short search, and 1 a long one.
     """
     budget = (_FOR_A_MODEL if statement.conclusion is FALSE else _FOR_A_COUNTER_MODEL)[effort]
     search = partial(_searched, statement, hint, invariants, places, budget)
@@ -107,7 +107,7 @@ def _searched(
         for _ in range(MOST_SUSPECTS_AT_A_TIME):
             if (suspect := attempt(SECONDS_FOR_A_FAMILY, partial(suspect_in, *family), unless=_FAILURES)) is None:
                 break
-            confirmation = partial(confirmed, statement, suspect.model, invariants, suspect.landmarks)
+            confirmation = partial(confirmed, statement, suspect.model, invariants, suspect.critical_values)
             if witness := attempt(SECONDS_TO_CONFIRM, confirmation, unless=_FAILURES):
                 return witness
     return None

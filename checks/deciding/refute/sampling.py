@@ -1,4 +1,4 @@
-"""Drawing points at which some formulas hold, with a liking for simple numbers, landmarks and every magnitude."""
+"""Drawing points at which some formulas hold, with a liking for simple numbers, critical values and every magnitude."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from flint import arb, ctx, fmpq
 
 from checks.deciding.shapes import in_order, variables_in
-from checks.deciding.solving import landmarks
+from checks.deciding.solving import critical_values
 from checks.kernel.evaluation import PRECISIONS, Evaluation, Unsure, Value, midpoint
 from checks.kernel.terms import INTEGER, REAL, Term, as_term, parts, replaced
 
@@ -72,7 +72,7 @@ def exactly(term: Term, point: Mapping[Term, Any]) -> Any:
 
 
 def _marks(formulas: Iterable[Term], x: Term, *, deep: bool) -> list[Term]:
-    return list(dict.fromkeys(mark for formula in formulas for mark in landmarks(formula, x, deep=deep)))
+    return list(dict.fromkeys(mark for formula in formulas for mark in critical_values(formula, x, deep=deep)))
 
 
 def _ready(marks: list[Term], point: Point) -> list[Term]:
@@ -87,7 +87,7 @@ class Sampler:
         self._random = Random(0)
         self._hypotheses = hypotheses
         self._bounds = cache(partial(_marks, hypotheses, deep=deep))
-        self._landmarks = cache(partial(_marks, near, deep=deep))
+        self._critical_values = cache(partial(_marks, near, deep=deep))
         numbers = [part.data for part in in_order(parts(*near)) if part.op == "number" and part.data]
         self._constants = [scale for number in numbers for scale in (number, 1 / number, number**2)] or [fmpq(1)]
 
@@ -118,8 +118,8 @@ class Sampler:
             return all(there.truth(each) is not False for each in ready if each.free <= point.keys())
 
     def marks_at(self, point: Point, x: Term) -> list[Any]:
-        """The exact landmarks of the variable, given the values of the others."""
-        marks = (exactly(mark, point) for mark in _ready(self._bounds(x) + self._landmarks(x), point))
+        """The exact critical values of the variable, given the values of the others."""
+        marks = (exactly(mark, point) for mark in _ready(self._bounds(x) + self._critical_values(x), point))
         return [mark for mark in marks if mark is not None]
 
     def _drawn(self, moderate: bool) -> Point | None:
@@ -143,7 +143,7 @@ class Sampler:
     def _value(self, point: Point, x: Term, moderate: bool, *, constrained: bool) -> Any:
         marks = _ready(self._bounds(x), point)
         if not (constrained and marks):
-            marks = marks + _ready(self._landmarks(x), point)
+            marks = marks + _ready(self._critical_values(x), point)
         if marks and self._random.random() < (0.85 if constrained else 0.5):
             mark, other = (exactly(self._random.choice(marks), point) for _ in range(2))
             value = self._near(mark, other, moderate)

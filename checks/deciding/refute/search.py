@@ -62,14 +62,14 @@ def _violates(sequent: Sequent, point: Point) -> bool:
         return there.truth(sequent.goal) is False and bool(there.truth(all_of(*sequent.hypotheses)))
 
 
-def glance(sequent: Sequent, draws: int) -> Iterator[Point]:
+def sampled_violations(sequent: Sequent, draws: int) -> Iterator[Point]:
     """From a short look: points that certainly violate the goal."""
     return (point for point in Sampler(sequent.hypotheses, [sequent.goal]).points(draws) if _violates(sequent, point))
 
 
 def simplest_violations(sequent: Sequent, draws: int) -> Iterator[Point]:
     """Those of a short look, each with as many of its values made simple as will still violate the goal."""
-    return (made_simple(sequent, point) for point in glance(sequent, draws))
+    return (made_simple(sequent, point) for point in sampled_violations(sequent, draws))
 
 
 def on_a_grid(sequent: Sequent) -> Iterator[Point]:
@@ -121,7 +121,7 @@ def looks_true(sequent: Sequent) -> bool:
     named = with_names(sequent)[0]
     # A lemma's conclusion, or that the parts are defined, can seldom be confirmed at a point, and seldom rules one out.
     kept = (each for each in named.hypotheses if has_unknowns(each) or not has(each, lambda part: part.op in BINDERS))
-    return attempt(1, lambda: next(glance(Sequent(tuple(kept), named.goal), 24), None)) is None
+    return attempt(1, lambda: next(sampled_violations(Sequent(tuple(kept), named.goal), 24), None)) is None
 
 
 def suspects(sequent: Sequent, draws: int) -> Iterator[Point]:

@@ -67,7 +67,7 @@ class Witnesses:
         return self._among(self._each_instance(), _examples)
 
     def found(self, *, effort: int) -> Witness | None:
-        """Effort 0 glances at the smallest instance, 1 adds z3's models, 2 follows the margin, 3 is z3 at length."""
+        """Effort 0 samples the smallest instance, 1 adds z3's models, 2 minimises the margin, 3 gives z3 more time."""
         witness = self._found(effort)
         if witness is None or not _is_long(witness.model):
             return witness

@@ -18,13 +18,6 @@ def findings(name, *only):
 
 
 def test_the_kernels_of_the_claims_conform():
-    networks = "activation", "activation-derivative/float64", "relu/float64", "sigmoid/float64", "silu/float16"
-    only = *networks, "joints", "gaussian-barron-norm", "sobolev-constant", "frank-wolfe", "sample-neurons"
-    assert {check.status for check in judge(ADAPTERS / "builtin.py", only=only).checks} == {"passed"}
-
-
-@pytest.mark.slow
-def test_they_conform_to_the_whole_contract():
     assert {check.status for check in judge(ADAPTERS / "builtin.py").checks} == {"passed"}
 
 
@@ -70,24 +63,11 @@ def test_scikit_learn_sums_its_gradient_over_outputs():
 
 
 @pytest.mark.frameworks
-def test_pytorch_has_a_coarse_softplus_and_a_gelu_slope_that_overflows():
-    only = (
-        "activation",
-        "activation-derivative",
-        "tanh/float32",
-        "loss-gradient/relu",
-        "loss-gradient/gelu_tanh/float64",
-    )
-    found = findings("with_pytorch", *only)
+def test_pytorch_has_a_coarse_softplus_and_a_gelu_slope_that_overflows_and_no_other_fault():
+    found = findings("with_pytorch")
     softplus = found["activation/softplus/float64/extreme"]
     assert float(softplus.counterexample.discrepancy.error) == pytest.approx(2.06e-9, rel=0.01)
     assert found["activation-derivative/gelu_tanh/float32/extreme"].counterexample.discrepancy.got == "nan"
-
-
-@pytest.mark.frameworks
-@pytest.mark.slow
-def test_pytorch_has_no_other_fault():
-    assert findings("with_pytorch")
 
 
 @pytest.mark.frameworks
@@ -106,6 +86,5 @@ def test_jax_has_a_gelu_slope_that_overflows_in_float16():
 
 
 @pytest.mark.frameworks
-@pytest.mark.slow
 def test_jax_has_no_other_fault_in_its_activations():
     assert findings("with_jax", "activation/float64", "activation-derivative/float16", "forward/relu/float16")

@@ -1,5 +1,6 @@
 """The evaluator raises no alarm on what is true, and notices most of what is false."""
 
+import os
 import runpy
 from itertools import islice
 from pathlib import Path
@@ -36,8 +37,9 @@ from checks.verifying.as_typed import as_typed
 from checks.verifying.catalogue import built_in_claims
 from tests.checks.deciding.generated import FAMILIES, cases, statements
 from theorems import ForAll, Induction, inner, norm, vectors
-from theorems.perceptrons.matrices import ANY_ACTIVATION, ANY_SLOPE
 
+ANY_SLOPE = sp.Function("σ′")
+ANY_ACTIVATION = sp.Function("σ", fdiff=lambda applied, _: ANY_SLOPE(*applied.args))
 x, y, z, t, c = sp.symbols("x y z t c", real=True)
 p = sp.Symbol("p", positive=True)
 i, j, k = sp.symbols("i j k", integer=True)
@@ -187,7 +189,7 @@ def test_no_alarm_on_the_built_in_steps_and_many_on_their_false_variants():
     assert sum(found(step) is not None for step in variants) >= 0.75 * len(variants) > 0
 
 
-@pytest.mark.parametrize("count", [1500, pytest.param(100_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [100_000 if os.environ.get("SHALLOWCHECK_LONG") else 1500])
 def test_generated_truths_pass_and_near_misses_of_every_family_are_caught(count):
     outcomes = [(case, falsification(case.statement, case.given)) for case in islice(cases(0), count)]
     assert [(case, values) for case, values in outcomes if case.label == "true" and values is not None] == []

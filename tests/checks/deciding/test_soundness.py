@@ -13,7 +13,7 @@ from checks.deciding.prove.prover import Prover
 from checks.deciding.steps.universal import for_all, question_of
 from checks.kernel.formulas import FALSE, TRUE, below, equal
 from checks.kernel.rules import Sequent
-from tests.checks.deciding.reading import term_of_expression
+from tests.checks.deciding.translated import term_of_expression
 
 x, y = sp.symbols("x y", real=True)
 VALUES = [Fraction(text) for text in ("0", "1", "-1", "2", "-2", "1/2", "-1/2", "3", "1/3", "-7/3", "1/1000", "1000")]

@@ -33,7 +33,7 @@ from checks.deciding.steps.universal import question_of
 from checks.kernel.checking import Proof, judges
 from checks.kernel.rules import RULES
 from checks.kernel.terms import ONE, node, variable
-from tests.checks.deciding.reading import term_of_expression
+from tests.checks.deciding.translated import term_of_expression
 from theorems import Exists, ForAll, ForEach
 
 x, y, t = sp.symbols("x y t")

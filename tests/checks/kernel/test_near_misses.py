@@ -30,7 +30,7 @@ from checks.kernel.terms import (
     total,
     variable,
 )
-from tests.checks.deciding.reading import term_of_expression
+from tests.checks.deciding.translated import term_of_expression
 from tests.checks.kernel.generated import call, u, v, x, y
 from tests.checks.kernel.reference import Reference, mp
 

@@ -1,8 +1,8 @@
 import pytest
-from sympy import And, Eq, Implies, Lambda
+from sympy import Eq, Implies, Lambda
 
 from tests.theorems.classical.finite_models import Case, Structure, vector
-from theorems import Every, Some, dirac, expectation, inner, norm, probability
+from theorems import Some, dirac, expectation, inner, norm, probability
 from theorems.classical import probability as cited
 from theorems.classical.probability import f, g
 from theorems.symbolic.measures import P, Q, X, Y, s
@@ -34,11 +34,6 @@ CASES = [
         cited.FIRST_MOMENT_METHOD,
         twin=[Some(s, f(s) <= mean(f(s))), Implies(probability(P), Some(s, f(s) < mean(f(s))))],
         models=[model(law, body, 0, names=(f, g)) for law in (PRODUCT, PRODUCT / 2) for body in (norm(s) ** 2, 1)],
-    ),
-    Case(
-        cited.STRICT_MONOTONICITY,
-        twin=Implies(And(probability(P), Every(s, f(s) <= g(s))), mean(f(s)) < mean(g(s))),
-        models=[model(PRODUCT, FIRST, FIRST + gap, names=(f, g)) for gap in (0, 1 + SECOND**2)],
     ),
     Case(
         cited.PRODUCT_OF_MEANS,

@@ -11,8 +11,8 @@ import numpy as np
 import sympy as sp
 from flint import arb, ctx
 
+from checks.applying.functions.arguments import function_of
 from checks.applying.functions.domains import checked_domain
-from checks.applying.functions.reading import function_of
 from checks.conformance.arithmetic.interface import Bounded, Enclosure, Numbers
 from checks.conformance.arithmetic.plain import ARB_BITS, in_arb
 from checks.conformance.precision import PRECISIONS, Floats, Mask, Precision

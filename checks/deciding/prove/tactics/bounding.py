@@ -22,15 +22,15 @@ def side_needed(sequent: Sequent, part: Term) -> int:
     return next((side for side in (1, -1) if looks_true(plain.to_show(at_most(side * slope, 0)))), 0)
 
 
-def in_order(side: int, part: Term, bound: Term) -> Term:
+def is_bounded_by(side: int, part: Term, bound: Term) -> Term:
     """That the bound is an upper one for side 1, and a lower one for −1."""
-    return at_most(*(part, bound)[::side])
+    return at_most(part, bound) if side == 1 else at_most(bound, part)
 
 
 def bounded(sequent: Sequent, part: Term, side: int, bound: Term, why: Plan) -> Plan:
     """The goal with the bound in the part's place, and that it is a bound."""
     wanted = replaced(sequent.goal, {part: bound})
-    return have(wanted, OPEN, have(in_order(side, part, bound), why, in_plain_numbers(EASY)))
+    return have(wanted, OPEN, have(is_bounded_by(side, part, bound), why, in_plain_numbers(EASY)))
 
 
 def compared_with(operation: Term, index: Term, side: int, body: Term, *, premise: Plan, then: Plan) -> Plan:

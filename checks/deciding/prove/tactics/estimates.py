@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from checks.deciding.prove.direct import follows, tidied
 from checks.deciding.prove.operators.proposals import value_of
 from checks.deciding.prove.plans import DIRECT, EASY, OPEN, Plan, Plans, cases, have, on_a_comparison, rewriting, using
-from checks.deciding.prove.tactics.bounding import bounded, compared_with, in_order, side_needed
+from checks.deciding.prove.tactics.bounding import bounded, compared_with, is_bounded_by, side_needed
 from checks.deciding.prove.tactics.rewriting import powers_of
 from checks.deciding.prove.tactics.termwise import within_the_range
 from checks.deciding.refute.search import looks_true
@@ -78,7 +78,7 @@ def _bounds(sequent: Sequent, operation: Term, side: int) -> Iterator[tuple[Term
     yield from _by_the_integral(sequent, operation, side)
     within = within_the_range(sequent, operation, index)
     for simpler in _simpler_terms(within, operation, index):
-        if looks_true(within.to_show(in_order(side, body, simpler))):
+        if looks_true(within.to_show(is_bounded_by(side, body, simpler))):
             other = with_body(operation, index, simpler)
             ordered = compared_with(operation, index, side, simpler, premise=OPEN, then=DIRECT)
             yield other, have(converges(other), EASY, ordered)

@@ -153,7 +153,7 @@ def instances(sequent: Sequent) -> Plans:
         yield plan
 
 
-def patiently(seconds: float) -> Plan:
+def by_z3_alone(seconds: float) -> Plan:
     """Each conjunct by z3, with more time than usual."""
 
     def plan(sequent: Sequent) -> Plan:

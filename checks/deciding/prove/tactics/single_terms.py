@@ -13,7 +13,7 @@ from checks.deciding.prove.plans import (
     using,
     without_other_totals,
 )
-from checks.deciding.prove.tactics.bounding import above_one_term, bounded, compared_with, in_order, side_needed
+from checks.deciding.prove.tactics.bounding import above_one_term, bounded, compared_with, is_bounded_by, side_needed
 from checks.deciding.prove.tactics.naming import in_plain_numbers
 from checks.deciding.prove.tactics.termwise import nonnegative, within_the_range
 from checks.deciding.shapes import gap, has_unknowns, outer_parts, totals_in
@@ -57,7 +57,7 @@ def threshold(sequent: Sequent) -> Plans:
         difference = replaced(gap(sequent.goal), {totals[0]: name})
         if name in derived(difference, name)[0].free and (side := side_needed(sequent, totals[0])):
             for value in reversed(zeros(difference, name, deep=True)):
-                yield have(in_order(side, totals[0], tidied(sequent, value)), OPEN, in_plain_numbers())
+                yield have(is_bounded_by(side, totals[0], tidied(sequent, value)), OPEN, in_plain_numbers())
 
 
 @on_a_comparison

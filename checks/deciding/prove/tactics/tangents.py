@@ -18,7 +18,7 @@ from checks.deciding.prove.plans import (
     on_a_comparison,
     using,
 )
-from checks.deciding.prove.tactics.bounding import compared_with, in_order
+from checks.deciding.prove.tactics.bounding import compared_with, is_bounded_by
 from checks.deciding.prove.tactics.naming import in_plain_numbers, looks_true_in_plain_numbers, signs_known
 from checks.deciding.prove.tactics.termwise import size_of, within_the_range
 from checks.deciding.refute.search import looks_true
@@ -99,8 +99,8 @@ def _at_the_means(
     line = tangent.at(terms) if main.op == "sum" else exp(tangent.at(terms))
     bound = replaced(size_of(main) * value if main.op == "sum" else exp(size_of(main) * value), actual_means)
     for side in (1, -1):
-        general = context.to_show(in_order(side, body, line))
-        is_enough = looks_true_in_plain_numbers(sequent.assuming(in_order(side, main, bound)))
+        general = context.to_show(is_bounded_by(side, body, line))
+        is_enough = looks_true_in_plain_numbers(sequent.assuming(is_bounded_by(side, main, bound)))
         if is_enough and looks_true(general) and not looks_true(context.to_show(equal(body, line))):
             actual = _Tangent(
                 replaced(value, actual_means),
@@ -129,4 +129,4 @@ def _summed(main: Term, others: Sequence[Term], index: Term, side: int, tangent:
         bound, line = exp(bound), exp(line)
     ordered = compared_with(main, index, side, line, premise=each_term, then=plan)
     why = have(equal(count, size), DIRECT, have(equal(of_the_line, size * tangent.value), cancelling, ordered))
-    return have(in_order(side, main, bound), why, in_plain_numbers())
+    return have(is_bounded_by(side, main, bound), why, in_plain_numbers())

@@ -73,11 +73,11 @@ _PLACE, _NEARBY = variable("x\N{NULL}place", VECTOR), variable("y\N{NULL}nearby"
 
 
 def confirmed(
-    statement: Statement, model: Model, invariants: Sequence[Term] = (), landmarks: Sequence[float] = POINTS
+    statement: Statement, model: Model, invariants: Sequence[Term] = (), critical_values: Sequence[float] = POINTS
 ) -> Witness | None:
-    """The model as a counterexample, if the kernel agrees. `landmarks` are the numbers to try as witnesses."""
+    """The model as a counterexample, if the kernel agrees. `critical_values` are the numbers to try as witnesses."""
     sequent = statement.to_refute(model)
-    confirmation = _Confirmation(model, [*statement.given, *invariants], landmarks)
+    confirmation = _Confirmation(model, [*statement.given, *invariants], critical_values)
     # A wrong suspect mostly goes wrong in its last part, which is the failure of the conclusion.
     plan: Plan = ASSUMED
     for part in conjuncts(sequent.goal):
@@ -112,11 +112,11 @@ def _prefix(universal: Term) -> tuple[list[Term], Term]:
 
 
 class _Confirmation:
-    def __init__(self, model: Model, statements: Sequence[Term], landmarks: Sequence[float]) -> None:
-        self._model, self._landmarks = model, landmarks
+    def __init__(self, model: Model, statements: Sequence[Term], critical_values: Sequence[float]) -> None:
+        self._model, self._critical_values = model, critical_values
         self._plain = Coordinates(model.dimension)
         (self._spanning,) = Model(dimension=model.dimension).definitions()
-        self._recursions = Recursions(model, statements, landmarks)
+        self._recursions = Recursions(model, statements, critical_values)
         self._gradients: dict[Term, Proof] = {}
 
     def plan(self, sequent: Sequent) -> Plan:
@@ -202,7 +202,7 @@ class _Confirmation:
 
     def _floats(self) -> Floats:
         floats = Floats([], self._model.recursions)
-        floats.samples.points, floats.samples.count = self._landmarks, 300
+        floats.samples.points, floats.samples.count = self._critical_values, 300
         return floats
 
     def _alternatives(self, goal: Term) -> list[Term]:

@@ -28,18 +28,20 @@ def _stretch(floats: Floats, term: Term, k: Term, start: int) -> list[float]:
     return values
 
 
-def _bounds(term: Term, values: Sequence[float], landmarks: Sequence[float]) -> Iterator[Term]:
-    """From below: its sign, its least value, and the nearest round number and landmark."""
+def _bounds(term: Term, values: Sequence[float], critical_values: Sequence[float]) -> Iterator[Term]:
+    """From below: its sign, its least value, and the nearest round number and critical value."""
     least = min(values)
     yield from [below(0, term)] * (least > 0)
     if least > -1e6:
-        marks = [each for each in landmarks if each <= least + 1e-12]
+        marks = [each for each in critical_values if each <= least + 1e-12]
         ends = {floor(least + 1e-12), *([max(marks)] if marks else []), -ceil(max(map(abs, values[:8])))}
         ends |= {least} if abs(float(rational(least).data) - least) < 1e-13 and rational(least).data.q < 1000 else set()
         yield from (at_most(rational(end), term) for end in sorted(ends))
 
 
-def guesses(model: Model, k: Term, start: int, statements: Sequence[Term], landmarks: Sequence[float]) -> list[Term]:
+def guesses(
+    model: Model, k: Term, start: int, statements: Sequence[Term], critical_values: Sequence[float]
+) -> list[Term]:
     """Formulas in k, for k from `start`: the statements that are about each index, and bounds on each sequence."""
     floats, plain = Floats([], model.recursions), Coordinates(model.dimension or 1)
     terms = [node("call", k, data=each.sequence) for each in model.recursions]
@@ -53,8 +55,8 @@ def guesses(model: Model, k: Term, start: int, statements: Sequence[Term], landm
     for term in measured:
         with suppress(*FAULTS):
             values = _stretch(floats, term, k, start)
-            found += _bounds(term, values, landmarks) if term in terms else ()
-            found += _bounds(-term, [-each for each in values], landmarks)
+            found += _bounds(term, values, critical_values) if term in terms else ()
+            found += _bounds(-term, [-each for each in values], critical_values)
 
     def holds(guess: Term) -> bool:
         with suppress(*FAULTS):

@@ -26,10 +26,10 @@ K = variable("k\N{NULL}of the invariant", INTEGER)
 
 
 class Recursions:
-    """`statements` hold in the model, and `landmarks` are numbers in it: both suggest invariants."""
+    """`statements` hold in the model, and `critical_values` are numbers in it: both suggest invariants."""
 
-    def __init__(self, model: Model, statements: Sequence[Term], landmarks: Sequence[float]) -> None:
-        self._model, self._statements, self._landmarks = model, statements, landmarks
+    def __init__(self, model: Model, statements: Sequence[Term], critical_values: Sequence[float]) -> None:
+        self._model, self._statements, self._critical_values = model, statements, critical_values
         self._unrolling = unrolling = Unrolling(model)
         self.facts = (
             Sequent((), all_of()).assuming(*map(folded, Model(recursions=model.recursions).definitions())).hypotheses
@@ -128,7 +128,7 @@ class Recursions:
         """The most of the guesses that together pass from each index to the next, and the proof by induction."""
         start, window = self.settled_from - 1, max(1, *self._lags.values())
         first = max(start - window + 1, *(each.start for each in self._model.recursions))
-        kept = guesses(self._model, K, first, self._statements, self._landmarks)
+        kept = guesses(self._model, K, first, self._statements, self._critical_values)
 
         def over_the_window(formulas: Sequence[Term]) -> Term:
             return all_of(*(replaced(each, {K: K - lag}) for lag in range(window) for each in formulas))

@@ -35,7 +35,7 @@ class Suspect(NamedTuple):
     """A model in which floats find the conclusion false, and the values of its parameters."""
 
     model: Model
-    landmarks: tuple[float, ...]
+    critical_values: tuple[float, ...]
 
 
 class _Assumption(NamedTuple):

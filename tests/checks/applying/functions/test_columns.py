@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from flint import arb, fmpq
 
-from checks.applying.functions.balls import term_of
 from checks.applying.functions.floats import IN_FLOATS
+from checks.applying.functions.in_arb import term_of
 from checks.applying.functions.intervals import ON_INTERVALS, Interval, Monotone
 from checks.applying.functions.jets import OWN_RULES
 from checks.applying.seminorm.limits import BRANCHES

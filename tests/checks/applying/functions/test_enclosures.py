@@ -4,8 +4,8 @@ import pytest
 import sympy as sp
 from flint import arb, ctx
 
-from checks.applying.functions.balls import term_of
 from checks.applying.functions.floats import values_at
+from checks.applying.functions.in_arb import term_of
 from checks.applying.functions.intervals import Interval
 from checks.applying.functions.jets import jet
 from checks.formats.formulas import read_formula

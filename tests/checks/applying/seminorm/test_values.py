@@ -7,10 +7,9 @@ import sympy as sp
 from flint import arb, ctx
 from scipy.special import erfcx
 
-from checks.applying.functions.reading import no_progress
+from checks.applying.functions.arguments import no_progress
 from checks.applying.seminorm.analysis import analyse
 from checks.formats.formulas import read_formula
-from tests.thinning import thinned
 
 pi, exp, sqrt = mp.pi, mp.exp, mp.sqrt
 
@@ -159,7 +158,7 @@ def short(formula):
     return formula[:50]
 
 
-@pytest.mark.parametrize("formula", [*REFERENCES, *thinned(ATOMS | LINES | SPACES, 2, short)], ids=short)
+@pytest.mark.parametrize("formula", [*REFERENCES, *ATOMS, *LINES, *SPACES], ids=short)
 def test_fifteen_digits_and_the_waves(formula):
     found = analysis(formula)
     assert found.evidence == "certified"

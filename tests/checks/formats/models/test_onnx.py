@@ -9,7 +9,7 @@ from onnx.reference import ReferenceEvaluator
 from checks.applying.regions import count_regions
 from checks.errors import BadInput
 from checks.formats.models import onnx_chain
-from checks.formats.models.reading import read_model
+from checks.formats.models.load import read_model
 
 rng = np.random.default_rng(0)
 SHAPES = {"W": (3, 2), "b": 3, "U": (2, 3), "c": 2, "Wt": (2, 3), "Ut": (3, 2), "S": (3, 3), "u": 3}

@@ -10,7 +10,7 @@ import pytest
 from safetensors.numpy import save_file
 
 from checks.errors import BadInput
-from checks.formats.models.reading import read_model
+from checks.formats.models.load import read_model
 
 
 def layers(inputs, units, outputs):

@@ -11,10 +11,7 @@ from checks.applying.approximation import relu, sigmoid
 from checks.applying.approximation.figures import interval_plots
 from checks.applying.approximation.fitted import Fitted
 from checks.applying.approximation.polylines import Polyline, trace
-from checks.applying.functions.balls import enclose
-from checks.applying.functions.domains import checked_domain
-from checks.applying.functions.intervals import rounded_up
-from checks.applying.functions.reading import (
+from checks.applying.functions.arguments import (
     Progress,
     function_of,
     no_progress,
@@ -22,6 +19,9 @@ from checks.applying.functions.reading import (
     require_among,
     require_positive,
 )
+from checks.applying.functions.domains import checked_domain
+from checks.applying.functions.in_arb import enclose
+from checks.applying.functions.intervals import rounded_up
 from checks.errors import BadInput
 from checks.formats.typesetting import typeset
 from checks.results.functions import Approximation, OnInterval

@@ -7,9 +7,7 @@ import numpy as np
 
 from checks.applying.approximation.figures import ball_plots
 from checks.applying.approximation.fitted import Fitted
-from checks.applying.functions.domains import checked_domain
-from checks.applying.functions.floats import values_at
-from checks.applying.functions.reading import (
+from checks.applying.functions.arguments import (
     Progress,
     function_of,
     no_progress,
@@ -17,6 +15,8 @@ from checks.applying.functions.reading import (
     require_among,
     require_positive,
 )
+from checks.applying.functions.domains import checked_domain
+from checks.applying.functions.floats import values_at
 from checks.applying.seminorm.analysis import Analysis, analyse
 from checks.errors import BadInput
 from checks.formats.formulas import Function
