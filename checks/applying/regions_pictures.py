@@ -1,6 +1,7 @@
 """The numbers behind the pictures of a network's regions. They are floats: only the counts are exact."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +15,7 @@ from theorems.regions import region_bound
 from theorems.regions.crossings import rounded_crossings
 
 MOST_JOINTS_MARKED = 200
+MOST_JOINTS_NAMED = 3
 MOST_OUTPUTS_DRAWN = 4
 MOST_LINES_DRAWN = 2000
 LINES_THAT_SET_THE_WINDOW = 100
@@ -24,11 +26,15 @@ WIDTHS_DRAWN = 40
 MOST_POINTS_ALL_SHOWN = 15
 FARTHEST_POINT = 1e100
 
+# The window reaches this far at most, in radii of the densest half of the points.
+RADII_SHOWN = 10
+POINTS_THAT_FIND_THE_BULK = 200
+
 
 @np.errstate(all="ignore")
 def graph_plot(saved: SavedModel, joints: Floats) -> Plot:
     """The outputs of a network with one input, with its joints."""
-    low, high = _window(joints)
+    low, high = _window(_bulk(joints[:, None])[:, 0])
     shown = joints[(low < joints) & (joints < high)]
     marked = shown if len(shown) <= MOST_JOINTS_MARKED else shown[:0]
     x = np.union1d(marked, np.linspace(low, high, 2 if len(marked) == len(shown) else POINTS_ON_A_CURVE))
@@ -43,12 +49,26 @@ def graph_plot(saved: SavedModel, joints: Floats) -> Plot:
         "The slope changes at the joints and nowhere else.": True,
         f"{len(shown):,} of the {len(joints):,} joints lie in this window.": len(shown) < len(joints),
         "They are too many to mark.": len(marked) < len(shown),
+        **dict.fromkeys(_left_out(joints[joints <= low][::-1], "left"), True),
+        **dict.fromkeys(_left_out(joints[joints >= high], "right"), True),
         f"The first {len(drawn)} of the {len(outputs):,} outputs are drawn.": len(drawn) < len(outputs),
     }
     caption = " ".join(remark for remark, applies in remarks.items() if applies)
     return Plot(
         title="The network and its joints", x_label="x", y_label="output", curves=tuple(curves), caption=caption
     )
+
+
+def _left_out(joints: Floats, side: str) -> Iterator[str]:
+    """Where the joints on one side of the window are, given the nearest first."""
+
+    def place(joint: float) -> str:
+        return f"{joint:.6g}".replace("-", "−") if math.isfinite(joint) else "a value beyond the largest float"
+
+    if len(joints) > MOST_JOINTS_NAMED:
+        yield f"To the {side} lie {len(joints):,} more, from {place(joints[0])} to {place(joints[-1])}."
+    elif len(joints):
+        yield f"To the {side}, the slope also changes at {' and '.join(map(place, joints))}."
 
 
 @np.errstate(all="ignore")
@@ -60,12 +80,18 @@ def plane(saved: SavedModel) -> Plane:
         np.column_stack([normals, biases + (inner * saved.before.shift).sum(axis=1)]) / np.hypot(*normals.T)[:, None]
     )
     lines = lines[(np.abs(lines) < FARTHEST_POINT).all(axis=1)][:MOST_LINES_DRAWN]
-    first, second = np.triu_indices(min(len(lines), LINES_THAT_SET_THE_WINDOW), k=1)
-    crossings = np.cross(lines[first], lines[second])
-    crossings = crossings[np.abs(crossings[:, 2]) > 1e-9]
+    points = crossings(lines[:LINES_THAT_SET_THE_WINDOW])
     # Lines that never cross are shown where they pass nearest to the origin.
-    points = crossings[:, :2] / crossings[:, 2:] if len(crossings) else -lines[:, :2] * lines[:, 2:]
-    return Plane(lines=tuple(map(tuple, lines.tolist())), x_range=_window(points[:, 0]), y_range=_window(points[:, 1]))
+    x, y = _bulk(points if len(points) else -lines[:, :2] * lines[:, 2:]).T
+    return Plane(lines=tuple(map(tuple, lines.tolist())), x_range=_window(x), y_range=_window(y))
+
+
+def crossings(lines: Floats) -> Floats:
+    """The point where each pair of lines meets, unless they are all but parallel."""
+    first, second = np.triu_indices(len(lines), k=1)
+    points = np.cross(lines[first], lines[second])
+    points = points[np.abs(points[:, 2]) > 1e-9]
+    return points[:, :2] / points[:, 2:]
 
 
 def bound_plot(inputs: int, units: int, regions: int) -> Plot:
@@ -105,8 +131,22 @@ def _outputs(network: ShallowNetwork, x: Floats) -> Floats:
     return np.column_stack(outputs) + network.offset
 
 
+def _bulk(points: Floats) -> Floats:
+    """The rows, without any that lie so far from the densest half that showing them would make a dot of it."""
+    points = points[(np.abs(points) < FARTHEST_POINT).all(axis=1)]
+    # Lines that meet in one point cross a rounding error apart, which is no cluster to look into.
+    distinct = points[np.unique(np.arcsinh(points).round(6), axis=0, return_index=True)[1]]
+    sample = distinct[:: len(distinct) // POINTS_THAT_FIND_THE_BULK + 1]
+    if len(sample) <= points.shape[1] + 1:
+        return points
+    # One far line among four makes half of the crossings, whereas two pairs of joints have no bulk.
+    half = len(sample) // 2 + 1 if points.shape[1] == 1 else max(math.ceil(len(sample) / 2), 3)
+    radii = np.sort(np.linalg.norm(sample[:, None] - sample, axis=2))[:, half - 1]
+    is_near = np.linalg.norm(points - sample[radii.argmin()], axis=1) <= RADII_SHOWN * radii.min()
+    return np.compress(is_near, points, axis=0)
+
+
 def _window(points: Floats) -> tuple[float, float]:
-    points = points[np.abs(points) < FARTHEST_POINT]
     if not len(points):
         return -1.0, 1.0
     low, high = np.quantile(points, [0, 1] if len(points) <= MOST_POINTS_ALL_SHOWN else [0.1, 0.9])

@@ -1,14 +1,17 @@
 """The page of `shallowcheck regions`."""
 
+from collections.abc import Iterator
 from functools import partial
+from itertools import product
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 
+from checks.applying.regions_pictures import crossings
 from checks.reporting.html.page import render_page
 from checks.reporting.html.svg import COLOURS, drawing
-from checks.reporting.numbers import counted
+from checks.reporting.numbers import counted, readable_number
 from checks.reporting.regions import facts, joints_in_words, size_in_words
 from checks.results.regions import Plane, RegionCount
 
@@ -28,7 +31,25 @@ def regions_page(count: RegionCount) -> str:
         facts=facts(count),
         joints=joints_in_words(count.joints or (), MOST_JOINTS_LISTED),
         plane=count.plane and drawing(partial(_draw_plane, count.plane), description, height_inches=4.2),
+        outside=count.plane and " ".join(_outside(count.plane)),
     )
+
+
+def _outside(plane: Plane) -> Iterator[str]:
+    """Sentences on the lines and the crossings that the window leaves out."""
+    lines = np.reshape(plane.lines, (-1, 3))
+    sides = lines @ np.transpose(list(product(plane.x_range, plane.y_range, [1])))
+    if missing := int(((sides > 0).all(axis=1) | (sides < 0).all(axis=1)).sum()):
+        yield f"{counted(missing, 'line')} {'misses' if missing == 1 else 'miss'} this window."
+    points, (low, high) = crossings(lines), np.transpose([plane.x_range, plane.y_range])
+    points = points[((points < low) | (points > high)).any(axis=1)]
+    if len(points):
+        farthest = points[np.hypot(*(points - (low + high) / 2).T).argmax()]
+        place = ", ".join(readable_number(coordinate + 0.0, digits=4) for coordinate in farthest)
+        if len(points) == 1:
+            yield f"Two lines cross outside the picture, at ({place})."
+        else:
+            yield f"{len(points):,} pairs of lines cross outside the picture, as far out as ({place})."
 
 
 def _draw_plane(plane: Plane, axes: Axes) -> None:

@@ -90,3 +90,47 @@ def test_the_lines_are_drawn_in_the_models_own_inputs():
 def test_extreme_networks_are_drawn(inner):
     count = count_regions(ShallowNetwork(inner, np.ones(len(inner)), np.full(len(inner), 1e300), 0, RELU))
     assert f"Exactly {len(inner) + 1} activation region" in regions_page(count)
+
+
+def graph_with(joints):
+    return count_regions(
+        ShallowNetwork(np.ones((len(joints), 1)), -np.array(joints), np.ones(len(joints)), 0, RELU)
+    ).plots[0]
+
+
+BULK = [-1.1, -0.8, -0.3, 0.1, 0.2, 0.6, 0.9, 1.4]
+
+
+@pytest.mark.parametrize(
+    ("far", "expected"),
+    [
+        ([-262], "To the left, the slope also changes at −262."),
+        ([-262, 90, 1e12], "To the right, the slope also changes at 90 and 1e+12."),
+        ([100, 200, 300, 400, 500], "To the right lie 5 more, from 100 to 500."),
+    ],
+)
+def test_far_joints_are_named_and_the_rest_fill_the_picture(far, expected):
+    plot = graph_with(BULK + far)
+    assert list(plot.curves[1].x) == BULK
+    assert np.ptp(plot.curves[0].x) < 2 * np.ptp(BULK)
+    assert expected in plot.caption
+
+
+@pytest.mark.parametrize("joints", [BULK, [-262, 1], [0, 1, 100, 101], [0, 1e-9, 1]])
+def test_joints_with_no_outlier_are_all_shown(joints):
+    plot = graph_with(joints)
+    assert list(plot.curves[1].x) == joints
+    assert plot.caption == "The slope changes at the joints and nowhere else."
+
+
+def test_a_far_line_is_named_and_the_other_crossings_fill_the_plane():
+    count = count_regions(ShallowNetwork([[1, 0], [0, 1], [1, 1], [1, -2]], [0, 0, -1, 300], np.ones(4), 0, RELU))
+    assert all(-1 < low < 0 and 1 < high < 2 for low, high in (count.plane.x_range, count.plane.y_range))
+    named = "1 line misses this window. 3 pairs of lines cross outside the picture, as far out as (−300, 0)."
+    assert named in regions_page(count)
+
+
+def test_lines_through_one_point_do_not_shrink_the_window_to_their_rounding():
+    inner = np.random.default_rng(0).normal(size=(5, 2))
+    biases = -inner @ [0.3, 0.7] + [0, 0, 0, 0, 1]
+    assert np.ptp(plane(SavedModel(ShallowNetwork(inner, biases, np.ones(5), 0, RELU))).x_range) > 0.5
