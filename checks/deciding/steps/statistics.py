@@ -29,7 +29,8 @@ def decide_expectation(step: Expectation, seed: int) -> Verdict:
     if not ((low <= values) & (values <= high)).all():
         return undecided(f"A draw lies outside [{low:g}, {high:g}], so the confidence interval does not apply.")
     mean, width = float(values.mean()), half_width(values, high - low)
-    interval = f"{mean:.6g} ± {width:.2g}"
+    is_cut_short = math.isfinite(width) and (mean - width < low or high < mean + width)
+    interval = _within_range(mean, width, low, high) if is_cut_short else f"{mean:.6g} ± {width:.2g}"
     counts = {"cases": step.draws, "false_alarm_rate": FALSE_ALARM_RATE}
     instance = {**step.where(), step.mean: arb(mean, width)}
     statuses = {verdict.status for verdict in entry_verdicts(step.statement, instance, floats=True)}
@@ -44,8 +45,16 @@ def decide_expectation(step: Expectation, seed: int) -> Verdict:
         return undecided(f"The mean is {interval}, which does not settle the statement.")
     if width > step.resolution:
         return undecided(f"The mean is {interval}, which is wider than the resolution of {step.resolution:g}.")
-    detail = f"The mean of {step.draws:,} draws is {interval}, at a false-alarm rate of {FALSE_ALARM_RATE:g}."
+    found = f"{mean:.6g}, so the true mean is {interval}" if is_cut_short else interval
+    detail = f"The mean of {step.draws:,} draws is {found}, at a false-alarm rate of {FALSE_ALARM_RATE:g}."
     return tested(Status.VERIFIED, detail, **counts)
+
+
+def _within_range(mean: float, width: float, low: float, high: float) -> str:
+    """The interval without the values that no draw can take, such as a chance above 1. Its ends are rounded outward."""
+    unit = 10.0 ** (math.floor(math.log10(width)) - 1)
+    start, end = math.floor((mean - width) / unit) * unit, math.ceil((mean + width) / unit) * unit
+    return f"between {max(start, low):.12g} and {min(end, high):.12g}"
 
 
 def _is_consistent(step: Expectation, mean: float, width: float) -> bool:

@@ -143,6 +143,15 @@ def test_an_expectation_is_held_to_its_confidence_interval():
     assert uniform(mean < Rational(1, 2)).status == "undecided"
 
 
+@pytest.mark.parametrize(("value", "expected"), [(1, "between 0.74 and 1,"), (0, "between 0 and 0.26,")])
+def test_an_interval_is_stated_within_the_range_of_the_draws(value, expected):
+    def draw(rng, count):
+        return [value] * count
+
+    step = Expectation("chance", mean < 2, mean=mean, draw=draw, between=(0, 1), draws=200, resolution=0.45)
+    assert f"is {value}, so the true mean is {expected}" in decide(step).detail
+
+
 def test_too_few_draws_or_a_wrong_range_is_no_evidence():
     assert uniform(Eq(mean, Rational(1, 2)), draws=100).status == "undecided"
     assert uniform(Eq(mean, Rational(1, 2)), between=(0, 0.5)).status == "undecided"
