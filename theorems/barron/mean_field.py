@@ -159,7 +159,7 @@ def centred_values(neurons: Neurons, activation: Callable[[Floats], ArrayLike], 
 
 
 def _float_averages(rng: np.random.Generator) -> Instance:
-    """Averages of four ReLU neurons with small whole weights, for which floats do not round."""
+    """Averages of four ReLU neurons beside the sums that define them. Small whole weights leave no rounding."""
     neurons = Neurons(*(rng.integers(-9, 10, shape).astype(np.float64) for shape in [(4,), (4, 3), (4,)]))
     probabilities, points = rng.multinomial(16, [0.25] * 4) / 16, rng.integers(-9, 10, (2, 3)).astype(np.float64)
     relu, quarters = ACTIVATIONS["relu"], [0.25] * 4

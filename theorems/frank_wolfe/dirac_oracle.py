@@ -97,7 +97,7 @@ def dirac_oracle(costs: ArrayLike) -> Floats:
 
 
 def _answers() -> Iterator[Instance]:
-    """The float code's answers for all costs of −1, 0 or 1 on one to four atoms, asked at once."""
+    """The oracle's answers beside the first least cost, for all costs of −1, 0 or 1 on one to four atoms at once."""
     for size in range(1, 5):
         table = list(product([-1, 0, 1], repeat=size))
         yield {

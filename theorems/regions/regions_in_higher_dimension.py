@@ -155,14 +155,14 @@ def _count(rows: Any) -> int:
 
 
 def _degenerate(rng: np.random.Generator) -> Instance:
-    """Up to seven units with up to four inputs, so alike that many are parallel, concurrent, repeated or constant."""
+    """The count beside that sum, for up to seven units in up to four inputs, often parallel, concurrent or constant."""
     inputs, units = rng.integers(2, 5), rng.integers(1, 8)
     rows = rng.choice([0, 0, 1, -1, 2, 0.1, 1 + 2**-52], (units, inputs + 1)) * 2.0 ** rng.integers(-9, 9, (units, 1))
     return {computed: _count(rows), exact: count_by_whitney(rows.tolist())}
 
 
 def _crowded_plane(case: tuple[np.random.Generator, int]) -> Instance:
-    """Thirty lines with small coefficients, some moved by the prime that the float code filters with."""
+    """The count beside Euler's, for thirty lines of small coefficients, some moved by the code's filtering prime."""
     rng, shift = case
     rows = rng.integers(-2, 3, (30, 3)) + shift * (rng.random((30, 3)) < 0.15)
     rows[:2] = np.eye(2, 3)  # The code then works in these very coordinates.

@@ -187,7 +187,7 @@ def _stored_numbers() -> Iterator[Instance]:
 
 
 def _value_and_slope(quarters: list[int]) -> Instance:
-    """The value and the slope, with the ten parameters and the input in quarters, so that floats need not round."""
+    """The value and the slope beside their formulas, with parameters and input in quarters, which floats hold."""
     names = [*map(phi, range(4)), *(theta(unit, entry) for unit in (1, 2, 3) for entry in (0, 1)), s]
     values = dict(zip(names, (Rational(count, 4) for count in quarters), strict=True))
     floats = np.divide(quarters, 4)
