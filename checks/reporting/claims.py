@@ -1,5 +1,6 @@
 """Claims in the terminal."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
@@ -26,6 +27,10 @@ from checks.results.verification import (
 
 _DERIVING = ("Theorem", "Have", "Obtain", "Apply", "Cited")
 _DEEPEST_INDENT = 12
+_COMPARISONS = {
+    "Eq(computed, exact)": "Each value that the code computes equals the true value, with no error at all.",
+    "Abs(computed - exact) <= allowance": "Each value that the code computes is the true one, up to its allowed error.",
+}
 _COLOURS = {Status.VERIFIED: "green", Status.REFUTED: "bold red", Status.UNDECIDED: "bold yellow"}
 
 
@@ -86,6 +91,25 @@ def _mix(claim: ClaimResult) -> str:
 def rests_on_an_unproved_equation(step: StepResult) -> bool:
     """Its `detail` then gives the equation."""
     return step.evidence == Evidence.TESTED and bool(step.proof)
+
+
+def comparison_in_words(step: StepResult) -> str:
+    """For a test of code whose statement would say nothing as a formula; otherwise empty."""
+    is_measured = step.kind in ("ForEach", "ForRandom")
+    return _COMPARISONS.get(step.statement.text, "") if is_measured and step.statement else ""
+
+
+def explains_computed(step: StepResult) -> str:
+    """What the two names mean, for any other test that compares them; otherwise empty."""
+    names = set(re.findall(r"\w+", step.statement.text)) if step.statement else set()
+    if step.kind in ("ForEach", "ForRandom") and {"computed", "exact"} <= names and not comparison_in_words(step):
+        return "Here “computed” is what the code returns, and “exact” is the true value."
+    return ""
+
+
+def witness(step: StepResult) -> dict[str, str]:
+    """An `Exists` is refuted by a proof, and its counterexample holds no value to show."""
+    return {} if step.kind == "Exists" else step.counterexample or {}
 
 
 def _has_a_caveat(step: StepResult) -> bool:
@@ -161,7 +185,7 @@ def _step(name: str, step: StepResult, formulas: Iterable[str], with_proof: bool
 def findings(step: StepResult, with_proof: bool) -> Iterator[str]:
     """How a step was settled, or why it was not."""
     yield step.detail
-    values = list(map(" = ".join, (step.counterexample or {}).items()))
+    values = list(map(" = ".join, witness(step).items()))
     if values and has_a_model(step):
         yield "counter-model:"
         yield from (f"  {value}" for value in values)
@@ -188,7 +212,7 @@ def _formulas(step: StepResult, claim: ClaimResult) -> Iterator[str]:
     if step.applies:
         yield f"applies {step.applies}"
     if step.statement:
-        yield written(step.statement)
+        yield comparison_in_words(step) or written(step.statement)
     if step.given:
         yield f"given {('; ' if is_deriving else ', ').join(map(written, step.given))}"
     if step.scope and step.kind in _DERIVING:

@@ -17,12 +17,15 @@ def seminorm_page(seminorm: Seminorm) -> str:
 def approximation_page(approximation: Approximation) -> str:
     """The network's errors, its pictures and how it was built."""
     size, bound = counted(approximation.neurons, "neuron"), approximation.error_bound
+    facts = approximation_facts(approximation)
     if approximation.interval and bound is not None:
-        headline = f"Within {bound_in_words(bound)} everywhere, with {size}"
+        interval = facts["interval"].replace("-", "−").replace(" ", "\N{NO-BREAK SPACE}")
+        headline = f"Within {bound_in_words(bound)} on {interval}, with {size}"
     else:
-        headline = f"A measured L² error of {approximation.measured_error:.3g}, with {size}"
+        ball = f" on the ball of radius {approximation.ball.radius:g}" if approximation.ball else ""
+        headline = f"A measured L² error of {approximation.measured_error:.3g}{ball}, with {size}"
     tone = "unsure" if bound is None else "good"
-    return _page("approximation.html", approximation, headline, tone, approximation_facts(approximation))
+    return _page("approximation.html", approximation, headline, tone, facts)
 
 
 def _page(template: str, result: Seminorm | Approximation, headline: str, tone: str, facts: dict[str, str]) -> str:

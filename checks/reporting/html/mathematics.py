@@ -73,7 +73,7 @@ def _mathml(latex: str, *, display: bool) -> Markup | None:
 
 
 def _broken(items: list[Element], depths: dict[Element, int], breaks: Sequence[_Break], display: bool) -> Markup:
-    """Browsers never break a `math` element, so a long formula is several, grouped to break at the best place."""
+    """A `math` element is never broken, so a long formula is several, grouped to break at the best place."""
     if not breaks or sum(map(width, items)) <= UNBROKEN_WIDTH:
         return _math_element(items, display)
     cuts = [place for place, (before, item) in enumerate(pairwise(items), 1) if breaks[0](before, item, depths[item])]
@@ -97,7 +97,16 @@ def _math_element(items: list[Element], display: bool) -> Markup:
         if element.text in _SIDES and element.get("form") == _SIDES[element.text]:
             del element.attrib["form"]
         element[:] = [child[0] if _is_a_wrapped_token(child) else child for child in element]
-    return Markup(tostring(math, encoding="unicode", short_empty_elements=False))
+        if element.tag in ("math", "mrow"):
+            _drop_inferred_forms(element)
+    return Markup(tostring(math, encoding="unicode"))
+
+
+def _drop_inferred_forms(row: Element) -> None:
+    """An operator between two symbols is infix without being told. A browser looks past spaces and text for them."""
+    for item in [item for item in row if item.tag not in ("mspace", "mtext")][1:-1]:
+        if item.get("form") == "infix":
+            del item.attrib["form"]
 
 
 def _is_a_wrapped_token(element: Element) -> bool:

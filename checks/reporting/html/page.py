@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from checks.reporting.html.mathematics import formula_html, prose_html, symbol_html
-from checks.reporting.html.plots import legend, plot_svg
+from checks.reporting.html.plots import PLAIN, Styling, legend, plot_svg
 from checks.reporting.numbers import counted, readable_duration, readable_number
 from checks.reporting.terminal import printable
 from checks.results.figures import Plot
@@ -23,8 +23,8 @@ def render_page(template: str, **context: object) -> str:
     return page.encode(errors="backslashreplace").decode()
 
 
-def _plot(plot: Plot) -> Markup:
-    return Markup(render_page("plot.html", plot=plot, svg=plot_svg(plot), legend=legend(plot)))
+def _plot(plot: Plot, styling: Styling = PLAIN) -> Markup:
+    return Markup(render_page("plot.html", plot=plot, svg=plot_svg(plot, styling), legend=legend(plot, styling)))
 
 
 def _without_control_characters(value: object) -> object:

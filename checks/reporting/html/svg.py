@@ -1,6 +1,7 @@
 """Matplotlib drawings as inline SVG that takes the page's font and colours."""
 
 import io
+import re
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -11,7 +12,7 @@ from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogFormatter, LogLocator, NullFormatter
 
 from checks.reporting.numbers import readable_number
 from checks.reporting.terminal import printable
@@ -37,7 +38,8 @@ _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "text.parse_math": False,
 }
-_PAGE_COLOURS = {"#000000": "currentColor", "#ffffff": "var(--paper)"}
+INK, PAPER, ALARM = "#000000", "#ffffff", "#ff0000"
+PAGE_COLOURS = {INK: "currentColor", PAPER: "var(--paper)", ALARM: "var(--bad)"}
 
 
 def drawing(draw: Callable[[Axes], object], description: str, *, height_inches: float = 3.1) -> Markup:
@@ -58,7 +60,7 @@ def drawing(draw: Callable[[Axes], object], description: str, *, height_inches: 
 
 def _write_powers_plainly(axis: Axis) -> None:
     """Matplotlib labels a logarithmic axis in LaTeX."""
-    if axis.get_scale() in ("log", "symlog"):
+    if isinstance(axis.get_major_formatter(), LogFormatter):
         low, high = sorted(axis.get_view_interval())
         if high / 300 < low:
             # Powers of ten alone would be too few.
@@ -73,10 +75,11 @@ def _inline(document: str, description: str) -> Markup:
         element.tag = _local(element.tag)
         element.attrib = {_local(name): " ".join(value.split()) for name, value in element.items()}
         element.tail = None
+        _shorten(element)
         if element.tag == "g":
             # Every figure numbers its groups alike, and an id must be unique in the page.
             element.attrib.pop("id", None)
-        for colour, replacement in _PAGE_COLOURS.items():
+        for colour, replacement in PAGE_COLOURS.items():
             if colour in element.get("style", ""):
                 element.set("style", element.attrib["style"].replace(colour, replacement))
     # Its style sheet would apply to the whole page, and its metadata holds the date.
@@ -84,6 +87,16 @@ def _inline(document: str, description: str) -> Markup:
         root.remove(unwanted)
     root.attrib = {"class": "drawing", "viewBox": root.attrib["viewBox"], "role": "img", "aria-label": description}
     return Markup(ElementTree.tostring(root, encoding="unicode"))
+
+
+def _shorten(element: ElementTree.Element) -> None:
+    """Drop what cannot be seen: millionths of a point, turns by no angle, and a font that the page overrides."""
+    for name in {"d", "x", "y"} & element.attrib.keys():
+        element.set(name, re.sub(r"(?<=\.\d\d)\d+\b", "", element.attrib[name]))
+    if element.get("transform", "").startswith("rotate(-0 "):
+        del element.attrib["transform"]
+    if element.tag == "text":
+        element.set("style", re.sub(r" ?font-family: [^;]*;?", "", element.get("style", "")))
 
 
 def _local(name: str) -> str:

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from checks.reporting.answers import only_lemma
-from checks.reporting.claims import rests_on_an_unproved_equation
+from checks.reporting.claims import comparison_in_words, explains_computed, rests_on_an_unproved_equation, witness
 from checks.reporting.derivations import basis, has_a_model, label, provenance, tally
 from checks.reporting.html import graph
 from checks.reporting.html.page import render_page
@@ -26,7 +26,8 @@ _ILLUSTRATED = {"ten-parameter-network", "linear-regions"}
 def verification_page(verification: Verification) -> str:
     """The whole report of a run."""
     claims = verification.claims
-    script = render_page("network.js") if _ILLUSTRATED & {claim.id for claim in claims} else ""
+    illustrated = [claim.id for claim in claims if claim.id in _ILLUSTRATED]
+    script = render_page("network.js") if illustrated else ""
     return render_page(
         "verification.html",
         run=verification,
@@ -36,6 +37,7 @@ def verification_page(verification: Verification) -> str:
         topics=[(topic, list(members)) for topic, members in groupby(claims, attrgetter("topic"))],
         graph=graph.lay_out(claims),
         node_size=(graph.NODE_WIDTH, graph.NODE_HEIGHT),
+        illustrated=illustrated,
         script=Markup(script),
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
         tones=_TONES,
@@ -44,6 +46,9 @@ def verification_page(verification: Verification) -> str:
         tally=tally(claims),
         is_one_statement=all(claim.id == QUESTION_ID and only_lemma(claim) for claim in claims),
         basis=basis,
+        comparison_in_words=comparison_in_words,
+        explains_computed=explains_computed,
+        witness=witness,
         has_a_model=has_a_model,
         label=label,
         provenance=provenance,

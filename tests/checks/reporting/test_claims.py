@@ -3,10 +3,13 @@
 from dataclasses import replace
 
 import pytest
+from sympy import Eq
 
 from checks.reporting.claims import account, print_verification
+from checks.reporting.html.answer import answer_html
 from checks.reporting.html.verification import verification_page
-from checks.results.verification import ClaimResult, Evidence, ProofLine, Status, StepResult, Verification
+from checks.results.verification import ClaimResult, Evidence, Formula, ProofLine, Status, StepResult, Verification
+from theorems.proof.rounding import WITHIN_ALLOWANCE, computed, exact
 
 PROOF = (ProofLine(0, "", "by cases"), ProofLine(1, "Case <b>\x1b < 0", "by algebra"))
 PROVED = StepResult(title="step", kind="ForAll", status=Status.VERIFIED, evidence=Evidence.PROVED, proof=PROOF)
@@ -49,3 +52,27 @@ def test_the_page_folds_an_outline_and_keeps_text_as_text():
     assert "<strong>Warning.</strong> &lt;p&gt; is bound" in page
     assert 'There are warnings in <a href="#claim-lemma">' in page
     assert "<strong>Not a proof.</strong> It follows from I = 1" in page
+
+
+def everywhere(step):
+    run = run_of(step)
+    return verification_page(run), answer_html(run.claims[0]), "\n".join(account(run.claims[0], every_step=True))
+
+
+def test_a_refuted_existence_has_a_proof_and_no_witness():
+    step = replace(PROVED, kind="Exists", status=Status.REFUTED, counterexample={"example": "there is none"})
+    assert not any("there is none" in text for text in everywhere(step))
+
+
+@pytest.mark.parametrize("statement", [Eq(computed, exact), WITHIN_ALLOWANCE])
+def test_a_comparison_of_code_with_the_truth_is_put_in_words(statement):
+    step = replace(TESTED, kind="ForRandom", statement=Formula(str(statement), ""))
+    for text in everywhere(step):
+        assert "Each value that the code computes" in text
+        assert str(statement) not in text
+
+
+def test_any_other_formula_in_those_names_is_kept_and_explained():
+    page, *_ = everywhere(replace(TESTED, kind="ForEach", proof=(), statement=Formula("computed >= exact", "")))
+    assert "computed &gt;= exact" in page
+    assert "“computed” is what the code returns" in page

@@ -1,18 +1,16 @@
-"""The page of all the built-in claims, and one of a user's awkward claims, in headless Chromium."""
+"""The page of all the built-in claims, one of a user's awkward claims, and the others, in headless Chromium."""
 
+import io
 import json
 import re
 import shutil
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
-
-from checks.reporting.html.stored import stored_page
+from matplotlib.image import imread
 
 pytestmark = pytest.mark.browser
 
-SAMPLE = Path(__file__).parent / "samples" / "verification-format-1.json"
 PHONE = {"width": 375, "height": 700}
 # An A4 sheet less the page's margins, in CSS pixels.
 PAPER = {"width": 672, "height": 986}
@@ -28,10 +26,8 @@ def claims(chapter):
 
 
 @pytest.fixture(scope="module")
-def awkward(tmp_path_factory):
-    path = tmp_path_factory.mktemp("awkward") / "run.html"
-    path.write_bytes(stored_page(SAMPLE).encode())
-    return path
+def awkward(pages):
+    return pages["verification"]
 
 
 @pytest.fixture(params=["chapter", "awkward"])
@@ -56,7 +52,7 @@ def opened():
                 page.on(event, lambda message: messages.append(str(message)))
             page.goto(path.as_uri())
             yield page
-        assert (requests, messages) == ([path.as_uri()], [])
+        assert (set(requests), messages) == ({path.as_uri()}, [])
 
     with sync_playwright() as playwright:
         names = ("chromium", "chromium-browser", "google-chrome")
@@ -87,11 +83,13 @@ def test_without_javascript_every_step_is_typeset_and_no_latex_shows(opened, cha
     with opened(chapter, java_script_enabled=False) as page:
         stated = [step for step in steps if step["kind"] != "Theorem" and step["statement"]]
         assert all(step["statement"] or step["kind"] in ("Cited", "Apply") for step in steps)
-        assert page.locator(".checked:has(math)").count() == len(stated)
+        assert page.locator(".checked:has(math), .checked.in-words").count() == len(stated)
         lines = sum(len(step["given"] + step["conclusions"]) for step in steps if step["kind"] == "Theorem")
         assert page.locator(".stated dd:has(math)").count() == lines
         assert page.locator(".citations .formula:has(math)").count() == sum(len(each["citations"]) for each in claims)
-        assert page.locator(".witness").count() == sum(bool(step["counterexample"]) for step in steps)
+        witnessed = [step for step in steps if step["counterexample"] and step["kind"] != "Exists"]
+        assert page.locator(".witness").count() == len(witnessed)
+        assert "computed=exact" not in each(page, ".checked", "it.textContent")
         assert page.locator(":is(.checked, .given, .statement, .stated, .formula, .claim > p) code").count() == 0
         text = " ".join(each(page, "main > :not(script)", "it.textContent"))
         assert re.findall(r".{0,30}(?:\\[A-Za-z|,]|\$|[_^]\{).{0,30}", text) == []
@@ -169,3 +167,72 @@ def test_sliders_move_the_units_joints_and_regions(opened, chapter):
         assert slide(theta31=0) == "1 linear region, with no joint."
         page.click("#network button")
         page.get_by_text("4 linear regions, with joints at x = −1.5, −0.5, 1.").wait_for()
+
+
+@pytest.mark.parametrize(("sign", "top"), [(1, "16"), (-1, "8")])
+def test_the_sliders_picture_holds_every_curve_and_names_the_joints_beyond_it(opened, pages, sign, top):
+    values = {"phi0": 2 * sign, "theta10": 2, "theta11": 0.05, "phi1": 2 * sign, "theta21": 0.5, "theta30": -2}
+    with opened(pages["sliders"], viewport=PHONE) as page:
+        for name, value in (values | {"theta31": 0.5}).items():
+            page.fill(f"input[name={name}]", str(value))
+        assert page.inner_text("#network-summary").endswith("x = −40, −3, 4. Outside the picture: −40, 4.")
+        assert page.locator(".joint").count() == 1
+        assert each(page, "figure + figure [class^=to-the]", "it.textContent") == ["← joint at −40", "joint at 4 →"]
+        assert each(page, "figure + figure [data-share]", "it.textContent")[::2] == [f"−{top}", "0", top]
+        frame = "it.closest('.drawing').querySelector('.axis')"
+        boxes = f"[it, {frame}].map(shape => shape.getBoundingClientRect().toJSON())"
+        for curve, axis in each(page, ".drawing .curve", boxes):
+            assert axis["top"] <= curve["top"] <= curve["bottom"] <= axis["bottom"]
+
+
+def test_each_slider_says_what_it_is_and_agrees_with_its_number_after_going_back(opened, pages):
+    with opened(pages["sliders"]) as page:
+        roles = each(page, ".sliders label", "it.innerText.split(/\\s/)[0]")
+        assert roles == ["bias", "slope", "weight"] * 3 + ["offset"]
+        page.fill("input[name=phi1]", "-2")
+        page.goto("about:blank")
+        page.go_back()
+        assert each(page, "input", "it.value.replace('-', '−')") == each(page, "output", "it.value")
+
+
+def test_the_overview_is_one_click_from_anywhere_and_the_sliders_one_from_their_claim(opened, pages):
+    def is_in_sight(selector):
+        return 0 <= page.locator(selector).bounding_box()["y"] < PHONE["height"]
+
+    with opened(pages["sliders"], viewport=PHONE) as page:
+        page.click("#claim-linear-regions a[href='#network']")
+        assert is_in_sight("#network h2")
+        page.locator("#run").scroll_into_view_if_needed()
+        assert (is_in_sight(".back"), is_in_sight("#overview")) == (True, False)
+        page.click(".back")
+        assert is_in_sight("#overview")
+
+
+def test_the_bar_of_a_root_stands_clear_of_its_letter(opened, pages):
+    with opened(pages["sliders"], device_scale_factor=4) as page:
+        root, letter = (page.locator(f".statement {part}").bounding_box() for part in ("msqrt", "msqrt mi"))
+        middle = root | {"x": letter["x"] + letter["width"] / 3, "width": letter["width"] / 2}
+        picture = imread(io.BytesIO(page.screenshot(clip=middle, full_page=True)))
+    rows = "".join("#" if row.min() < 0.6 else " " for row in picture[..., 0])
+    # In quarters of a pixel.
+    assert len(re.search("#( *)#", re.sub("^ *#+", "#", rows))[1]) >= 8
+
+
+@pytest.mark.parametrize("width", [320, 375, 720, 1280])
+def test_a_crowded_grid_keeps_each_badge_whole_and_in_its_cell(opened, pages, width):
+    with opened(pages["crowded"], viewport={"width": width, "height": 700}) as page:
+        assert set(each(page, ".grid .badge", "it.getClientRects().length")) == {1}
+        fits = "it.getBoundingClientRect().right <= it.closest('td').getBoundingClientRect().right"
+        assert all(each(page, ".grid .badge", f"{fits} && it.scrollWidth <= it.clientWidth"))
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+@pytest.mark.parametrize(
+    ("kind", "folded"), [("crowded", ".others .callout, details pre"), ("sliders", ".witness details > code")]
+)
+def test_what_is_folded_is_printed(opened, pages, kind, folded):
+    with opened(pages[kind], viewport=PAPER) as page:
+        assert set(each(page, folded, "it.checkVisibility()")) == {False}
+        page.emulate_media(media="print")
+        assert set(each(page, folded, "it.checkVisibility()")) == {True}
+        assert page.evaluate("document.documentElement.scrollWidth") <= PAPER["width"]

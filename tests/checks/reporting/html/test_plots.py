@@ -1,4 +1,5 @@
 import math
+import re
 from xml.etree import ElementTree
 
 import matplotlib
@@ -57,3 +58,8 @@ def test_a_measurement_and_its_bound_share_a_colour():
 def test_a_curve_needs_a_y_for_each_x():
     with pytest.raises(ValueError, match="2 values of x and 1 of y"):
         Curve("short", (1, 2), (1,))
+
+
+def test_a_drawing_carries_nothing_that_cannot_be_seen():
+    svg = plot_svg(plot(Curve("", (1, 2, 3), (0.1, 0.7, 0.3)), y_label=""))
+    assert not re.search(r"font-family|rotate|\.\d{3}", re.sub("<svg [^>]*>|<rect [^>]*>", "", svg))

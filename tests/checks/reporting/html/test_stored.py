@@ -40,3 +40,11 @@ def test_every_claim_that_a_release_stored_is_argued_in_prose_and_keeps_its_step
     assert "This theorem is argued in prose" in page
     assert all(escape(step["title"]) in page for step in stored["steps"] + stored["false_variants"])
     assert "no part of the proof" not in page
+
+
+def test_an_approximations_headline_says_where_its_bound_holds():
+    path = Path(__file__).parent / "samples" / "approximation-format-1.json"
+    interval = json.loads(path.read_bytes())["interval"]
+    page = stored_page(path)
+    assert f" on [{interval['low']:.15g},\xa0{interval['high']:.15g}], with".replace("-", "−") in page
+    assert "everywhere" not in page

@@ -7,7 +7,7 @@ import pytest
 
 from checks.formats.stored import read_results
 from checks.reporting.html.verification import verification_page
-from checks.results.verification import Timing, Verification
+from checks.results.verification import Evidence, Status, Timing, Verification
 
 SAMPLE = Path(__file__).parent / "samples" / "verification-format-1.json"
 
@@ -61,3 +61,7 @@ def test_control_characters_and_surrogates_are_spelt_out(run):
     claim = replace(run.claims[1], title="a\u202eb\udcff", statement="c\x00 $\\unicode{xD800}$")
     page = verification_page(replace(run, claims=(claim,))).encode()
     assert all(spelt in page for spelt in (rb"a\u202eb\udcff", rb"c\x00", rb"\ud800"))
+
+
+def test_the_glossary_has_every_verdict_and_every_kind_of_evidence(page):
+    assert all(f"<dt>{word}</dt>" in page for word in (*Status, *Evidence))
