@@ -119,9 +119,9 @@ def _graded(course: Course, task: tuple[str, Path]) -> Submission:
         results = _results(runner)
     failed = [result for result in results if result.status is CheckStatus.FAILED]
     passed = [result for result in results if result.status is CheckStatus.PASSED]
-    feedback = _advice(failed) if failed else _summary(passed, results, process.offer)
-    counted = partial(row, feedback=_one_line(feedback), passed=len(passed), failed=len(failed))
-    return counted(status="passed" if passed and not failed else "failed")
+    fault = _advice(failed) if failed else _nothing_judged(runner, results)
+    feedback = _one_line(fault or _summary(results, process.without_loss))
+    return row(status="failed" if fault else "passed", feedback=feedback, passed=len(passed), failed=len(failed))
 
 
 def _results(runner: Runner) -> list[CheckResult]:
@@ -144,11 +144,29 @@ def _advice(failed: Sequence[CheckResult]) -> str:
     return f"{where}: {first.diagnosis} ({evidence})" if first.diagnosis else f"{where}: {evidence}"
 
 
-def _summary(passed: Sequence[CheckResult], results: Sequence[CheckResult], offer: Offer) -> str:
-    if passed:
-        return f"no fault in {', '.join(dict.fromkeys(result.function for result in passed))}"
-    reasons = [*(result.note for result in results), *offer.notes, "it defines no function of the contract"]
-    return f"nothing could be judged: {next(filter(None, reasons))}"
+def _nothing_judged(runner: Runner, results: Sequence[CheckResult]) -> str:
+    """Why no check passed, at all or among those that one pattern requires; otherwise empty."""
+    groups = {"": list(results)}
+    for pattern in runner.settings.only:
+        required = {check.id for check in matching(runner.all_checks, pattern, "--only")}
+        groups[f" in {pattern}"] = [result for result in results if result.id in required]
+    for where, group in groups.items():
+        if not any(result.status is CheckStatus.PASSED for result in group):
+            notes = [*(result.note for result in group), *runner.implementation.offer.notes]
+            reason = next(filter(None, notes), "it defines no function of the contract")
+            return f"nothing could be judged{where}: {reason}"
+    return ""
+
+
+def _summary(results: Sequence[CheckResult], without_loss: frozenset[str]) -> str:
+    passed = dict.fromkeys(result.function for result in results if result.status is CheckStatus.PASSED)
+    unjudged = dict.fromkeys(result.function for result in results if result.function not in passed)
+    remarks = [f"no fault in {', '.join(passed)}"]
+    if unjudged:
+        remarks.append(f"not judged: {', '.join(unjudged)}")
+    if without_loss:
+        remarks.append(f"the loss is None in {', '.join(sorted(without_loss))}, so only the gradient was judged")
+    return "; ".join(remarks)
 
 
 def _one_line(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from enum import Enum, auto
+from functools import partial
 from typing import Any
 
 from checks.conformance.case import Case
@@ -9,7 +10,7 @@ from checks.conformance.diagnosis.mistakes import Observation
 from checks.conformance.expected import expect
 from checks.conformance.history import earlier_call
 from checks.conformance.judging.faults import Declined, Fault, Judge, Unsupported
-from checks.conformance.judging.unpacking import parts_in, unpack
+from checks.conformance.judging.unpacking import lacks_optional_part, parts_in, unpack
 from checks.conformance.protocol.implementation import Implementation, Refusal
 from checks.results.conformance import FaultKind
 from checks.running.conversation import Breakdown
@@ -25,20 +26,9 @@ Outcome = Pass | Unsupported | Fault
 
 def attempt(judge: Judge, case: Case, implementation: Implementation, *, is_strict: bool = False) -> Outcome:
     """Strictly, to decline a case is a fault."""
-
-    def ask(question: Case) -> Any:
-        if earlier := earlier_call(question, implementation.offer.functions):
-            with suppress(Unsupported, Refusal):
-                implementation.ask(earlier)
-        reply = implementation.ask(question)
-        if reply.side_effect:
-            cause = "it writes to an array that is not its own: work on a copy"
-            raise Fault(FaultKind.SIDE_EFFECT, f"{question.function} {reply.side_effect}", cause=cause)
-        return reply.result
-
     oddity = case.subject.may_refuse(case)
     try:
-        return Pass.DECISIVE if judge(case, ask) else Pass.LOOSE
+        return Pass.DECISIVE if judge(case, partial(_result, implementation)) else Pass.LOOSE
     except Declined as declined:
         if oddity:
             return Unsupported(str(declined))
@@ -52,6 +42,19 @@ def attempt(judge: Judge, case: Case, implementation: Implementation, *, is_stri
         return Fault(FaultKind.ERROR, f"{case.function} raised an error: {error}")
     except Breakdown as error:
         return Fault(FaultKind.BREAKDOWN, f"in {case.function}, the {implementation.kind} {error}")
+
+
+def _result(implementation: Implementation, question: Case) -> Any:
+    if earlier := earlier_call(question, implementation.offer.functions):
+        with suppress(Unsupported, Refusal):
+            implementation.ask(earlier)
+    reply = implementation.ask(question)
+    if reply.side_effect:
+        cause = "it writes to an array that is not its own: work on a copy"
+        raise Fault(FaultKind.SIDE_EFFECT, f"{question.function} {reply.side_effect}", cause=cause)
+    if lacks_optional_part(question, reply.result):
+        implementation.without_loss |= {question.function}
+    return reply.result
 
 
 def observe(case: Case, implementation: Implementation, aspect: str | None = None) -> Observation | None:

@@ -31,6 +31,11 @@ def unpack(case: Case, returned: Any, names: Collection[str]) -> dict[str, Float
     return parts
 
 
+def lacks_optional_part(case: Case, returned: Any) -> bool:
+    members = zip(case.subject.results, returned, strict=False) if _is_sequence(returned) else ()
+    return any(result.is_optional and member is None for result, member in members)
+
+
 def pack(case: Case, parts: Mapping[str, Any]) -> Any:
     """The parts in the form of the function's result. A member that is not judged is None."""
     members = []

@@ -54,7 +54,7 @@ def describe(entry: str, got: float, should_be: float, allowed: float) -> tuple[
     shown = [f"{number + 0.0:.{digits}g}" for number in (got, should_be)]
     sizes = f"off by {error:.3g}; " if math.isfinite(error) else ""
     # One digit could round the allowance up past the error.
-    limit = f"{allowed:.1g}" if not error < 2 * allowed else f"{allowed:.3g}"
+    limit = f"{allowed:.3g}" if error < 2 * allowed or 1 <= allowed < 1000 else f"{allowed:.1g}"
     allowance = "" if math.isnan(should_be) else f" ({sizes}allowed error {limit})"
     numbers = {"got": got, "should_be": should_be, "error": error, "allowed": allowed}
     discrepancy = Discrepancy(entry=entry, **{name: repr(number) for name, number in numbers.items()})

@@ -30,6 +30,7 @@ class Implementation(ABC):
 
     `words` name it on the command line, and `file` is its Python adapter, where it has those.
     `calls` counts those that it has been asked since it last started.
+    `without_loss` names the functions that have answered with a gradient alone.
     """
 
     name: str
@@ -39,6 +40,7 @@ class Implementation(ABC):
     file: Path | None = None
     timeout = CALL_SECONDS
     calls = 0
+    without_loss: frozenset[str] = frozenset()
 
     def __enter__(self) -> Self:
         return self

@@ -130,3 +130,18 @@ def test_names_and_messages_stay_text_in_a_spreadsheet(text, cell):
     _, row = csv.reader(grades_csv(grades).decode().splitlines())
     assert row[:3] == [cell, "failed", cell]
     assert len(grades_text(grades).splitlines()) == 4
+
+
+def test_a_pass_says_what_was_not_judged_and_a_required_function_must_be(shallowcheck, tmp_path):
+    files = {
+        "no_loss.py": "def output_loss(outputs, y):\n    return None, outputs - y\n",
+        "idle.py": "dtypes = ['bfloat16']\noptimisers = {'adam': {'beta2': 0.999}}\n"
+        "def optimise(name, parameter, gradients, settings):\n    return parameter\n" + RELU,
+    }
+    write(tmp_path, files)
+    assert shallowcheck("grade", *files, "--json", "out.json").returncode == 0
+    assert "the loss is None in output_loss" in rows(tmp_path)["no_loss"]["feedback"]
+    assert rows(tmp_path)["idle"]["feedback"] == "no fault in activation; not judged: optimise"
+    required = "--only", "activation", "--only", "optimise"
+    assert shallowcheck("grade", "idle.py", *required, "--json", "out.json").returncode == 1
+    assert rows(tmp_path)["idle"]["feedback"].startswith("nothing could be judged in optimise")

@@ -106,3 +106,17 @@ def test_the_ends_of_the_range_are_found_where_a_float_can_hold_them(text, bound
 def test_a_formula_that_cannot_serve_is_refused_with_the_cause(text, cause):
     with pytest.raises(BadInput, match=cause):
         Formula.read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "kinks"),
+    [
+        ("min(max(z, 0), 6)", [6]),
+        ("max(0, 1 - abs(z - 333))", [333]),
+        ("abs(z^2 - 2)", [-(2**0.5), 2**0.5]),
+        ("max(z, 0.2*z) + max(z, z)", []),
+        ("tanh(z)", []),
+    ],
+)
+def test_kinks_are_found(text, kinks):
+    assert sorted(Formula.read(text).kinks_off_zero()) == pytest.approx(kinks, rel=1e-15)

@@ -120,3 +120,17 @@ def test_jax_gets_float64_for_the_call_alone():
         assert jax.numpy.ones(1).dtype == np.float32
         with pytest.raises(AssertionError, match=r"FAILED  backward.*extreme"):
             assert_conforms(lambda z: jax.numpy.where(z > 0, z, jax.numpy.expm1(z)), "elu", framework="jax")
+
+
+@pytest.mark.parametrize("dtype", ALL_DTYPES)
+def test_a_flat_piece_is_judged_however_far_out(dtype):
+    assert_conforms(lambda z: np.clip(z, -1, 1), "max(-1, min(1, z))", dtypes=dtype)
+    far = float(ml_dtypes.finfo(dtype).max) / 16
+    with pytest.raises(AssertionError, match="it should be 1"):
+        assert_conforms(lambda z: np.where(z > far, -1, np.clip(z, -1, 1)), "max(-1, min(1, z))", dtypes=dtype)
+
+
+@pytest.mark.parametrize("like", ["max(0, 1 - abs(z - 333))", "max(0, 0.001 - abs(z - 3.3))"])
+def test_a_formula_is_asked_at_its_own_kinks(like):
+    with pytest.raises(AssertionError):
+        assert_conforms(np.zeros_like, like)

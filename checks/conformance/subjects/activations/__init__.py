@@ -53,7 +53,9 @@ class _Entrywise(Subject):
         return activations_not_tested(declared)
 
     def designed_cases(self, plan: Plan, *, extreme: bool) -> Iterator[Case]:
-        return self._cases(plan, cases.extreme_points(plan) if extreme else cases.ordinary_points(plan))
+        usual = cases.extreme_points(plan) if extreme else cases.ordinary_points(plan)
+        at_kinks = cases.points_at_kinks(plan, _activation(plan).kinks_off_zero(), extreme=extreme)
+        return self._cases(plan, chain(usual, at_kinks))
 
     def searching_cases(self, plan: Plan, *, extreme: bool) -> Iterator[Case]:
         return self._cases(plan, cases.searching_points(plan, extreme=extreme))

@@ -67,6 +67,15 @@ def extreme_points(plan: Plan) -> Iterator[Points]:
     yield Points("mixed", "Small entries beside large ones: a shift by the maximum.", mixed)
 
 
+def points_at_kinks(plan: Plan, kinks: Floats, *, extreme: bool) -> Iterator[Points]:
+    precision = plan.precision
+    at = precision.round(kinks[np.abs(kinks) < precision.largest / 2])
+    near = np.concatenate([at, *(precision.beside(at, side) for side in (-np.inf, np.inf)), at * 0.99, at * 1.01])
+    near = precision.round(near)
+    if len(z := near[(np.abs(near) > ORDINARY_SIZE) == extreme]):
+        yield Points("kinks", "At and beside each point where the formula's branches meet.", z)
+
+
 def searching_points(plan: Plan, *, extreme: bool) -> Iterator[Points]:
     """A fine sweep, which in 16 bits is every number there is, and then random draws."""
     precision = plan.precision

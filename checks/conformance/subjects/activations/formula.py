@@ -16,8 +16,9 @@ from checks.applying.functions.domains import checked_domain
 from checks.conformance.arithmetic.interface import Bounded, Enclosure, Numbers
 from checks.conformance.arithmetic.plain import ARB_BITS, in_arb
 from checks.conformance.precision import PRECISIONS, Floats, Mask, Precision
-from checks.conformance.subjects.activations.activation import Activation, library_error, tail_error
+from checks.conformance.subjects.activations.activation import SATURATED, Activation, library_error, tail_error
 from checks.conformance.subjects.activations.formula_walk import Slip, Walk, as_call
+from checks.conformance.subjects.activations.kinks import kinks_of
 from checks.errors import BadInput
 from checks.formats.formulas import Function
 
@@ -88,6 +89,14 @@ class Formula(Activation):
         is_asked = is_within | np.isnan(z)
         return np.where(is_asked, z, z[is_asked][0] if is_asked.any() else 0.5)
 
+    def kinks_off_zero(self) -> Floats:
+        return self._kinks
+
+    @cached_property
+    def _kinks(self) -> Floats:
+        kinks = kinks_of(self.function.written, self.function.variables[0])
+        return kinks.compress(kinks != 0)
+
     def misreadings(self) -> Iterator[tuple[str, Activation]]:
         written = self.function.written
         parts = (part for part in dict.fromkeys(sp.postorder_traversal(written)) if part.free_symbols and part.args)
@@ -130,8 +139,11 @@ class Formula(Activation):
             is_steep = ~np.isfinite(slope[is_exact_kink])
             slope[is_exact_kink] = np.where(is_steep, np.nan, (left + right) / 2)
             slope_spread[is_exact_kink] = np.abs(right - left) / 2
-        # A maximum may be written as a mean plus half a distance, whose terms are of the size of z.
-        value_error = tail_error(precision, size, value) + _radii(values) + 4 * u * size * self.has_kinks
+        value_error = tail_error(precision, size, value) + _radii(values)
+        if self.has_kinks:
+            # A maximum may be written as a mean plus half a distance, whose terms are of the size of z.
+            # Far out on a flat piece that loses every digit, so there it is no sound rewriting.
+            value_error += np.fmin(4 * u * size, 4 * u * SATURATED + 2 * np.abs(slope) * size)
         return Enclosure(
             Bounded(value, value_spread + value_error),
             Bounded(slope, slope_spread + library_error(precision, size, slope)),

@@ -39,7 +39,8 @@ def _stray(
     if abs(weights[atom] - nearest[atom]) <= allowed + case.slack:
         return None
     message, discrepancy = describe(f"result[{atom}]", float(weights[atom]), float(nearest[atom]), allowed)
-    message += "; no other choice at a tie comes nearer" * (len(iterates) > 1)
+    if len(iterates) > 1:
+        message += "; no other choice at a tie comes nearer"
     return Fault(FaultKind.VALUE, message, {"result": weights}, ("result", (atom,)), discrepancy, recheck)
 
 

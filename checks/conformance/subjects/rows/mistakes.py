@@ -70,6 +70,7 @@ def softmax_mistakes(length: int) -> Iterator[Mistake]:
     """Those of its forward pass. `length` is that of the failing rows."""
     for in_dtype in (True, False):
         yield changing(NO_SHIFT_CAUSE, NO_SHIFT, in_dtype=in_dtype)
+        yield changing(NO_SHIFT_CAUSE, {**NO_SHIFT, "softmax": lambda at: at.log_softmax.exp()}, in_dtype=in_dtype)
         yield changing(ROUNDED_CAUSE, LOG_OF_PROBABILITY, in_dtype=in_dtype)
         yield changing(f"{NO_SHIFT_CAUSE}; and {ROUNDED_CAUSE}", {**NO_SHIFT, **LOG_OF_PROBABILITY}, in_dtype=in_dtype)
         for shift, reduce in _SHIFTS.items():

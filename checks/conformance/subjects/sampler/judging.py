@@ -114,7 +114,7 @@ def _seed_tallies(draws: Draws, seeds: tuple[int, ...]) -> Iterator[Tally]:
     balance = np.rint(np.fft.irfft(spectra[first] * spectra[second].conj())[:, shifts])
 
     def event(pair: int, shift: int) -> str:
-        offset = f", at a shift of {abs(shifts[shift])}," * bool(shifts[shift])
+        offset = f", at a shift of {abs(shifts[shift])}," if shifts[shift] else ""
         return f"the draws of seeds {seeds[first[pair]]} and {seeds[second[pair]]}{offset} agreed"
 
     yield Tally(event, (n - np.abs(shifts) + balance) / 2, n - np.abs(shifts), 0.5)

@@ -27,6 +27,8 @@ def formula(name):
 ROWS = [
     fault("softmax without the shift", "row-function/float32", SHIFT, "z", cause="maximum is not subtracted"),
     fault("no shift in float64", "row-function/log_softmax", SHIFT, "z", cause="maximum is not subtracted"),
+    fault("no shift, by way of log-softmax", "row-function/softmax", SHIFT, "z", QUOTIENT, f"np.exp({LOG_SOFTMAX})",
+          cause="maximum is not subtracted"),
     fault("one shift for the batch", "row-function", SHIFT, "z - z.max()", cause="whole batch"),
     fault("shift by the mean", "row-function/float32", SHIFT, "z - z.mean(axis=1, keepdims=True)", cause="row's mean"),
     fault("maximum from zero", "row-function", SHIFT, "z - z.max(axis=1, keepdims=True, initial=0)", cause="from zero"),
