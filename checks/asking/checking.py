@@ -44,5 +44,7 @@ def _command(statement: Any, given: tuple[Any, ...], integers: tuple[Any, ...], 
     if not all(isinstance(each, str) for each in (statement, *given)):
         return ""
     options = [*(("--given", each) for each in given), *(("--integer", str(name)) for name in integers)]
-    options += [("--seed", str(seed)), *[("--timeout", f"{timeout:g}")] * (timeout != STEP_SECONDS)]
+    options.append(("--seed", str(seed)))
+    if timeout != STEP_SECONDS:
+        options.append(("--timeout", f"{timeout:g}"))
     return shlex.join(["shallowcheck", "check", statement, *(word for option in options for word in option)])

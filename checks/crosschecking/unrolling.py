@@ -150,7 +150,8 @@ class Unrolled(Satisfaction):
         return self._stock[constant]
 
     def pool(self, variable: Variable) -> list[Value]:
-        return [CENTRE[: self.dimension]] * variable.is_vector + super().pool(variable)
+        usual = super().pool(variable)
+        return [CENTRE[: self.dimension], *usual] if variable.is_vector else usual
 
     def truth(self, node: Node, scope: Scope, wanted: bool = True) -> Truth:
         if node.kind != "holds":

@@ -39,15 +39,7 @@ def assumed(declared: Any, value: Term) -> Term:
         )
     if any(facts.get(name) is not None for name in ("algebraic", "transcendental")) and not facts.get("rational"):
         raise OutOfReach(f"nothing is known of what {declared} assumes")
-    said = []
-    if facts.get("positive") or facts.get("negative") or facts.get("zero"):
-        said += [_ASSUMPTIONS[name](value) for name in ("positive", "negative", "zero") if facts.get(name)]
-    else:
-        said += [at_most(0, value)] * (facts.get("negative") is False or facts.get("extended_negative") is False)
-        said += [at_most(value, 0)] * (facts.get("positive") is False or facts.get("extended_positive") is False)
-        said += [unequal(value, 0)] * (facts.get("zero") is False)
-        said += [below(0, value)] * bool(facts.get("extended_positive"))
-        said += [below(value, 0)] * bool(facts.get("extended_negative"))
+    said = _signs(facts, value)
     for name, opposite in (
         ("integer", "noninteger"),
         ("even", ""),
@@ -62,3 +54,20 @@ def assumed(declared: Any, value: Term) -> Term:
         is_composite = all_of(whole(value), below(1, value), node("not", _ASSUMPTIONS["prime"](value)))
         said.append(is_composite if typed["composite"] else node("not", is_composite))
     return all_of(*said)
+
+
+def _signs(facts: dict[str, bool | None], value: Term) -> list[Term]:
+    if known := [name for name in ("positive", "negative", "zero") if facts.get(name)]:
+        return [_ASSUMPTIONS[name](value) for name in known]
+    said = []
+    if facts.get("negative") is False or facts.get("extended_negative") is False:
+        said.append(at_most(0, value))
+    if facts.get("positive") is False or facts.get("extended_positive") is False:
+        said.append(at_most(value, 0))
+    if facts.get("zero") is False:
+        said.append(unequal(value, 0))
+    if facts.get("extended_positive"):
+        said.append(below(0, value))
+    if facts.get("extended_negative"):
+        said.append(below(value, 0))
+    return said

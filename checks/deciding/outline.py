@@ -153,7 +153,7 @@ class _Argument:
     def lines(self, goal: str, depth: int) -> Iterator[ProofLine]:
         reasons = sorted(self._reasons, key=lambda reason: reason == _METHODS["arithmetic"])
         facts = _in_a_list(f"{name} ({', '.join(sorted(each))})" for name, each in sorted(self._facts.items()))
-        reason = f"by {_in_a_list(reasons or ['the lines below'] * bool(self._claims))}"
+        reason = "by the lines below" if self._claims and not reasons else f"by {_in_a_list(reasons)}"
         reason += f", with facts of {facts}" if self._facts else ""
         yield ProofLine(depth, goal, reason)
         for claim, argument in self._claims:

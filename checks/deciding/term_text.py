@@ -176,8 +176,8 @@ class Writer:
         above, below = [], []
         for factor in factors:
             if factor.op == "number":
-                above += [number(factor.data.p)] * (factor.data.p != 1)
-                below += [number(factor.data.q)] * (factor.data.q != 1)
+                above += [] if factor.data.p == 1 else [number(factor.data.p)]
+                below += [] if factor.data.q == 1 else [number(factor.data.q)]
             elif _is_divisor(factor):
                 below.append(factor.args[0] ** _negated(factor.args[1]))
             else:
@@ -244,7 +244,7 @@ class Writer:
             function = name_of(body.data) if is_named else f"[{x} ↦ {self._at(body, _Rank.CLAUSE)}]"
             return f"∇{function}({ends[0]})", _Rank.ATOM
         if term.op == "measured":
-            measure = term.data.measure.partition("\N{NULL}")[0] + f"({', '.join(ends)})" * bool(ends)
+            measure = term.data.measure.partition("\N{NULL}")[0] + (f"({', '.join(ends)})" if ends else "")
             return f"∫ {self._at(body, _Rank.PRODUCT)} d{measure}[{x}]", _Rank.SUM
         if term.op == "derivative":
             return f"(d/d{x} [{self._at(body, _Rank.CLAUSE)}] at {x} = {ends[0]})", _Rank.ATOM

@@ -434,7 +434,8 @@ class Translation:
             # Only where zero functions make it so, or the presumption would say something of the symbols.
             at_zero = transformed(body, lambda part: ZERO if part.op == "call" and part.data in functions else part)
             form, conditions = forms_with().form(at_zero)
-            self.regularity += [converges(binder)] * (not form and FALSE not in conditions)
+            if not form and FALSE not in conditions:
+                self.regularity.append(converges(binder))
 
     def _presume_derivative(self, function: Unknown, declared: Any) -> None:
         """The one that the function's own `fdiff` declares."""

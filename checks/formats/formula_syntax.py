@@ -36,7 +36,7 @@ class Vocabulary:
 
     @property
     def operators(self) -> tuple[str, ...]:
-        return _OPERATORS + _OF_STATEMENTS * self.is_of_statements
+        return _OPERATORS + _OF_STATEMENTS if self.is_of_statements else _OPERATORS
 
 
 def arities(functions: Mapping[str, Callable[..., object]]) -> dict[str, range]:
@@ -169,7 +169,7 @@ def _require_arguments(bracket: _Bracket, functions: Mapping[str, range]) -> Non
     decimal = next(iter(bracket.decimals), "")
     if count not in functions[name]:
         advice = f"; if {decimal} is a decimal, write it with a point" if decimal else ""
-        raise BadInput(f"{name} cannot take {count} argument{'s' * (count != 1)}{advice}")
+        raise BadInput(f"{name} cannot take {count} argument{'' if count == 1 else 's'}{advice}")
     if decimal and count - 1 in functions[name]:
         raise BadInput(
             f"the comma of {decimal} in {name}(…) may be a decimal comma or part two arguments: "

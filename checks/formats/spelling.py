@@ -80,7 +80,8 @@ def integer_as_text(integer: int) -> str:
     if abs(integer) < 10**MOST_DIGITS:
         return str(integer)
     length = round(integer.bit_length() * math.log10(2))
-    return f"{'-' * (integer < 0)}(an integer of about {length} digits that ends in {abs(integer) % 10**6:06})"
+    sign = "-" if integer < 0 else ""
+    return f"{sign}(an integer of about {length} digits that ends in {abs(integer) % 10**6:06})"
 
 
 def natural_as_latex(number: int) -> str:

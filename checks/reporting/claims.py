@@ -151,7 +151,7 @@ def _theorem(claim: ClaimResult, *, with_definitions: bool) -> Iterator[str]:
     if is_derived and not claim.citations:
         yield "  It rests on no citation."
     for citation in claim.citations:
-        through = f", through {citation.through}" * bool(citation.through)
+        through = f", through {citation.through}" if citation.through else ""
         yield f"  {'rests on' if is_derived else 'cites'}{through}: {citation.title}"
         lines = (plain_formula(citation.statement), citation.scope, provenance(citation))
         yield from (f"    {line}" for line in lines if line)
@@ -161,7 +161,8 @@ def _stated(theorem: StepResult, unused: Sequence[Formula] = ()) -> Iterator[str
     if theorem.scope:
         yield theorem.scope
     for position, assumption in enumerate(theorem.given):
-        yield f"assume {label(position)}: {plain_formula(assumption)}" + "  (not used)" * (assumption in unused)
+        remark = "  (not used)" if assumption in unused else ""
+        yield f"assume {label(position)}: {plain_formula(assumption)}{remark}"
     for conclusion in theorem.conclusions:
         yield f"show: {plain_formula(conclusion)}"
 
@@ -199,7 +200,9 @@ def findings(step: StepResult, with_proof: bool) -> Iterator[str]:
 def _proof(lines: Sequence[ProofLine]) -> Iterator[str]:
     for position, line in enumerate(lines):
         indent = "  " * min(line.depth, _DEEPEST_INDENT)
-        yield indent + "proof: " * (position == 0) + (f"{line.goal},  " if line.goal else "") + line.reason
+        heading = "proof: " if position == 0 else ""
+        goal = f"{line.goal},  " if line.goal else ""
+        yield indent + heading + goal + line.reason
 
 
 def _formulas(step: StepResult, claim: ClaimResult) -> Iterator[str]:

@@ -39,7 +39,7 @@ def basis(step: StepResult) -> str:
 def provenance(citation: Citation) -> str:
     """Its source, and whether the harness cited it."""
     source = f"{citation.source.rstrip('.')}." if citation.source else "No source is given."
-    return source + " Cited by the harness." * citation.is_automatic
+    return f"{source} Cited by the harness." if citation.is_automatic else source
 
 
 def has_a_model(step: StepResult) -> bool:

@@ -23,4 +23,4 @@ def readable_duration(seconds: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     """The count with its noun: 1 step, 1,200 steps."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -63,12 +63,13 @@ def _row(row: Element, parts: list[str]) -> str:
         elif child.tag == "mfrac" and not (before in {*_BEFORE_A_SIGN, ""} and after[:1] in {*_SPACED, *"),.;"}):
             part = f"({part})"
         elif child.tag == "mtext" and part.startswith(("-", ":")):
-            part += " " * (not after.startswith((")", ",")))
+            part += "" if after.startswith((")", ",")) else " "
         elif child.tag == "mtext" or (len(head) > 1 and head.isalpha()) or head in tuple("∑∏∫"):
             is_spaced = (child.text or "")[-1:].isspace() or not after.startswith(("(", ")", ","))
-            part = " " * (before not in _BEFORE_A_SIGN) + part + " " * is_spaced
+            part = part if before in _BEFORE_A_SIGN else f" {part}"
+            part += " " if is_spaced else ""
         elif part in ",;" or re.search(r"[_^][^(]*$", part):
-            part += " " * (after[:1] not in "(),.;")
+            part += "" if after[:1] in "(),.;" else " "
         text += part
     return text
 

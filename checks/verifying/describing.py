@@ -85,13 +85,12 @@ def _scope(step: Step | Theorem) -> str:
     match step:
         case ForAll() | Exists():
             symbols = ranges(free_symbols(step.statement, *step.given))
-            sentence = f"For {'all' if isinstance(step, ForAll) else 'some'} {symbols}." * bool(symbols)
+            sentence = f"For {'all' if isinstance(step, ForAll) else 'some'} {symbols}." if symbols else ""
             return (sentence + decimals(step.statement, *step.given)).strip()
         case Induction():
             others = ranges([symbol for symbol in free_symbols(step.statement, *step.given) if symbol != step.on])
-            return (
-                f"For every integer {name_as_text(step.on.name)} ≥ {step.start}{f', and all {others}' * bool(others)}."
-            )
+            counter = f"For every integer {name_as_text(step.on.name)} ≥ {step.start}"
+            return f"{counter}, and all {others}." if others else f"{counter}."
         case Theorem():
             return generality(*step.show, *step.assume)
         case Cited() if step.where and step.statement is not None:
@@ -182,6 +181,7 @@ def _judged(
             if variant.status != Status.REFUTED
         ),
         *(f"It uses {lemma.id}, which is {lemma.status}." for lemma in lemmas if lemma.status != Status.VERIFIED),
-        *["Every step is a citation, so nothing was checked."] * all(step.evidence == Evidence.CITED for step in steps),
     ]
+    if all(step.evidence == Evidence.CITED for step in steps):
+        reasons.append("Every step is a citation, so nothing was checked.")
     return (Status.UNDECIDED, reasons[0]) if reasons else (Status.VERIFIED, "")

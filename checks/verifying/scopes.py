@@ -41,14 +41,16 @@ def ranges(things: Sequence[Any]) -> str:
 def generality(*statements: sp.Basic) -> str:
     """For statements that hold whatever their constants are."""
     general = ranges(constants(*statements))
-    return (f"For all {general}." * bool(general) + decimals(*statements)).strip()
+    scope = f"For all {general}." if general else ""
+    return (scope + decimals(*statements)).strip()
 
 
 def novelties(statement: sp.Basic, old: Sequence[Any]) -> str:
     """For a step that brings in constants of its own. A citation may tie them down, so they are not "for all"."""
     names = set(map(_name, old))
     new = ranges([each for each in constants(statement) if _name(each) not in names])
-    return (f"Constants: {new}." * bool(new) + decimals(statement)).strip()
+    scope = f"Constants: {new}." if new else ""
+    return (scope + decimals(statement)).strip()
 
 
 def decimals(*statements: sp.Basic) -> str:

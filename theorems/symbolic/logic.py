@@ -98,7 +98,8 @@ class Measure(Expr):  # type: ignore[misc]
         return new(*(each._subs(old, new) for each in self.args[len(old.args) :]))
 
     def _sympystr(self, printer: Any) -> str:
-        return self.name + f"({', '.join(map(printer.doprint, self.args[1:]))})" * (len(self.args) > 1)
+        arguments = ", ".join(map(printer.doprint, self.args[1:]))
+        return f"{self.name}({arguments})" if arguments else self.name
 
 
 class Quantifier(Binder, Statement):

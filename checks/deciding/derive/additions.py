@@ -112,4 +112,5 @@ def _signs(sequent: Sequent, grounding: Grounding, depth: int) -> Iterator[tuple
             if {is_positive, is_nonnegative}.isdisjoint(sequent.hypotheses):
                 index = fresh(operation.data.sort, *sequent.formulas)
                 yield is_positive, using("positivity", operation, index)
-                yield from [(is_nonnegative, nonnegative(operation, index, EASY))] * (operation.op != "product")
+                if operation.op != "product":
+                    yield is_nonnegative, nonnegative(operation, index, EASY)

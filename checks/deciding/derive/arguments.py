@@ -132,7 +132,8 @@ class Argument:
         conclusion = folded(every(k, implies(at_most(start, k), formula)))
         at_the_others = by("instantiate", formula, *(x for x in others if x in body.free), then=DIRECT)
         from_the_start = have(formula, DIRECT, at_the_others)
-        taken = by("instantiate", conclusion, *[k] * (conclusion.op == "every"), then=from_the_start)
+        counters = [k] if conclusion.op == "every" else []
+        taken = by("instantiate", conclusion, *counters, then=from_the_start)
         concluded = keeping(
             conjuncts(conclusion).__contains__,
             cases(at_most(start, k), taken, assuming_premises(have(FALSE, DIRECT, DIRECT))),

@@ -156,7 +156,8 @@ class Grounding:
             for argument in arguments(application):
                 if argument not in self._distances:
                     self._distances[argument] = distance
-                    self._compounds += [argument] * (argument.sort == VECTOR and not _is_simple(argument))
+                    if argument.sort == VECTOR and not _is_simple(argument):
+                        self._compounds.append(argument)
 
     def _settle(self) -> None:
         """Draw what follows with no new instance."""

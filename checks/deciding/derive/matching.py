@@ -87,10 +87,12 @@ class Rule:
         open_ends = [x for x in self.variables if x in pattern.free]
         if not open_ends:
             # Two numbers or vectors that look different may yet be equal.
-            yield from [values] * (pattern is term or not (pattern.loose or term.loose))
+            if pattern is term or not (pattern.loose or term.loose):
+                yield values
         elif pattern.op == "variable":
             fits = term.sort == pattern.sort or (term.sort, pattern.sort) == (INTEGER, REAL)
-            yield from [{**values, pattern: term}] * (fits and not term.loose and values.get(pattern, term) is term)
+            if fits and not term.loose and values.get(pattern, term) is term:
+                yield {**values, pattern: term}
         elif pattern.op in ("add", "multiply") and (solved := _solution(pattern, term, open_ends)) is not None:
             yield from self._matched(open_ends[0], solved, values)
         elif head(pattern) == head(term):

@@ -123,7 +123,7 @@ def _solved(problem: _Reduced, is_strict: Flags | None, prices: Floats | None) -
     matrix = np.vstack([np.column_stack([left, np.broadcast_to(error, len(left))]) for left, error, _ in blocks])
     bounds = np.concatenate([right for _, _, right in blocks])
     cones = [clarabel.ZeroConeT(len(equations)), clarabel.NonnegativeConeT(2 * count + 2)]
-    cones += [clarabel.PSDTriangleConeT(size)] * bool(size)
+    cones += [clarabel.PSDTriangleConeT(size)] if size else []
     costs = np.append(np.zeros(count), 1.0) if prices is None else np.append(prices, PRICE_OF_AN_ERROR)
     settings = clarabel.DefaultSettings()
     settings.verbose, settings.max_threads = False, 1

@@ -103,7 +103,7 @@ class Facts:
         powers = [part for part in self._applications("power") if rational_value(part.args[1]) is None]
         opaque = [power for power in powers if power in self._atoms]
         for power in powers:
-            names = _named("power", 2, strength) if power in opaque else ["Bernoulli"] * (strength > 0)
+            names = _named("power", 2, strength) if power in opaque else (["Bernoulli"] if strength > 0 else [])
             yield from (("fact", "power", name, *power.args) for name in names if name != "of integers")
             if power.args[0].sort == power.args[1].sort == INTEGER and self._applications("floor"):
                 yield "fact", "power", "of integers", *power.args
@@ -137,7 +137,8 @@ class Facts:
                 if shift is not None and 0 < shift <= WIDEST_SHIFT:
                     fraction = shift - shift.floor()
                     yield from (("fact", "gamma", "recurrence", s + fraction + k) for k in range(int(shift.floor())))
-                    yield from [("fact", "gamma", "Wendel", s, s + fraction)] * bool(strength and fraction)
+                    if strength and fraction:
+                        yield "fact", "gamma", "Wendel", s, s + fraction
                 if (excess := rational_value(t - 2 * s)) is not None and excess.q == 1:
                     yield "fact", "gamma", "duplication", s
             if (both := rational_value(first + second)) is not None and both == 1:

@@ -109,7 +109,7 @@ def _have(theory: Theory, step: Have) -> Verdict:
 
 
 def _decided(theory: Theory, known: Sequence[Known], arguments: Sequence[Argument]) -> Verdict:
-    """A glance for a proof, then for a counter-model; then a long search for each."""
+    """A short search for a proof, then for a counter-model; then a long search for each."""
     deriver, hypotheses = Deriver(), _sequent(known, TRUE)
     attempts: dict[Argument, Attempt] = {}
     for effort in (0, 1):

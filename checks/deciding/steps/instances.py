@@ -38,7 +38,8 @@ def decide_for_each(step: ForEach) -> Verdict:
             )
     if weakest is None:
         return undecided("There are no instances, so the statement says nothing.")
-    return replace(weakest, detail=f"It holds in {count:,} instance{'s' * (count != 1)}.", cases=count)
+    instances = "1 instance" if count == 1 else f"{count:,} instances"
+    return replace(weakest, detail=f"It holds in {instances}.", cases=count)
 
 
 def entry_verdicts(statement: Boolean, instance: Instance, *, floats: bool) -> Iterator[Verdict]:

@@ -176,7 +176,8 @@ def _obstacle(question: Question, prover: Prover) -> str:
         # No hypothesis reaches the index of a sum, or any other bound variable.
         left = prover.remaining(has_values).goal
         is_a_condition = left.op != "tends" and left.free <= has_values.goal.free
-        return f"{_UNDEFINED} {advice(has_values, prover, suggestion='adding that to `given`' * is_a_condition)}"
+        suggestion = "adding that to `given`" if is_a_condition else ""
+        return f"{_UNDEFINED} {advice(has_values, prover, suggestion=suggestion)}"
     if question.doubtful:
         return about_one_value(question.doubtful[0], question.typed, conclusion, question.translation)
     if question.translation.has_truth_values:

@@ -109,8 +109,9 @@ def _entries(name: str, formula: Formula, dimension: int, taken: set[str], *, is
         entries[at(_text(place, dimension) for place in places)] = _text(body.args[1], dimension)
         body = body.args[2]
     renamed = _renamed(parameters, taken, is_array=is_array)
-    is_rest = entries and not body.free
-    rest = f"{name} elsewhere" if is_rest else at(map(name_of, renamed.values())) + " elsewhere" * bool(entries)
+    rest = at(map(name_of, renamed.values()))
+    if entries:
+        rest = f"{rest if body.free else name} elsewhere"
     return entries | {rest: _text(replaced(body, renamed), dimension)}
 
 
@@ -138,7 +139,7 @@ def _measure(name: str, measure: Measure, dimension: int, taken: set[str]) -> di
         masses += (
             [] if size == "0" else [mass if size == "1" else f"({size})*{mass}" if " " in size else f"{size}*{mass}"]
         )
-    arguments = f"({', '.join(map(name_of, renamed.values()))})" * bool(renamed)
+    arguments = f"({', '.join(map(name_of, renamed.values()))})" if renamed else ""
     return {name.partition("\N{NULL}")[0] + arguments: " + ".join(masses) or "0"}
 
 

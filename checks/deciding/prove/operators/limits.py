@@ -97,9 +97,8 @@ class Limit:
         if self._place.sort != INFINITE and follows(self._context, replaced(smooth(body, x), {x: self._place})):
             return self._by_continuity(x)
         is_real_too = x.sort == INTEGER and not has(body, self._needs_an_integer)
-        return first_that_applies(
-            *[self._of_a_real_variable] * is_real_too, self._along_a_branch, self._by_its_parts, self._of_a_constant
-        )
+        over_the_reals = [self._of_a_real_variable] if is_real_too else []
+        return first_that_applies(*over_the_reals, self._along_a_branch, self._by_its_parts, self._of_a_constant)
 
     def _needs_an_integer(self, part: Term) -> bool:
         is_exponential = is_applied(part, "power") and self._x in part.args[1].free and self._x not in part.args[0].free

@@ -106,7 +106,8 @@ def _from_anchor(sequent: Sequent, point: Term, anchor: Term) -> Plans:
     has_value = is_finite and looks_true(sequent.to_show(replaced(continuous(moving, x), {x: anchor})))
     if not has_value and len(sides) > 1:
         return
-    for order, at_the_anchor in [("<=", goal.op), *[("<", "<=")] * (goal.op == "<")]:
+    orders = [("<=", "<"), ("<", "<=")] if goal.op == "<" else [("<=", goal.op)]
+    for order, at_the_anchor in orders:
         if has_value:
             start = replaced(moving, {x: anchor})
             is_enough = compared(at_the_anchor, 0, tidied(sequent, start))

@@ -63,7 +63,8 @@ def induction(sequent: Sequent) -> Plans:
             continue
         for start in (least, least + 1, least + 3, least + 7):
             steps: list[Plan] = [OPEN, *([_by_its_rise(n)] if sequent.goal.op in ("<", "<=") else [])]
-            for onward in [*(_by_induction(sequent.goal, n, start, step) for step in steps), *[OPEN] * (start > least)]:
+            inductions = [_by_induction(sequent.goal, n, start, step) for step in steps]
+            for onward in [*inductions, OPEN] if start > least else inductions:
                 plan = cases(at_most(start, n), onward, DIRECT)
                 for value in reversed(range(least, start)):
                     plan = cases(equal(n, value), OPEN, plan)

@@ -31,7 +31,8 @@ def _stretch(floats: Floats, term: Term, k: Term, start: int) -> list[float]:
 def _bounds(term: Term, values: Sequence[float], critical_values: Sequence[float]) -> Iterator[Term]:
     """From below: its sign, its least value, and the nearest round number and critical value."""
     least = min(values)
-    yield from [below(0, term)] * (least > 0)
+    if least > 0:
+        yield below(0, term)
     if least > -1e6:
         marks = [each for each in critical_values if each <= least + 1e-12]
         ends = {floor(least + 1e-12), *([max(marks)] if marks else []), -ceil(max(map(abs, values[:8])))}

@@ -154,7 +154,8 @@ class Question:
             return min(random.randrange(options), random.randrange(options))
 
         for turn in count():
-            yield from [favoured[turn // 3 % len(favoured)]] * (turn % 3 == 0)
+            if turn % 3 == 0:
+                yield favoured[turn // 3 % len(favoured)]
             kept = [rule for rule in self._rules if random.random() >= _IGNORED[rule.kind]]
             yield Choices(
                 dimensions[early(len(dimensions))],

@@ -167,7 +167,10 @@ def templates(sort: Sort, indices: int, others: Sequence[Sort], *, is_smooth: bo
     else:
         shapes = [_quadratic, _step, _affine, _kinked] if is_random else [_quadratic, _kinked, _clipped, _step, _cubic]
     patterns: list[Pattern] = [_fixed, _listed, _alternating, _linear] if indices else [_fixed]
-    patterns += [_diagonal] * (indices > 1) + [_harmonic, _geometric] * (indices > 0 and sort != INTEGER)
+    if indices > 1:
+        patterns.append(_diagonal)
+    if indices > 0 and sort != INTEGER:
+        patterns += [_harmonic, _geometric]
     pairs = sorted(product(enumerate(shapes), enumerate(patterns)), key=lambda pair: pair[0][0] + pair[1][0])
     varied = [Template(shape, pattern) for (_, shape), (_, pattern) in pairs]
     tosses = ([(0, 1)] if indices else [(0,), (1,)]) if is_random and others else []
