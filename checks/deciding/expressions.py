@@ -8,7 +8,7 @@ import sympy as sp
 from sympy.core.symbol import Str
 
 from checks.deciding.term_text import letters
-from checks.deciding.translate import CONSTANTS, FUNCTIONS, Translation, name_of
+from checks.deciding.translate import CONSTANTS, Translation, name_of
 from checks.kernel.formulas import TESTS, body_of
 from checks.kernel.terms import (
     BINDERS,
@@ -28,6 +28,7 @@ from checks.kernel.terms import (
     parts,
     replaced,
 )
+from checks.sympy_functions import FUNCTIONS
 from theorems.symbolic.logic import Measure, Statement
 from theorems.symbolic.measures import MeasureIntegral
 from theorems.symbolic.vectors import Gradient, Inner, Norm, Vector

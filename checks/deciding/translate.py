@@ -59,6 +59,7 @@ from checks.kernel.terms import (
     transformed,
     variable,
 )
+from checks.sympy_functions import FUNCTIONS
 from theorems.proof.statements import as_typed
 from theorems.symbolic.logic import AppliedPredicate, Every, EveryInteger, Measure, Property, Quantifier, is_a_call
 from theorems.symbolic.measures import Dirac, Integrable, MeasureIntegral, dimension, volume
@@ -68,18 +69,6 @@ BARE_TRUTH_VALUE = (
     "It holds a bare true or false, which is no statement, for SymPy reduces false statements to true too. "
     "Type the comparison in a claims file, or build it with evaluate=False, as in Ge(x**2, 0, evaluate=False)."
 )
-
-_SAME_NAME = "exp log sin cos tan cot sec csc sinc asin acos atan sinh cosh tanh coth sech csch asinh acosh atanh"
-FUNCTIONS: dict[type, str] = {
-    **{getattr(sp, name): name for name in _SAME_NAME.split()},
-    **{getattr(sp, name): name for name in ("erf", "erfc", "sign", "floor", "ceiling", "zeta")},
-    **{getattr(sp, name): name for name in ("gamma", "loggamma", "factorial", "beta", "binomial")},
-    **{kind: kind.__name__.lower() for kind in (sp.Abs, sp.Max, sp.Min, sp.Mod, sp.Si, sp.Heaviside)},
-    sp.Pow: "power",
-    sp.KroneckerDelta: "delta",
-    sp.RisingFactorial: "rising",
-}
-"""The row of the kernel's table for each of SymPy's functions."""
 
 CONSTANTS: dict[Any, Term] = {
     sp.pi: PI,

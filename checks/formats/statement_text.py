@@ -16,6 +16,7 @@ from checks.errors import BadInput
 from checks.formats.formula_characters import library_names, plain
 from checks.formats.formula_syntax import STATEMENT_NAME, Vocabulary, arities, parse, run
 from checks.formats.formulas import DEEPEST_NESTING, LONGEST_FORMULA, decimal
+from checks.sympy_functions import OF_ONE_ARGUMENT, OF_TWO_ARGUMENTS
 
 _RELATIONS = {ast.Lt: sp.Lt, ast.LtE: sp.Le, ast.Gt: sp.Gt, ast.GtE: sp.Ge, ast.Eq: sp.Eq, ast.NotEq: sp.Ne}
 _CONSTANTS = {"pi": sp.pi, "e": sp.E, "oo": sp.oo}
@@ -233,18 +234,13 @@ def _of_two(kind: Any) -> Callable[..., Any]:
 
 
 _INVERSES = (sp.asin, sp.acos, sp.atan, sp.asinh, sp.acosh, sp.atanh)
-_OF_ONE = (
-    *(sp.exp, sp.sin, sp.cos, sp.tan, sp.cot, sp.sec, sp.csc, sp.sinc, sp.sinh, sp.cosh, sp.tanh, sp.coth, sp.sech),
-    *(sp.csch, *_INVERSES, sp.erf, sp.erfc, sp.Si, sp.Abs, sp.sign, sp.floor, sp.ceiling, sp.Heaviside),
-    *(sp.gamma, sp.loggamma, sp.factorial, sp.zeta, sp.harmonic),
-)
 
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
-    **{kind.__name__.lower(): _of_one(kind) for kind in _OF_ONE},
+    # A later entry takes the place of an earlier one of the same name.
+    **{kind.__name__.lower(): _of_two(kind) for kind in OF_TWO_ARGUMENTS},
+    **{kind.__name__.lower(): _of_one(kind) for kind in (*OF_ONE_ARGUMENT, sp.Heaviside, sp.harmonic)},
     **{f"arc{kind.__name__[1:]}": _of_one(kind) for kind in _INVERSES},
-    **{kind.__name__.lower(): _of_two(kind) for kind in (sp.binomial, sp.beta, sp.Mod, sp.KroneckerDelta)},
     **{kind.__name__.lower(): _over_a_range(kind) for kind in (sp.Sum, sp.Product, sp.Integral)},
-    "risingfactorial": _of_two(sp.RisingFactorial),
     "ceil": _of_one(sp.ceiling),
     "log": _log,
     "ln": _of_one(sp.log),

@@ -11,14 +11,15 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 from sympy.functions.special.polynomials import OrthogonalPolynomial
 
+from checks.sympy_functions import DEFINED_EVERYWHERE
 from theorems.symbolic.vectors import Inner, Norm
 
 INFINITIES = frozenset({sp.oo, -sp.oo, sp.zoo, sp.nan})
 
 _TOTAL = (
     *(sp.Add, sp.Mul, sp.Max, sp.Min, sp.Indexed, sp.IndexedBase, sp.Idx, AppliedUndef, Inner, Norm),
-    *(sp.exp, sp.sin, sp.cos, sp.atan, sp.sinh, sp.cosh, sp.tanh, sp.asinh, sp.erf, sp.erfc),
-    *(sp.Abs, sp.sign, sp.floor, sp.ceiling, sp.KroneckerDelta, sp.re, sp.im, sp.conjugate, sp.adjoint, sp.transpose),
+    *DEFINED_EVERYWHERE,
+    *(sp.KroneckerDelta, sp.re, sp.im, sp.conjugate, sp.adjoint, sp.transpose),
 )
 
 Need = tuple[str, sp.Basic]

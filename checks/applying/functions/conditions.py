@@ -8,11 +8,11 @@ from flint import fmpq
 from sympy import Expr
 
 from checks.applying.functions.in_arb import term_of
-from checks.deciding.translate import FUNCTIONS
 from checks.kernel.evaluation import Evaluation
 from checks.kernel.formulas import TRUE, conjuncts
 from checks.kernel.table import row_of
 from checks.kernel.terms import Term, variable
+from checks.sympy_functions import FUNCTIONS
 
 Relation = Literal["!=", ">", ">="]
 

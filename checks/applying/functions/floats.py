@@ -7,9 +7,9 @@ from math import erf
 import numpy as np
 from sympy import Expr, Symbol
 
-from checks.deciding.translate import FUNCTIONS
 from checks.errors import BadInput
 from checks.formats.formulas import Function
+from checks.sympy_functions import FUNCTIONS
 from theorems.network.activations import Floats
 
 IN_FLOATS: dict[str, Callable[..., Floats]] = {

@@ -10,8 +10,8 @@ from flint import acb
 from sympy import Expr, S
 
 from checks.applying.functions.in_arb import enclose
-from checks.deciding.translate import FUNCTIONS
 from checks.kernel.table import row_of
+from checks.sympy_functions import FUNCTIONS
 
 Analytic = Callable[[acb], acb]
 

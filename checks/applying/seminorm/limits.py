@@ -11,7 +11,7 @@ from sympy import Dummy, Expr, S, oo
 from checks.applying.functions.in_arb import enclose
 from checks.applying.seminorm.exact import OutOfReach, sign
 from checks.applying.seminorm.profiles.transform import T
-from checks.deciding.translate import FUNCTIONS
+from checks.sympy_functions import FUNCTIONS
 
 _FAR = Dummy("w", positive=True)
 # The path's parameter is tried near these powers of 2, with so many bits. The last is for what moves like a logarithm.

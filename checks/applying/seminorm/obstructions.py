@@ -23,7 +23,7 @@ from checks.applying.seminorm.profiles.transform import T
 from checks.applying.seminorm.terms import terms_of
 from checks.applying.seminorm.waves import fundamental_frequency, is_made_of_waves, is_wave
 from checks.deciding.budget import attempt
-from checks.deciding.translate import FUNCTIONS
+from checks.sympy_functions import FUNCTIONS
 
 _SECONDS_FOR_A_TEST = 3
 _MOST_AXES = 4
