@@ -25,7 +25,7 @@ from checks.running.pool import Lost, Workers
 
 MOST_SUBMISSIONS = 10_000
 _LONGEST_FEEDBACK = 400
-_LACKS = "it has no function for"
+_LACKS = "it defines or declares nothing for"
 
 
 @dataclass(frozen=True, kw_only=True)

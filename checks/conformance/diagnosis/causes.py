@@ -19,6 +19,7 @@ _ENOUGH_ENTRIES = 2
 
 
 def likely_cause(inquiry: Inquiry) -> str | None:
+    inquiry = inquiry.in_a_wider_dtype() or inquiry
     searches = _strides, _shape, _narrow_sums, inquiry.case.subject.cause, _factor, _lower_precision, triggering_size
     return inquiry.fault.cause or next(filter(None, (search(inquiry) for search in searches)), None)
 

@@ -52,6 +52,20 @@ class Inquiry:
             return self.observed(filter(None, chain([equal], plain)), None)
         return []
 
+    def in_a_wider_dtype(self) -> "Inquiry | None":
+        """Many mistakes look alike in 16 bits. A failure that is as large in more bits is better explained there."""
+        case, discrepancy = self.case, self.fault.discrepancy
+        wider = next((dtype for dtype in ("float64", "float32") if dtype in case.declared.dtypes), None)
+        is_wrong_value = self.fault.kind is FaultKind.VALUE and not case.promise
+        if not (case.precision.has_16_bits and wider and discrepancy and is_wrong_value):
+            return None
+        widened = replace(case, dtype=wider)
+        fault = self.outcome_of(replace(widened, slack=float(discrepancy.error) / 2))
+        if not isinstance(fault, Fault) or fault.kind is not FaultKind.VALUE:
+            return None
+        plan, first = replace(self.plan, dtype=wider), replace(self.first, dtype=wider)
+        return replace(self, plan=plan, case=widened, fault=fault, first=first)
+
     def observed(self, cases: Iterable[Case], aspect: str | None) -> list[Observation]:
         affordable = (case for case in cases if self.implementation.can_afford(case))
         return list(filter(None, (observe(case, self.implementation, aspect) for case in affordable)))

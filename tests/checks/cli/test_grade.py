@@ -79,7 +79,7 @@ def test_stems_that_repeat_are_paths_and_all_passing_is_success(shallowcheck, tm
 def test_a_submission_without_the_chosen_function_fails(shallowcheck, tmp_path):
     write(tmp_path, {"net.py": RELU})
     assert shallowcheck("grade", "net.py", "--only", "loss-gradient", "--json", "out.json").returncode == 1
-    assert rows(tmp_path)["net"]["feedback"] == "it has no function for loss-gradient"
+    assert rows(tmp_path)["net"]["feedback"] == "it defines or declares nothing for loss-gradient"
 
 
 def test_the_adapter_in_the_same_folder_is_no_submission(shallowcheck, tmp_path):

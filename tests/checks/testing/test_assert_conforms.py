@@ -134,3 +134,10 @@ def test_a_flat_piece_is_judged_however_far_out(dtype):
 def test_a_formula_is_asked_at_its_own_kinks(like):
     with pytest.raises(AssertionError):
         assert_conforms(np.zeros_like, like)
+
+
+def test_a_cause_that_fits_only_in_16_bits_is_not_named():
+    """Hardshrink in place of softshrink, which in bfloat16 is within the allowance of the identity."""
+    with pytest.raises(AssertionError) as failure:
+        assert_conforms(lambda z: z * (abs(z) > 0.5), "max(z-0.5,0)+min(z+0.5,0)", dtypes=ALL_DTYPES)
+    assert "identity" not in str(failure.value)
