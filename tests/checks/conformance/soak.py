@@ -23,7 +23,7 @@ PYTORCH_BINARY = "functional.cross_entropy", "functional.binary_cross_entropy_wi
 OF_LOSSES = "output-loss loss loss-gradient"
 # Each with its number of random cases for a check.
 RUNS = (
-    (variant("NumPy", "", base=REFERENCE, activations=NAMES["activations"], dtypes=NAMES["dtypes"]), 100),
+    (variant("NumPy", "", base=REFERENCE, activations=NAMES["activations"], dtypes=NAMES["dtypes"]), 200),
     (variant("PyTorch", "", base=ADAPTERS / "with_pytorch.py", **SOUND), 100),
     (variant("JAX", "", base=ADAPTERS / "with_jax.py", **SOUND), 10),
     (

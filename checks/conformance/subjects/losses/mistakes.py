@@ -158,7 +158,7 @@ def _cross_entropy_mistakes(outputs: int) -> Iterator[Mistake]:
         yield changing(both, {"terms": _picked, **of_rows.NO_SHIFT}, in_dtype=in_dtype)
     for epsilon in USUAL_EPSILONS:
         clipped = partial(lambda e, g, at: np.clip(g + at.labels, e, 1 - e) - at.labels, epsilon)
-        yield _gradient(f"the probabilities are clipped at {epsilon:g}", clipped)
+        yield _gradient(f"in the gradient, the probabilities are clipped at {epsilon:g}", clipped)
 
 
 def _through_index(integer: type, y: Floats) -> Floats:
@@ -202,7 +202,7 @@ def _binary_mistakes() -> Iterator[Mistake]:
             yield changing(cause, {"terms": partial(_from_probability, logistic, False, guard)}, in_dtype=in_dtype)
     for epsilon in USUAL_EPSILONS:
         clipped = partial(lambda e, g, at: np.clip(g + at.labels, e, 1 - e) - at.labels, epsilon)
-        yield _gradient(f"the probability is clipped at {epsilon:g}", clipped)
+        yield _gradient(f"in the gradient, the probability is clipped at {epsilon:g}", clipped)
     for logistic in (_stepwise_sigmoid, _whole_sigmoid):
         capped = partial(
             _from_probability, logistic, False, lambda p: (_at_least(p, np.exp(-100)), _at_least(1 - p, np.exp(-100)))

@@ -96,9 +96,11 @@ class Optimise(Subject):
         yield from rounding_arguments(case)
 
     def probes(self, failing: Case, *, is_finite: bool) -> Iterable[Case]:
-        """Other settings, and a longer run."""
+        """Other settings, a longer run, zeros among other gradients, and gradients as small as an epsilon."""
         runs = (run for run in cases.ordinary_runs(failing.plan) if run.name in ("usual-6", "large-epsilon"))
-        return asked(case_of(failing.plan, run) for run in runs)
+        zeros = Run("zeros", "", [[1, 1], [0, 1], [0, 0], [1, -1], [1, 1]])
+        tiny = Run("tiny", "", [[2.0**-20, 2.0**-27, 2.0**-33, 2.0**-40]], parameter=np.zeros(4))
+        return asked(case_of(failing.plan, run) for run in (*runs, zeros, tiny))
 
 
 def _in_words(settings: Mapping[str, float]) -> str:

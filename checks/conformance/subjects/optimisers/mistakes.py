@@ -73,6 +73,9 @@ _OF_ANY: dict[str, Lines] = {
     "an entry whose gradient is zero does not move": {
         "move": lambda at: at.as_written("move") * (at.gradient.floats != 0)
     },
+    "a step whose whole gradient is zero does not move": {
+        "move": lambda at: at.as_written("move") * float(at.gradient.floats.any())
+    },
 }
 _OF_DECAY: dict[str, Lines] = {
     "weight decay has the wrong sign": {"start": lambda at: _old(at) * (1 + at.rate * at.weight_decay)},
