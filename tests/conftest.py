@@ -1,4 +1,4 @@
-import re
+import gc
 import shutil
 import subprocess
 import sys
@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.progress import without_progress
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=50, suppress_health_check=list(HealthCheck)
@@ -17,6 +19,12 @@ def pytest_addoption(parser):
     parser.addoption("--results", type=Path, help="stored results of all claims, to spare the tests a run")
 
 
+def pytest_collection_finish():
+    # As in a worker of `verify`: a search makes many small objects, and a full collection visits every module.
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
 @pytest.fixture
 def shallowcheck(tmp_path):
     """Runs the installed command in an empty folder, as a user would."""
@@ -24,8 +32,7 @@ def shallowcheck(tmp_path):
     def run(*arguments, **options):
         command = [Path(sys.executable).with_name("shallowcheck"), *map(str, arguments)]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=False, **options)
-        # Whether a run is long enough to report its progress depends on the machine.
-        done.stderr = re.sub(r"(?m)^[\w ]+:[\d ,of]* after \d+ s\n", "", done.stderr)
+        done.stderr = without_progress(done.stderr)
         return done
 
     return run

@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from queue import Empty, SimpleQueue
@@ -65,7 +66,9 @@ def _starting_seconds(count: int) -> int:
 
 def start_ahead(*modules: str) -> None:
     """Start the first worker now, so that it imports those modules while this process imports its own."""
-    _ahead.append(_started(*modules))
+    # If it cannot start, that is said when a worker is needed, after any fault in the command's input.
+    with suppress(OSError):
+        _ahead.append(_started(*modules))
 
 
 def _started(*ahead: str) -> Conversation:

@@ -21,7 +21,7 @@ def faults(claim):
     from checks.verifying.selection import Address
     from checks.verifying.tasks import Task, perform
 
-    for part, wanted in [("steps", Status.VERIFIED), ("false_variants", Status.REFUTED)]:
+    for part, wanted in [("checks", Status.VERIFIED), ("steps", Status.VERIFIED), ("false_variants", Status.REFUTED)]:
         for position in range(len(getattr(claim, part))):
             faulthandler.dump_traceback_later(STEP_SECONDS, exit=True, file=sys.stdout)
             result = perform(Task(Address(claim.id), part, position, seed=0))

@@ -9,6 +9,7 @@ import pytest
 
 from checks.errors import BadInput
 from checks.verifying.selection import named, with_lemmas
+from tests.progress import without_progress
 
 HEADER = """
 from sympy import *
@@ -86,7 +87,7 @@ def verify(folder, source, *options):
     (folder / "paper.py").write_text(HEADER + source, encoding="utf-8")
     command = [Path(sys.executable).with_name("shallowcheck"), "verify", "paper.py", "--json", "out.json", *options]
     done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", check=False)
-    assert done.stderr == ""
+    assert without_progress(done.stderr) == ""
     return done, {claim["id"]: claim for claim in json.loads((folder / "out.json").read_bytes())["claims"]}
 
 

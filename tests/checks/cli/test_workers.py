@@ -11,6 +11,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tests.progress import without_progress
+
 COMMAND = Path(sys.executable).with_name("shallowcheck")
 HEADER = """
 import os, pathlib, sys, time
@@ -90,14 +92,14 @@ def test_a_file_that_fails_only_in_a_worker_shows_its_own_error(verify, ending, 
     done = verify(f"if not is_first_run: {ending}\nclaim = Claim('a', 'A', {steps})", "--jobs", 2)
     assert done.returncode == 2
     assert cause in done.stderr
-    assert done.stderr.count("\n") == 1
+    assert without_progress(done.stderr).count("\n") == 1
 
 
 def test_modules_in_the_current_folder_do_not_replace_the_standard_library(verify, tmp_path):
     for name in ("signal", "random", "pickle", "psutil"):
         (tmp_path / f"{name}.py").write_text("raise SystemExit('mine')")
     done = verify('claim = Claim("a", "A", [ForAll("t", exp(x) > x)])')
-    assert (done.returncode, done.stderr) == (0, "")
+    assert (done.returncode, without_progress(done.stderr)) == (0, "")
 
 
 # A power of integers holds the interpreter's lock, so no thread of the process could end it.

@@ -69,7 +69,7 @@ class Formula(Activation):
 
     def values_and_slopes(self, z: Numbers) -> tuple[Numbers, Numbers]:
         if z.dtype == object:
-            return self._exact(z, ARB_BITS)
+            return self._exact(z, max(ARB_BITS, ctx.prec))
         values, slopes = self._exact(in_arb(z), _BITS[0])
         return _floats(values), _floats(slopes)
 

@@ -10,7 +10,7 @@ from checks.conformance.arithmetic.lines import Line, Lines, Scope
 from checks.conformance.arithmetic.quantities import Quantity
 from checks.conformance.case import Case
 from checks.conformance.diagnosis.mistakes import USUAL_CLIPS, USUAL_EPSILONS, Mistake, changing
-from checks.conformance.precision import Floats
+from checks.conformance.precision import Floats, Mask
 from checks.conformance.subjects.optimisers.mathematics import OPTIMISERS, STATES, corrected, running_mean
 from checks.conformance.subjects.optimisers.settings import EPSILON_PLACES, SETTINGS
 
@@ -54,6 +54,16 @@ def _greatest_square(at: Scope) -> Quantity:
     return corrected(at.square.like(np.max(squares, axis=0)), at.beta2, at.t)
 
 
+def _skipping(is_skipped: Callable[[Floats], Mask | np.bool_]) -> Lines:
+    """Where the gradient says so, the parameter and the state stay as they were."""
+
+    def line(name: str, at: Scope) -> Quantity:
+        new = at.as_written(name)
+        return new.like(np.where(is_skipped(at.gradient.floats), getattr(at.old, name).floats, new.floats))
+
+    return {name: partial(line, name) for name in ("parameter", *STATES)}
+
+
 _OF_ANY: dict[str, Lines] = {
     "the step goes uphill": {"move": lambda at: -at.as_written("move")},
     "the rate is applied twice": {"move": lambda at: at.rate * at.as_written("move")},
@@ -61,15 +71,8 @@ _OF_ANY: dict[str, Lines] = {
     "the gradients accumulate: they are not cleared between steps": {
         "g": lambda at: at.gradient + (at.old.step.g if at.t > 1 else 0)
     },
-    "an entry whose gradient is zero is skipped": {
-        "parameter": lambda at: _old(at) + (at.as_written("parameter") - _old(at)) * (at.gradient.floats != 0),
-        **{
-            name: partial(
-                lambda name, at: _where(at.gradient.floats != 0, at.as_written(name), getattr(at.old, name)), name
-            )
-            for name in STATES
-        },
-    },
+    "an entry whose gradient is zero is skipped": _skipping(lambda gradient: gradient == 0),
+    "a step whose whole gradient is zero is skipped": _skipping(lambda gradient: ~gradient.any()),
     "an entry whose gradient is zero does not move": {
         "move": lambda at: at.as_written("move") * (at.gradient.floats != 0)
     },
@@ -357,10 +360,6 @@ def _suits(name: str, table: dict[str, Lines]) -> bool:
 
 def _norm_clipped(clip: float, rows: Floats) -> Floats:
     return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True) / clip, 1))
-
-
-def _where(chosen: Floats, new: Quantity, old: Quantity) -> Quantity:
-    return new.like(np.where(chosen, new.floats, old.floats))
 
 
 def _first_step(at: Scope) -> Scope:
