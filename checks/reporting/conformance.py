@@ -85,7 +85,9 @@ def alike(failures: Iterable[CheckResult]) -> list[list[CheckResult]]:
 def _in_general(cause: str, check: CheckResult) -> str:
     """Without the dtype, or the activation that another was used in place of."""
     general = cause.replace(f" {check.dtype}", " the dtype")
-    return re.sub(rf"not (of )?{re.escape(check.activation or '')}\b", "not the right one", general)
+    if not check.activation:
+        return general
+    return re.sub(rf"not (of )?{re.escape(check.activation)}\b", "not the right one", general)
 
 
 def _resembles(check: CheckResult, other: CheckResult) -> bool:

@@ -306,3 +306,12 @@ def test_a_quick_run_does_not_call_an_expected_failure_stale(tmp_path):
         ("passed", "expected_failure"),
         ("passed", "passed"),
     ]
+
+
+def test_one_fault_in_every_function_of_the_starter_makes_one_block(shallowcheck, tmp_path):
+    shallowcheck("init", "--classifier", "net.py")
+    source = (tmp_path / "net.py").read_text("utf-8")
+    (tmp_path / "net.py").write_text(source.replace("z - z.max(axis=1, keepdims=True)", "z"), encoding="utf-8")
+    text = shallowcheck("conform", "net.py").stdout
+    assert text.count("FAILED") == text.count("maximum is not subtracted") == 1
+    assert "no cause found" not in text

@@ -156,9 +156,16 @@ def _cross_entropy_mistakes(outputs: int) -> Iterator[Mistake]:
         yield changing(of_rows.ROUNDED_CAUSE, {"terms": _picked}, in_dtype=in_dtype)
         both = f"{of_rows.NO_SHIFT_CAUSE}; and {of_rows.ROUNDED_CAUSE}"
         yield changing(both, {"terms": _picked, **of_rows.NO_SHIFT}, in_dtype=in_dtype)
+        yield changing(of_rows.NO_SHIFT_CAUSE, {"logits": _by_log_softmax, **of_rows.NO_SHIFT}, in_dtype=in_dtype)
     for epsilon in USUAL_EPSILONS:
         clipped = partial(lambda e, g, at: np.clip(g + at.labels, e, 1 - e) - at.labels, epsilon)
         yield _gradient(f"in the gradient, the probabilities are clipped at {epsilon:g}", clipped)
+
+
+def _by_log_softmax(at: Scope) -> Quantity:
+    """The gradient is written by hand, as the exponential of log-softmax less the labels."""
+    outputs: Quantity = at.outputs
+    return outputs.on_the_way_back(lambda _: at.rows.log_softmax.exp() - at.labels)
 
 
 def _through_index(integer: type, y: Floats) -> Floats:
