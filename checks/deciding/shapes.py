@@ -1,6 +1,6 @@
 """Looking at terms, for the searches."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 from flint import fmpq
 
@@ -9,7 +9,7 @@ from checks.kernel.formulas import TESTS
 from checks.kernel.normal import forms_with
 from checks.kernel.polynomials import Polynomial, constant_of
 from checks.kernel.table import row_of
-from checks.kernel.terms import BINDERS, OPERATORS, VECTOR, OutOfReach, Sort, Term, fresh, node, parts
+from checks.kernel.terms import BINDERS, OPERATORS, VECTOR, OutOfReach, Sort, Term, fresh, node, outer_parts, parts
 
 KINKED = ("abs", "max", "min", "sign", "heaviside", "delta")
 STEPPED = ("floor", "ceiling", "mod")
@@ -30,21 +30,6 @@ def new_variables(sorts: Iterable[Sort], *avoided: Term) -> list[Term]:
     for sort in sorts:
         made.append(fresh(sort, *avoided, *made))
     return made
-
-
-def outer_parts(*terms: Term) -> Iterator[Term]:
-    """Each distinct part that is not in the body of a binder, inner ones first."""
-    seen: set[Term] = set()
-
-    def visit(term: Term) -> Iterator[Term]:
-        if term not in seen:
-            seen.add(term)
-            for part in term.args[term.op in BINDERS :]:
-                yield from visit(part)
-            yield term
-
-    for term in terms:
-        yield from visit(term)
 
 
 def has(term: Term, wanted: Callable[[Term], object]) -> bool:

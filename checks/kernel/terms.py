@@ -7,7 +7,7 @@ A binder's first argument is its body, in which the bound variable is a de Bruij
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import IntEnum
 from functools import lru_cache
 from itertools import count
@@ -128,7 +128,7 @@ class Term:
         return product(-1, self)
 
     def __sub__(self, other: Operand) -> "Term":
-        return total(self, product(-1, other))
+        return _difference(self, as_term(other))
 
     def __rsub__(self, other: Operand) -> "Term":
         return total(other, -self)
@@ -252,6 +252,7 @@ def _sort_of_binder(op: str, sorts: list[Sort], binding: Binding) -> Sort:
     return FORMULA if op == "tends" else body if is_finite else REAL
 
 
+@lru_cache(maxsize=2**10, typed=True)
 def number(value: int | fmpq) -> Term:
     return node("number", data=fmpq(value))
 
@@ -299,6 +300,11 @@ def product(*operands: Operand) -> Term:
         return ORIGIN if any(term.sort == VECTOR for term in kept) else ZERO
     kept = [number(constant), *kept] if constant != 1 or not kept else kept
     return node("multiply", *kept) if len(kept) > 1 else kept[0]
+
+
+@lru_cache(maxsize=2**14)
+def _difference(first: Term, second: Term) -> Term:
+    return total(first, product(-1, second))
 
 
 def fresh(sort: Sort, *avoided: Term) -> Term:
@@ -399,14 +405,27 @@ def transformed(term: Term, change: Callable[[Term], Term], *avoided: Term) -> T
 
 def parts(*terms: Term) -> Iterator[Term]:
     """Each distinct part once, inner ones first."""
-    seen: set[Term] = set()
+    return _each_once(_walked(term, into_bodies=True) for term in terms)
 
-    def visit(term: Term) -> Iterator[Term]:
-        if term not in seen:
-            seen.add(term)
-            for part in term.args:
-                yield from visit(part)
-            yield term
 
-    for term in terms:
-        yield from visit(term)
+def outer_parts(*terms: Term) -> Iterator[Term]:
+    """Each distinct part that is not in the body of a binder, inner ones first."""
+    return _each_once(_walked(term, into_bodies=False) for term in terms)
+
+
+def _each_once(groups: Iterable[Iterable[Term]]) -> Iterator[Term]:
+    return iter({id(term): term for group in groups for term in group}.values())
+
+
+@lru_cache(maxsize=2**12)
+def _walked(whole: Term, *, into_bodies: bool) -> tuple[Term, ...]:
+    seen: dict[int, Term] = {}
+
+    def visit(term: Term) -> None:
+        for part in term.args[1:] if term.op in BINDERS and not into_bodies else term.args:
+            if id(part) not in seen:
+                visit(part)
+        seen[id(term)] = term
+
+    visit(whole)
+    return tuple(seen.values())

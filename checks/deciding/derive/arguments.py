@@ -10,7 +10,7 @@ from checks.deciding.derive.chaining.search import restated
 from checks.deciding.derive.deriver import Deriver
 from checks.deciding.derive.structure import assuming_premises, with_witness
 from checks.deciding.prove.plans import DIRECT, OPEN, Plan, by, cases, have, keeping, using
-from checks.deciding.shapes import gap, outer_parts, rational_value
+from checks.deciding.shapes import gap, rational_value
 from checks.deciding.solving import simplified
 from checks.deciding.substitution import Slip
 from checks.deciding.term_text import Writer
@@ -21,7 +21,7 @@ from checks.kernel.formulas import FALSE, all_of, at_most, conjuncts, every, fol
 from checks.kernel.meaning import asserted, defined, granted
 from checks.kernel.rules import Sequent
 from checks.kernel.table import floor
-from checks.kernel.terms import INTEGER, VECTOR, Term, apply, instance, number, replaced
+from checks.kernel.terms import INTEGER, VECTOR, Term, apply, instance, number, outer_parts, replaced
 from theorems import Every, Have, Some
 from theorems.symbolic.logic import Property, Specialised
 

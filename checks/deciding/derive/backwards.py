@@ -13,11 +13,11 @@ from checks.deciding.derive.facts import is_quantified
 from checks.deciding.derive.matching import Values, head
 from checks.deciding.prove.direct import direct
 from checks.deciding.prove.plans import DIRECT, Plan, Step, Stuck, by, have, keeping
-from checks.deciding.shapes import has, has_unknowns, outer_parts, rational_value
+from checks.deciding.shapes import has, has_unknowns, rational_value
 from checks.deciding.solving import simplified
 from checks.kernel.formulas import all_of, conjuncts, folded, negation
 from checks.kernel.rules import Sequent
-from checks.kernel.terms import INTEGER, VECTOR, ZERO, Term, instance, parts, replaced, variable
+from checks.kernel.terms import INTEGER, VECTOR, ZERO, Term, instance, outer_parts, parts, replaced, variable
 
 _VALUES = ("call", "inner")
 

@@ -27,12 +27,12 @@ from checks.deciding.prove.plans import DIRECT, OPEN, Plan, Plans, Stuck, cases,
 from checks.deciding.prove.prover import Prover
 from checks.deciding.prove.tactics.cases import alternatives, branches
 from checks.deciding.prove.tactics.termwise import termwise
-from checks.deciding.shapes import gap, has, has_unknowns, is_kink, outer_parts, polynomial_of, totals_in
+from checks.deciding.shapes import gap, has, has_unknowns, is_kink, polynomial_of, totals_in
 from checks.kernel.algebra import is_applied
 from checks.kernel.checking import Proof
 from checks.kernel.formulas import FALSE, TESTS, negation
 from checks.kernel.rules import Sequent
-from checks.kernel.terms import INTEGER, OutOfReach, Term
+from checks.kernel.terms import INTEGER, OutOfReach, Term, outer_parts
 
 SECONDS_FOR_A_REACH = 6
 SECONDS_TO_SPARE_A_FACT = 0.1
@@ -62,11 +62,16 @@ class Deriver(Prover):
             return self._plain.completed(sequent, OPEN, depth)
         if proof := self._from_the_bounds_alone(sequent):
             return proof
+        entrywise = Entrywise(self.completed)
+        # Where a rule concludes the goal, chaining would first try its witnesses in vain.
+        for backwards in (rules := entrywise.by_rules(sequent)):
+            if proof := self.completed(sequent, backwards, depth):
+                return proof
         # Chaining would spend the whole budget on the half-spaces that define independence.
         has_laws = any(has(each, is_about_laws) for each in sequent.hypotheses)
         if not depth and not has_laws and (proof := chained(sequent)):
             return proof
-        for in_parts in Entrywise(self.completed).plans(sequent):
+        for in_parts in () if rules else entrywise.plans(sequent):
             if proof := self.completed(sequent, in_parts, depth):
                 return proof
         if (plan := structure.reduction(sequent) or by_coincidence(sequent.goal)) is not None:

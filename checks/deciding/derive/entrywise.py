@@ -11,11 +11,11 @@ from checks.deciding.prove.direct import SECONDS
 from checks.deciding.prove.plans import DIRECT, OPEN, Plan, Plans, by, for_any, have, keeping, using
 from checks.deciding.prove.prover import Prover
 from checks.deciding.prove.tactics.termwise import nonnegative
-from checks.deciding.shapes import has, has_unknowns, operators_in, outer_parts
+from checks.deciding.shapes import has, has_unknowns, operators_in
 from checks.kernel.checking import Proof
 from checks.kernel.formulas import TESTS, all_of, conjuncts, folded, is_finite_range
 from checks.kernel.rules import Citation, Sequent, arithmetic_problem
-from checks.kernel.terms import INTEGER, ZERO, OutOfReach, Term, fresh, instance, opened, parts
+from checks.kernel.terms import INTEGER, ZERO, OutOfReach, Term, fresh, instance, opened, outer_parts, parts
 
 
 class Entrywise:
@@ -24,11 +24,13 @@ class Entrywise:
     def __init__(self, completed: Callable[[Sequent, Plan], Proof | None]) -> None:
         self._completed = completed
 
+    def by_rules(self, sequent: Sequent) -> list[Plan]:
+        return by_rules(sequent, self._in_parts)
+
     def plans(self, sequent: Sequent) -> Plans:
+        """For a goal that no rule concludes."""
         goal = sequent.goal
-        if plans := by_rules(sequent, self._in_parts):
-            yield from plans
-        elif goal.op == "and" and any(map(_is_about_entries, goal.args)):
+        if goal.op == "and" and any(map(_is_about_entries, goal.args)):
             yield self._in_parts
         elif _compares_sums(goal):
             yield self._term_by_term

@@ -6,14 +6,14 @@ from typing import TypeAlias
 
 from checks.deciding.prove.direct import by_algebra, direct
 from checks.deciding.prove.plans import DIRECT, Plan, Stuck, by, have, keeping, using
-from checks.deciding.shapes import gap, has, outer_parts, rational_value
+from checks.deciding.shapes import gap, has, rational_value
 from checks.kernel.algebra import is_applied
 from checks.kernel.checking import Proof
 from checks.kernel.formulas import FALSE, TESTS, TRUE, conjuncts, equal, folded, negation, unequal
 from checks.kernel.normal import Forms, forms_with
 from checks.kernel.rules import Sequent, cited
 from checks.kernel.table import PI
-from checks.kernel.terms import BINDERS, INTEGER, VECTOR, Term, parts, total
+from checks.kernel.terms import BINDERS, INTEGER, VECTOR, Term, outer_parts, parts, total
 
 Justification: TypeAlias = tuple[Sequence["Fact"], Plan]
 Method: TypeAlias = Callable[[Sequent], Proof | None]

@@ -13,12 +13,12 @@ from checks.deciding.derive.matching import Rule, Values, applications, argument
 from checks.deciding.derive.powers import power_relations
 from checks.deciding.derive.totals import finiteness, relations
 from checks.deciding.prove.plans import DIRECT, Plan, Step, by
-from checks.deciding.shapes import gap, has_unknowns, outer_parts, polynomial_of, variables_in
+from checks.deciding.shapes import gap, has_unknowns, polynomial_of, variables_in
 from checks.deciding.solving import simplified
 from checks.kernel.algebra import is_applied
 from checks.kernel.formulas import FALSE, TESTS, TRUE, all_of, any_of, compared, folded, negation
 from checks.kernel.rules import Sequent, cited
-from checks.kernel.terms import BINDERS, INTEGER, ONE, REAL, VECTOR, ZERO, Term, instance, parts, replaced
+from checks.kernel.terms import BINDERS, INTEGER, ONE, REAL, VECTOR, ZERO, Term, instance, outer_parts, parts, replaced
 
 MOST_ROUNDS = 8
 MOST_POINTS_MIXED = 7

@@ -33,14 +33,26 @@ from checks.deciding.prove.plans import (
     rewriting,
     using,
 )
-from checks.deciding.shapes import gap, has_unknowns, outer_parts, polynomial_of, totals_in
+from checks.deciding.shapes import gap, has_unknowns, polynomial_of, totals_in
 from checks.kernel.algebra import is_applied
 from checks.kernel.checking import Proof
 from checks.kernel.formulas import FALSE, TESTS, all_of, at_most, conjuncts, equal, folded, tends
 from checks.kernel.normal import Forms, forms_with
 from checks.kernel.polynomials import Monomial, term_of
 from checks.kernel.rules import Sequent
-from checks.kernel.terms import INTEGER, VECTOR, ZERO, Term, instance, number, opened, parts, replaced, total
+from checks.kernel.terms import (
+    INTEGER,
+    VECTOR,
+    ZERO,
+    Term,
+    instance,
+    number,
+    opened,
+    outer_parts,
+    parts,
+    replaced,
+    total,
+)
 
 MOST_COMPARISONS = 4
 DEEPEST_AT_A_POINT = 2

@@ -6,13 +6,13 @@ from itertools import combinations
 from checks.deciding.derive.equations import Names, components
 from checks.deciding.derive.facts import Context, Fact, by_lemma, combined
 from checks.deciding.prove.plans import DIRECT, Plan, using
-from checks.deciding.shapes import gap, outer_parts, polynomial_of
+from checks.deciding.shapes import gap, polynomial_of
 from checks.deciding.solving import coefficients, simplified
 from checks.kernel.algebra import is_applied
 from checks.kernel.formulas import at_most, compared, equal
 from checks.kernel.lemmas import squared
 from checks.kernel.polynomials import term_of
-from checks.kernel.terms import ZERO, Term, node, number, rebuilt, replaced, total
+from checks.kernel.terms import ZERO, Term, node, number, outer_parts, rebuilt, replaced, total
 
 FEW_NORMS = 8
 

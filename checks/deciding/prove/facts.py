@@ -1,7 +1,7 @@
 """Choosing the lemmas that z3 is told. The higher the strength, the more they cost it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from inspect import signature
 from itertools import combinations, product
 
@@ -32,6 +32,16 @@ def _distinct(terms: Iterable[Term], hints: frozenset[Term]) -> list[Term]:
     """One for each normal form but 0."""
     forms = ((polynomial_of(term, hints), term) for term in terms)
     return list({frozenset(form.items()): term for form, term in reversed(list(forms)) if form}.values())[::-1]
+
+
+@lru_cache(maxsize=2**14)
+def _as_an_integer(term: Term, hints: frozenset[Term]) -> Term | None:
+    """Its normal form, if that is an integer and no definite one."""
+    form = polynomial_of(term, hints)
+    if not form or constant_of(form) is not None:
+        return None
+    normal = term_of(form)
+    return normal if normal.sort == INTEGER else None
 
 
 def is_constant(term: Term) -> bool:
@@ -110,9 +120,10 @@ class Facts:
         for first, second in combinations(opaque, 2):
             if first.args[0] is second.args[0]:
                 step = rational_value(second.args[1] - first.args[1])
-                for lower, higher in ((first, second), (second, first))[:: -1 if step and step < 0 else 1][
-                    : 1 if step else 2
-                ]:
+                orders = [(first, second), (second, first)]
+                if step:
+                    orders = orders[:1] if step > 0 else orders[1:]
+                for lower, higher in orders:
                     yield "fact", "power", "exponents add", *lower.args, higher.args[1] - lower.args[1]
         for atom in self._atoms:
             if is_applied(atom, "binomial"):
@@ -206,12 +217,8 @@ class Facts:
         gaps += [part.args[0] for part in self._applications("abs")]
         differences = (first - second for first, second in combinations(floors, 2))
         for value in (*self._atoms, *gaps, *differences):
-            if (
-                (form := polynomial_of(value, self._hints))
-                and constant_of(form) is None
-                and term_of(form).sort == INTEGER
-            ):
-                yield "integer_gap", term_of(form)
+            if (normal := _as_an_integer(value, self._hints)) is not None:
+                yield "integer_gap", normal
 
     def _of_operators(self) -> Iterator[Citation]:
         for part in self._written:
@@ -239,7 +246,9 @@ class Facts:
             if operator_of(a) is not None or is_applied(a, "gamma", "binomial", "zeta", "si", "power")
         )
         for first, second in combinations(_distinct([*unknown, *others], self._hints), 2):
+            if family(first) != family(second):
+                continue
             pairs = [(a, b) for a, b in zip(first.args, second.args, strict=False) if a is not b]
-            are_alike = family(first) == family(second) and all(max(a.sort, b.sort) <= VECTOR for a, b in pairs)
+            are_alike = all(max(a.sort, b.sort) <= VECTOR for a, b in pairs)
             if are_alike and not any(a.sort != VECTOR and rational_value(a - b) for a, b in pairs):
                 yield "congruence", first, second

@@ -4,15 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from checks.deciding.shapes import (
-    factors_of,
-    gap,
-    is_evidently_positive,
-    outer_parts,
-    polynomial_of,
-    rational_value,
-    unfolded_parts,
-)
+from checks.deciding.shapes import factors_of, gap, is_evidently_positive, polynomial_of, rational_value, unfolded_parts
 from checks.kernel.algebra import is_applied
 from checks.kernel.formulas import FALSE, at_most, below, is_finite_range
 from checks.kernel.normal import forms_with
@@ -23,6 +15,7 @@ from checks.kernel.terms import (
     OutOfReach,
     Term,
     opened,
+    outer_parts,
 )
 
 Hints = frozenset[Term]

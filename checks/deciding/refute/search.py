@@ -11,12 +11,12 @@ from flint import arb, ctx, fmpq
 
 from checks.deciding.budget import attempt
 from checks.deciding.refute.sampling import MAGNITUDES, SIMPLE, Point, Sampler, admits, approximately, at, truth_at
-from checks.deciding.shapes import has, has_unknowns, outer_parts
+from checks.deciding.shapes import has, has_unknowns
 from checks.kernel.evaluation import PRECISIONS, Evaluation, Unsure
 from checks.kernel.formulas import TESTS, TRUE, all_of, equal, implies
 from checks.kernel.rules import Sequent
 from checks.kernel.table import PI, exp, log, sqrt
-from checks.kernel.terms import BINDERS, FORMULA, INTEGER, REAL, VECTOR, Term, number, replaced, variable
+from checks.kernel.terms import BINDERS, FORMULA, INTEGER, REAL, VECTOR, Term, number, outer_parts, replaced, variable
 
 NARROWINGS = 130
 DIPS_ON_A_LINE = 5

@@ -9,7 +9,7 @@ from checks.deciding.prove.direct import follows
 from checks.deciding.prove.prover import Prover
 from checks.deciding.refute.sampling import Estimate
 from checks.deciding.refute.witnesses import Witnesses
-from checks.deciding.shapes import gap, has, has_unknowns, is_elementary, operators_in, outer_parts, variables_in
+from checks.deciding.shapes import gap, has, has_unknowns, is_elementary, operators_in, variables_in
 from checks.deciding.steps.wording import in_words
 from checks.deciding.term_text import Writer
 from checks.deciding.translate import Translation
@@ -18,7 +18,7 @@ from checks.kernel.evaluation import PRECISIONS, Unsure
 from checks.kernel.formulas import FALSE, TESTS, folded, is_finite_range
 from checks.kernel.models import Model
 from checks.kernel.rules import Sequent
-from checks.kernel.terms import BINDERS, INTEGER, REAL, OutOfReach, Term, instance, replaced
+from checks.kernel.terms import BINDERS, INTEGER, REAL, OutOfReach, Term, instance, outer_parts, replaced
 
 MOST_CONDITIONS = 3
 SECONDS = 2

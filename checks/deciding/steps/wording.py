@@ -11,7 +11,7 @@ from checks.deciding.prove.plans import Stuck
 from checks.deciding.refute.models.coordinates import Coordinates, subscript
 from checks.deciding.refute.models.unrolling import Unrolling, term_at
 from checks.deciding.refute.sampling import truth_at
-from checks.deciding.shapes import has_unknowns, outer_parts, totals_in, variables_in
+from checks.deciding.shapes import has_unknowns, totals_in, variables_in
 from checks.deciding.solving import simplified
 from checks.deciding.term_text import letters
 from checks.deciding.translate import Translation, name_of
@@ -33,6 +33,7 @@ from checks.kernel.terms import (
     Unknown,
     node,
     opened,
+    outer_parts,
     parts,
     replaced,
     variable,

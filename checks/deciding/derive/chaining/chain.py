@@ -20,7 +20,7 @@ from checks.deciding.prove.plans import (
     rewriting,
     using,
 )
-from checks.deciding.shapes import outer_parts, rational_value, totals_in
+from checks.deciding.shapes import rational_value, totals_in
 from checks.kernel.checking import Proof, premises_of
 from checks.kernel.formulas import (
     any_of,
@@ -37,6 +37,7 @@ from checks.kernel.terms import (
     fresh,
     instance,
     node,
+    outer_parts,
     parts,
 )
 

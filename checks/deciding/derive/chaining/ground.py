@@ -12,7 +12,7 @@ from checks.deciding.prove.plans import (
     rewriting,
 )
 from checks.deciding.prove.prover import Prover
-from checks.deciding.shapes import has, outer_parts, rational_value
+from checks.deciding.shapes import has, rational_value
 from checks.kernel.algebra import is_applied
 from checks.kernel.checking import Proof
 from checks.kernel.formulas import (
@@ -28,6 +28,7 @@ from checks.kernel.terms import (
     Term,
     fresh,
     node,
+    outer_parts,
     replaced,
 )
 

@@ -27,7 +27,7 @@ from checks.deciding.prove.plans import (
 )
 from checks.deciding.prove.prover import Prover
 from checks.deciding.prove.tactics.termwise import termwise
-from checks.deciding.shapes import outer_parts, totals_in
+from checks.deciding.shapes import totals_in
 from checks.kernel.algebra import is_applied
 from checks.kernel.checking import Proof
 from checks.kernel.formulas import (
@@ -41,6 +41,7 @@ from checks.kernel.terms import (
     VECTOR,
     OutOfReach,
     Term,
+    outer_parts,
     parts,
 )
 

@@ -7,12 +7,12 @@ from checks.deciding.prove.operators.derivation import Worker
 from checks.deciding.prove.plans import Stuck
 from checks.deciding.prove.tactics.cases import switch_of
 from checks.deciding.refute.sampling import Sampler, exactly
-from checks.deciding.shapes import STEPPED, is_kink, operator_of, outer_parts, polynomial_of
+from checks.deciding.shapes import STEPPED, is_kink, operator_of, polynomial_of
 from checks.kernel.algebra import is_applied
 from checks.kernel.formulas import FALSE, TRUE, equal, folded, negation
 from checks.kernel.rules import Sequent
 from checks.kernel.table import row_of
-from checks.kernel.terms import INFINITE, REAL, ZERO, Term, as_term, replaced
+from checks.kernel.terms import INFINITE, REAL, ZERO, Term, as_term, outer_parts, replaced
 
 
 def branch_of(kink: Term, switch: Term, holds: bool) -> Term:

@@ -9,12 +9,12 @@ from checks.deciding.prove.operators.limits import first_that_applies
 from checks.deciding.prove.operators.neighbourhoods import nearby
 from checks.deciding.prove.plans import DIRECT, EASY, Plan, Stuck, by, cases, using
 from checks.deciding.prove.tactics.cases import first_kink, switch_of
-from checks.deciding.shapes import gap, outer_parts, rational_value
+from checks.deciding.shapes import gap, rational_value
 from checks.kernel.derivatives import derived
 from checks.kernel.formulas import TESTS, conjuncts, converges, equal, is_finite_range, with_body
 from checks.kernel.meaning import well_posed
 from checks.kernel.rules import Sequent
-from checks.kernel.terms import Term, opened, replaced
+from checks.kernel.terms import Term, opened, outer_parts, replaced
 
 
 class Derivative:

@@ -15,14 +15,7 @@ from checks.deciding.prove.operators.proposals import primitives
 from checks.deciding.prove.plans import DIRECT, EASY, Plan, Plans, Stuck, cases, for_any, have, using
 from checks.deciding.prove.tactics.rewriting import powers_of
 from checks.deciding.refute.sampling import Sampler, approximately, exactly
-from checks.deciding.shapes import (
-    gap,
-    has_unknowns,
-    is_kink,
-    outer_parts,
-    rational_value,
-    unfolded_parts,
-)
+from checks.deciding.shapes import gap, has_unknowns, is_kink, rational_value, unfolded_parts
 from checks.deciding.solving import zeros
 from checks.kernel.algebra import is_applied
 from checks.kernel.derivatives import continuous, derived, smooth
@@ -43,6 +36,7 @@ from checks.kernel.terms import (
     instance,
     number,
     opened,
+    outer_parts,
     product,
     replaced,
     total,

@@ -11,7 +11,7 @@ from checks.deciding.prove.operators.branches import followed
 from checks.deciding.prove.operators.derivation import Derivation, Known, Worker, sign_of, truth_of
 from checks.deciding.prove.operators.neighbourhoods import learn_nearby, nearby
 from checks.deciding.prove.plans import DIRECT, EASY, Plan, Step, Stuck, using
-from checks.deciding.shapes import STEPPED, has, is_kink, operator_of, outer_parts, polynomial_of
+from checks.deciding.shapes import STEPPED, has, is_kink, operator_of, polynomial_of
 from checks.kernel.algebra import is_applied
 from checks.kernel.derivatives import derived, smooth
 from checks.kernel.formulas import at_most, below, equal, inside, with_body
@@ -35,6 +35,7 @@ from checks.kernel.terms import (
     node,
     number,
     opened,
+    outer_parts,
     parts,
     product,
     replaced,

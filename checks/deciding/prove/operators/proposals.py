@@ -9,7 +9,7 @@ import sympy as sp
 from checks.deciding.budget import attempt
 from checks.deciding.expressions import Expressions, proposed
 from checks.deciding.prove.direct import follows
-from checks.deciding.shapes import has_unknowns, new_variables, outer_parts, variables_in
+from checks.deciding.shapes import has_unknowns, new_variables, variables_in
 from checks.deciding.solving import simplified, zeros
 from checks.deciding.translate import Translation
 from checks.kernel.algebra import is_applied
@@ -27,6 +27,7 @@ from checks.kernel.terms import (
     fresh,
     instance,
     node,
+    outer_parts,
     parts,
     replaced,
     transformed,

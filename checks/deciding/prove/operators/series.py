@@ -8,7 +8,7 @@ from checks.deciding.prove.operators.proposals import partial_total
 from checks.deciding.prove.operators.tails import Tail
 from checks.deciding.prove.plans import DIRECT, Stuck
 from checks.deciding.prove.tactics.rewriting import powers_of
-from checks.deciding.shapes import has_unknowns, outer_parts, rational_value
+from checks.deciding.shapes import has_unknowns, rational_value
 from checks.kernel.algebra import is_applied
 from checks.kernel.formulas import at_most, below, conjuncts, is_finite_range, with_body
 from checks.kernel.meaning import defined
@@ -28,6 +28,7 @@ from checks.kernel.terms import (
     instance,
     number,
     opened,
+    outer_parts,
     product,
     replaced,
     total,

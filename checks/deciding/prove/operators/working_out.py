@@ -12,11 +12,11 @@ from checks.deciding.prove.operators.limits import Limit
 from checks.deciding.prove.operators.neighbourhoods import proof_near, proof_not_near
 from checks.deciding.prove.operators.series import Series
 from checks.deciding.prove.plans import DIRECT, OPEN, Plan, Plans, Stuck, by, cases, have, rewriting
-from checks.deciding.shapes import has, has_unknowns, operators_in, outer_parts
+from checks.deciding.shapes import has, has_unknowns, operators_in
 from checks.kernel.checking import Proof
 from checks.kernel.formulas import TRUE, conjuncts, converges, is_finite_range, negation
 from checks.kernel.rules import Sequent
-from checks.kernel.terms import BINDERS, INFINITE, OutOfReach, Term, node
+from checks.kernel.terms import BINDERS, INFINITE, OutOfReach, Term, node, outer_parts
 
 DEEPEST = 40
 MOST_PARTS = 400

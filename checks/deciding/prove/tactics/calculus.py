@@ -21,14 +21,14 @@ from checks.deciding.prove.plans import (
 )
 from checks.deciding.prove.tactics.cases import first_kink
 from checks.deciding.refute.search import looks_true
-from checks.deciding.shapes import comparisons_in, gap, is_elementary, outer_parts, variables_in
+from checks.deciding.shapes import comparisons_in, gap, is_elementary, variables_in
 from checks.deciding.solving import zeros
 from checks.kernel.algebra import is_applied
 from checks.kernel.derivatives import continuous, derived
 from checks.kernel.formulas import TRUE, all_of, at_most, below, compared, converges, equal, every, implies, negation
 from checks.kernel.meaning import defined
 from checks.kernel.rules import Sequent
-from checks.kernel.terms import INFINITE, ONE, REAL, ZERO, Term, bind, fresh, infinity, node, replaced
+from checks.kernel.terms import INFINITE, ONE, REAL, ZERO, Term, bind, fresh, infinity, node, outer_parts, replaced
 
 
 @on_a_comparison

@@ -14,12 +14,12 @@ from checks.deciding.prove.plans import (
     suffices,
 )
 from checks.deciding.refute.search import looks_true
-from checks.deciding.shapes import comparisons_in, is_kink, outer_parts, rational_value
+from checks.deciding.shapes import comparisons_in, is_kink, rational_value
 from checks.kernel.algebra import is_applied
 from checks.kernel.formulas import FALSE, TRUE, at_most, below, equal, negation
 from checks.kernel.rules import Sequent
 from checks.kernel.table import row_of
-from checks.kernel.terms import INTEGER, Term, node
+from checks.kernel.terms import INTEGER, Term, node, outer_parts
 
 
 def first_kink(term: Term, x: Term | None = None) -> Term | None:

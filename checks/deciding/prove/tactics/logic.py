@@ -6,12 +6,12 @@ from itertools import product
 
 from checks.deciding.prove.direct import direct
 from checks.deciding.prove.plans import DIRECT, OPEN, Plan, Plans, Step, Stuck, by, cases, for_any, have
-from checks.deciding.shapes import comparisons_in, has, outer_parts
+from checks.deciding.shapes import comparisons_in, has
 from checks.kernel.checking import Proof
 from checks.kernel.formulas import FALSE, any_of, conjuncts, folded, negation
 from checks.kernel.normal import forms_with
 from checks.kernel.rules import RULES, Sequent
-from checks.kernel.terms import BINDERS, FORMULA, INTEGER, REAL, Term, instance, opened, parts
+from checks.kernel.terms import BINDERS, FORMULA, INTEGER, REAL, Term, instance, opened, outer_parts, parts
 
 MOST_INSTANCES = 40
 

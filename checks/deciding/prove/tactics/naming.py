@@ -7,11 +7,11 @@ from checks.deciding.prove.direct import follows, tidied
 from checks.deciding.prove.plans import OPEN, Plan, Plans, generalised, on_a_comparison
 from checks.deciding.prove.tactics.rewriting import solved_for
 from checks.deciding.refute.search import looks_true
-from checks.deciding.shapes import factors_of, gap, has, is_elementary, new_variables, outer_parts, variables_in
+from checks.deciding.shapes import factors_of, gap, has, is_elementary, new_variables, variables_in
 from checks.kernel.algebra import is_applied
 from checks.kernel.formulas import FALSE, TRUE, at_most, below, compared
 from checks.kernel.rules import Sequent
-from checks.kernel.terms import BINDERS, OPERATORS, REAL, Term, fresh, product, replaced
+from checks.kernel.terms import BINDERS, OPERATORS, REAL, Term, fresh, outer_parts, product, replaced
 
 MOST_PARTS_TRIED = 4
 FAR = 10**24

@@ -20,7 +20,7 @@ from checks.deciding.prove.plans import (
     suffices,
     using,
 )
-from checks.deciding.shapes import gap, has, in_order, is_kink, new_variables, outer_parts, polynomial_of, variables_in
+from checks.deciding.shapes import gap, has, in_order, is_kink, new_variables, polynomial_of, variables_in
 from checks.deciding.solving import coefficients, simplified
 from checks.kernel.algebra import is_applied
 from checks.kernel.formulas import TRUE, all_of, at_most, below, compared, equal, unequal
@@ -39,6 +39,7 @@ from checks.kernel.terms import (
     fresh,
     node,
     number,
+    outer_parts,
     parts,
     product,
     replaced,

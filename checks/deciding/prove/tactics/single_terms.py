@@ -16,7 +16,7 @@ from checks.deciding.prove.plans import (
 from checks.deciding.prove.tactics.bounding import above_one_term, bounded, compared_with, is_bounded_by, side_needed
 from checks.deciding.prove.tactics.naming import in_plain_numbers
 from checks.deciding.prove.tactics.termwise import nonnegative, within_the_range
-from checks.deciding.shapes import gap, has_unknowns, outer_parts, totals_in
+from checks.deciding.shapes import gap, has_unknowns, totals_in
 from checks.deciding.solving import zeros
 from checks.kernel.algebra import is_applied
 from checks.kernel.derivatives import derived
@@ -24,7 +24,20 @@ from checks.kernel.formulas import all_of, at_most, below, is_finite_range, with
 from checks.kernel.operators import over
 from checks.kernel.rules import Sequent
 from checks.kernel.table import binomial, exp, log
-from checks.kernel.terms import INTEGER, ONE, REAL, Term, bind, fresh, instance, node, opened, parts, replaced
+from checks.kernel.terms import (
+    INTEGER,
+    ONE,
+    REAL,
+    Term,
+    bind,
+    fresh,
+    instance,
+    node,
+    opened,
+    outer_parts,
+    parts,
+    replaced,
+)
 
 
 @on_a_comparison

@@ -22,13 +22,13 @@ from checks.deciding.prove.tactics.bounding import compared_with, is_bounded_by
 from checks.deciding.prove.tactics.naming import in_plain_numbers, looks_true_in_plain_numbers, signs_known
 from checks.deciding.prove.tactics.termwise import size_of, within_the_range
 from checks.deciding.refute.search import looks_true
-from checks.deciding.shapes import has_unknowns, is_elementary, new_variables, outer_parts, totals_in
+from checks.deciding.shapes import has_unknowns, is_elementary, new_variables, totals_in
 from checks.deciding.solving import zeros
 from checks.kernel.derivatives import derived
 from checks.kernel.formulas import TRUE, below, equal, is_finite_range, with_body
 from checks.kernel.rules import Sequent
 from checks.kernel.table import exp, log
-from checks.kernel.terms import INTEGER, ONE, REAL, Term, bind, fresh, instance, replaced, total
+from checks.kernel.terms import INTEGER, ONE, REAL, Term, bind, fresh, instance, outer_parts, replaced, total
 
 MOST_SEQUENCES = 3
 

@@ -18,14 +18,7 @@ from checks.deciding.prove.plans import (
     without_other_totals,
 )
 from checks.deciding.refute.search import looks_true
-from checks.deciding.shapes import (
-    gap,
-    has_unknowns,
-    new_variables,
-    outer_parts,
-    polynomial_of,
-    totals_in,
-)
+from checks.deciding.shapes import gap, has_unknowns, new_variables, polynomial_of, totals_in
 from checks.kernel.formulas import (
     TRUE,
     all_of,
@@ -52,6 +45,7 @@ from checks.kernel.terms import (
     node,
     number,
     opened,
+    outer_parts,
     product,
     replaced,
     total,

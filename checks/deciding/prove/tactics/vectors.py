@@ -4,10 +4,10 @@ from flint import fmpq, fmpq_mat
 
 from checks.deciding.prove.plans import Plans, generalised
 from checks.deciding.prove.tactics.rewriting import substitution
-from checks.deciding.shapes import outer_parts, polynomial_of, variables_in
+from checks.deciding.shapes import polynomial_of, variables_in
 from checks.kernel.formulas import TRUE
 from checks.kernel.rules import Sequent
-from checks.kernel.terms import BINDERS, ORIGIN, VECTOR, Term, parts, replaced, total
+from checks.kernel.terms import BINDERS, ORIGIN, VECTOR, Term, outer_parts, parts, replaced, total
 
 
 def redundancies(sequent: Sequent) -> tuple[dict[Term, Term], list[Term]]:

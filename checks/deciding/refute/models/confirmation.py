@@ -26,7 +26,7 @@ from checks.deciding.refute.models.recursions import Recursions
 from checks.deciding.refute.models.samples import FAULTS, POINTS
 from checks.deciding.refute.models.unrolling import ASSUMED
 from checks.deciding.refute.witnesses import Witness
-from checks.deciding.shapes import gap, has, operator_of, outer_parts, rational_value, variables_in
+from checks.deciding.shapes import gap, has, operator_of, rational_value, variables_in
 from checks.kernel.checking import Proof, Statement, refutes
 from checks.kernel.formulas import (
     FALSE,
@@ -56,6 +56,7 @@ from checks.kernel.terms import (
     instance,
     node,
     number,
+    outer_parts,
     parts,
     total,
     variable,

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from checks.deciding.refute.models.coordinates import Numbers
 from checks.deciding.refute.models.slopes import as_a_choice, slope
-from checks.deciding.shapes import comparisons_in, gap, outer_parts
+from checks.deciding.shapes import comparisons_in, gap
 from checks.deciding.solving import simplified, zeros
 from checks.kernel.algebra import is_applied
 from checks.kernel.formulas import TRUE, all_of, at_most, below, choice, conjuncts, equal, folded, negation
-from checks.kernel.terms import ZERO, OutOfReach, Term, node, replaced, total
+from checks.kernel.terms import ZERO, OutOfReach, Term, node, outer_parts, replaced, total
 
 MOST_KINKS = 5
 

@@ -6,13 +6,13 @@ from checks.deciding.budget import attempt, interruptible
 from checks.deciding.prove.direct import direct
 from checks.deciding.prove.plans import Plan, Stuck, by, keeping, using
 from checks.deciding.prove.prover import Prover
-from checks.deciding.shapes import comparisons_in, has, has_unknowns, outer_parts
+from checks.deciding.shapes import comparisons_in, has, has_unknowns
 from checks.kernel.algebra import is_applied
 from checks.kernel.checking import Proof
 from checks.kernel.evaluation import settled
 from checks.kernel.formulas import FALSE, at_most
 from checks.kernel.rules import Sequent, arithmetic_problem
-from checks.kernel.terms import BINDERS, FORMULA, INTEGER, OutOfReach, Term, parts
+from checks.kernel.terms import BINDERS, FORMULA, INTEGER, OutOfReach, Term, outer_parts, parts
 
 SECONDS = 1.5
 SECONDS_AT_FIRST = 0.3

@@ -14,12 +14,12 @@ from checks.deciding.refute.models.leaves import (
     proof_by,
 )
 from checks.deciding.refute.models.unrolling import ASSUMED, Unrolling
-from checks.deciding.shapes import outer_parts, rational_value
+from checks.deciding.shapes import rational_value
 from checks.kernel.checking import Proof
 from checks.kernel.formulas import all_of, at_most, equal, every, folded, implies
 from checks.kernel.models import Model
 from checks.kernel.rules import Sequent
-from checks.kernel.terms import INTEGER, Term, number, replaced, variable
+from checks.kernel.terms import INTEGER, Term, number, outer_parts, replaced, variable
 
 MOST_EXPANSIONS = 16
 K = variable("k\N{NULL}of the invariant", INTEGER)

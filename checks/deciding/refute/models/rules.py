@@ -5,9 +5,9 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from checks.deciding.refute.models.coordinates import unpacked
-from checks.deciding.shapes import gap, outer_parts, rational_value
+from checks.deciding.shapes import gap, rational_value
 from checks.kernel.formulas import conjuncts
-from checks.kernel.terms import INTEGER, VECTOR, Term, Unknown, parts, replaced
+from checks.kernel.terms import INTEGER, VECTOR, Term, Unknown, outer_parts, parts, replaced
 
 
 class Kind(IntEnum):
