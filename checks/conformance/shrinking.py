@@ -39,8 +39,14 @@ class Search:
 
     def descend(self, *moves: Callable[[Case], Iterable[Case]]) -> None:
         """Take the first candidate of each move that still fails, until no move has one."""
-        while any([any(map(self.take, move(self.case))) for move in moves]):  # noqa: C419 (every move has its turn)
-            pass
+        has_moved = True
+        while has_moved:
+            has_moved = False
+            for move in moves:
+                has_moved |= self._take_first(move(self.case))
+
+    def _take_first(self, candidates: Iterable[Case]) -> bool:
+        return any(map(self.take, candidates))
 
     def bisect(self, passing: int, failing: int, build: Callable[[int], Case]) -> None:
         """Close in on the number at which failure begins."""
@@ -53,7 +59,7 @@ class Search:
         self.take(replace(self.case, layout="contiguous"))
         for argument in arguments:
             for index, array in enumerate(_arrays(self.case, argument)):
-                any(self.take(_with_array(self.case, argument, index, plain)) for plain in _plainer(array))
+                self._take_first(_with_array(self.case, argument, index, plain) for plain in _plainer(array))
         if sum(array.size for array in self.case.arrays()) <= _MOST_ENTRIES_TRIED_ALONE:
             for argument in arguments:
                 for index in range(len(_arrays(self.case, argument))):

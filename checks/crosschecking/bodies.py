@@ -80,7 +80,8 @@ class Body:
     def saturating_arguments(self) -> list["Body"]:
         """The arguments in which a function can look constant over a long stretch, as erf and floor do."""
         calls = [call for call in self._calls() if call.data not in _NEVER_FLAT]
-        return self._parts(argument for call in calls for argument in call.args[1 if call.data is sp.Pow else 0 :])
+        arguments = (call.args[1:] if call.data is sp.Pow else call.args for call in calls)
+        return self._parts(argument for each in arguments for argument in each)
 
     def _calls(self) -> Iterator[Node]:
         return (node for node in self._varying() if node.kind == "call")

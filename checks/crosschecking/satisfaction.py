@@ -134,7 +134,9 @@ class Satisfaction(Evaluation):
             if settles > Truth.UNKNOWN:
                 self.witness = {**self.witness, **values}
                 return settles.opposite if is_universal else settles
-            tried, doubtful = tried + 1, doubtful + (settles == Truth.UNKNOWN)
+            tried += 1
+            if settles == Truth.UNKNOWN:
+                doubtful += 1
             if tried == samples or self.budget.left < 0:
                 break
         if self.budget.left < 0 or not self.is_enough(node.data[1], tried, doubtful):

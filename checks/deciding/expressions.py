@@ -97,7 +97,7 @@ class Expressions:
                 term in self._turned or (not self._is_typed and term.args[0] is ZERO)
             )
             kind = {"<": sp.Gt, "<=": sp.Ge}[term.op] if is_turned else _RELATIONS[term.op]
-            return kind(*args[:: -1 if is_turned else 1], evaluate=False)
+            return kind(*(reversed(args) if is_turned else args), evaluate=False)
         if term.op in ("inner", "norm"):
             return (Inner if term.op == "inner" else Norm)(*args)
         if term.op == "call":

@@ -62,6 +62,11 @@ def gap(comparison: Term) -> Term:
     return comparison.args[1] - comparison.args[0]
 
 
+def other_side(comparison: Term, side: Term) -> Term:
+    left, right = comparison.args
+    return right if left is side else left
+
+
 def operator_of(part: Term) -> Term | None:
     """The operator that a part is, or says something of."""
     if part.op == "tends":

@@ -133,7 +133,8 @@ class Theory:
 
     def presumptions(self) -> list[Term]:
         """What the symbols and functions assume."""
-        return self.translation.assumptions + self.translation.regularity * self._presumes_regularity
+        regularity = self.translation.regularity if self._presumes_regularity else []
+        return self.translation.assumptions + regularity
 
     def suggest(self, model: Mapping[Any, Any]) -> None:
         """Take an author's values for some constants and functions as a hint."""
@@ -143,9 +144,12 @@ class Theory:
     def learn(self, position: int, step: Step, *, is_established: bool) -> None:
         """Take a step's word. One that cannot be read, or is of another kind, makes nothing known."""
         try:
-            self._known += self.said_by(position, step) * is_established
+            said = self.said_by(position, step)
         except (Rejected, Slip):
             self.has_unread_meanings |= isinstance(step, Obtain | Cited)
+            return
+        if is_established:
+            self._known += said
 
     def said_by(self, position: int, step: Step) -> list[Known]:
         said = list(self._formulas(position, step))

@@ -305,9 +305,7 @@ class Translation:
 
     def _comparison(self, relation: str, left: Term, right: Term) -> Term:
         for side in (left, right):
-            if side.op == "if" and any(
-                part is _INFINITE_PIECES[0] or part is _INFINITE_PIECES[1] for part in parts(side)
-            ):
+            if side.op == "if" and _INFINITE_PIECES[1] in parts(side):
                 # A piece that is infinite compares as such.
                 holds, *pieces = side.args
                 if defined(holds) is not TRUE:
@@ -328,7 +326,7 @@ class Translation:
     def term(self, expression: Any, scope: Scope | None = None) -> Term:
         """A number or a vector."""
         term = self.side(expression, scope)
-        return _INFINITE_PIECES[term.data < 0] if term.sort == INFINITE else term
+        return _INFINITE_PIECES[term.data] if term.sort == INFINITE else term
 
     def side(self, expression: Any, scope: Scope | None = None) -> Term:
         """A number, a vector or an infinity."""
@@ -589,8 +587,8 @@ class Translation:
 
 _HIGHEST_DERIVATIVE = 20
 _TINY = number(fmpq(1, 10**30))
-_INFINITE_PIECES = (apply("infinite"), node("multiply", number(-1), apply("infinite")))
-_INFINITIES = dict(zip(_INFINITE_PIECES, (infinity(1), infinity(-1)), strict=True))
+_INFINITE_PIECES = {1: apply("infinite"), -1: node("multiply", number(-1), apply("infinite"))}
+_INFINITIES = {piece: infinity(sign) for sign, piece in _INFINITE_PIECES.items()}
 _READERS: tuple[tuple[Any, Callable[[Translation, Any, Scope], Term]], ...] = (
     ((AppliedUndef, sp.Indexed), Translation._call),
     (sp.Piecewise, Translation._piecewise),
@@ -606,7 +604,7 @@ _READERS: tuple[tuple[Any, Callable[[Translation, Any, Scope], Term]], ...] = (
 
 def require_finite_pieces(statement: Term) -> None:
     """What is taken on trust is taken to be defined, which would say that no infinite piece is ever chosen."""
-    if any(part is _INFINITE_PIECES[0] for part in parts(statement)):
+    if _INFINITE_PIECES[1] in parts(statement):
         raise OutOfReach("what is assumed or cited computes with an infinite piece: say where it is finite with `when`")
 
 

@@ -109,7 +109,8 @@ class Notation(LatexPrinter):  # type: ignore[misc]
 
     def _print_Dummy(self, dummy: Dummy) -> str:
         namesakes = [other for other in self._dummies if other.name == dummy.name]
-        return name_as_latex(dummy.name + "'" * (namesakes.index(dummy) + (dummy.name in self._names)))
+        primes = namesakes.index(dummy) + (1 if dummy.name in self._names else 0)
+        return name_as_latex(dummy.name + "'" * primes)
 
     def _print_Rational(self, number: Rational) -> str:
         above, below = natural_as_latex(abs(number.p)), natural_as_latex(number.q)

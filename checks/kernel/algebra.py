@@ -154,7 +154,8 @@ class Algebra:
         sign = int(content > 0) - int(content < 0)
         for factor, exponent in factors.items():
             if strictly or exponent % 2:
-                sign *= self.sign(factor, strictly=strictly) ** (2 - (exponent % 2 != 0))
+                own = self.sign(factor, strictly=strictly)
+                sign *= own if exponent % 2 else abs(own)
         return sign
 
     def size_to(self, content: fmpq, factors: Factors, exponent: Exponent) -> Polynomial:

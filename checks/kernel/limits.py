@@ -78,7 +78,7 @@ def composition(limit: Term, x: Term, inner: Term, outer: Term) -> Lemma:
 def limit_at_infinity(function: str, sign: int) -> Lemma:
     """A limit from the table."""
     require_sign(sign)
-    value, x = row_of(function).limits[sign > 0], fresh(REAL)
+    value, x = row_of(function).limit_towards(sign), fresh(REAL)
     require(value is not None, "the table has no such limit")
     return Lemma(TRUE, tends(bind("limit", x, apply(function, x), infinity(sign)), value))
 

@@ -63,6 +63,10 @@ class Row:
     is_odd: bool = False
     facts: Mapping[str, tuple[int, Rule]] = field(default_factory=dict)
 
+    def limit_towards(self, sign: int) -> Term | None:
+        below, above = self.limits
+        return above if sign > 0 else below
+
 
 exp, log, sin, cos, atan, erf = (partial(apply, name) for name in ("exp", "log", "sin", "cos", "atan", "erf"))
 tanh, gamma, floor, absolute = (partial(apply, name) for name in ("tanh", "gamma", "floor", "abs"))

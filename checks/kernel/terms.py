@@ -225,14 +225,13 @@ def _sort_of_operation(op: str, args: tuple[Term, ...], sorts: list[Sort], data:
 def _sort_of_binder(op: str, sorts: list[Sort], binding: Binding) -> Sort:
     body, *ends = sorts
     kind = binding.kind if op == "tends" else op
+    named_kind = kind if op == "tends" else ""
     if kind == "gradient":
-        require(binding == Binding(VECTOR, kind=kind * (op == "tends")), "a gradient is in a vector")
+        require(binding == Binding(VECTOR, kind=named_kind), "a gradient is in a vector")
         require(body <= REAL and ends == [VECTOR], "a gradient is of a number, at a vector")
         return FORMULA if op == "tends" else VECTOR
     if kind == "measured":
-        require(
-            binding == Binding(VECTOR, 0, kind * (op == "tends"), 0, binding.measure), "a measure is on the vectors"
-        )
+        require(binding == Binding(VECTOR, kind=named_kind, measure=binding.measure), "a measure is on the vectors")
         require(max(sorts) <= VECTOR, "it integrates a number or a vector, and a measure has finite parameters")
         return FORMULA if op == "tends" else max(body, REAL)
     require(not binding.measure, "only an integral has a measure")
@@ -285,7 +284,9 @@ def total(*operands: Operand) -> Term:
     kept = [term for term in terms if term.op not in ("number", "origin")]
     if constant := sum(term.data for term in terms if term.op == "number"):
         kept += [number(constant), *(term for term in terms if term is ORIGIN)]
-    return node("add", *kept) if len(kept) > 1 else kept[0] if kept else ORIGIN if ORIGIN in terms else ZERO
+    if not kept:
+        return ORIGIN if ORIGIN in terms else ZERO
+    return node("add", *kept) if len(kept) > 1 else kept[0]
 
 
 def product(*operands: Operand) -> Term:

@@ -14,7 +14,9 @@ def count_by_whitney(rows: list[list[float]]) -> int:
     for size in range(1, len(hyperplanes) + 1):
         for chosen in combinations(hyperplanes, size):
             rank = fmpz_mat([row[:-1] for row in chosen]).rank()
-            count += (-1) ** (size - rank) * (rank == fmpz_mat(chosen).rank())
+            have_a_common_point = rank == fmpz_mat(chosen).rank()
+            if have_a_common_point:
+                count += (-1) ** (size - rank)
     return count
 
 

@@ -34,7 +34,7 @@ class _Route(NamedTuple):
     def conclusion(self) -> Term:
         """The last formula, and what is concluded together with it."""
         is_one_of_several = len(self.formulas) > 1 and self.formulas[-2].op == "and"
-        return self.formulas[-1 - is_one_of_several]
+        return self.formulas[-2] if is_one_of_several else self.formulas[-1]
 
 
 class _Match(NamedTuple):
@@ -63,7 +63,8 @@ def definitions(sequent: Sequent) -> Iterator[tuple[Term, Plan]]:
     for call in (part for part in outer_parts(sequent.goal) if part.op in _VALUES):
         for route in routes:
             end = route.formulas[-1]
-            if match := _match(route, end.args[end.op != "="], call):
+            defined = end.args[0] if end.op == "=" else end.args[1]
+            if match := _match(route, defined, call):
                 premises = sequent.to_show(_premises(match))
                 if proof := plainly(premises):
                     yield folded(replaced(end, match.values)), _drawn(match, proof)

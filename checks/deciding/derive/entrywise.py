@@ -11,7 +11,7 @@ from checks.deciding.prove.direct import SECONDS
 from checks.deciding.prove.plans import DIRECT, OPEN, Plan, Plans, by, for_any, have, keeping, using
 from checks.deciding.prove.prover import Prover
 from checks.deciding.prove.tactics.termwise import nonnegative
-from checks.deciding.shapes import has, has_unknowns, operators_in
+from checks.deciding.shapes import has, has_unknowns, operators_in, other_side
 from checks.kernel.checking import Proof
 from checks.kernel.formulas import TESTS, all_of, conjuncts, folded, is_finite_range
 from checks.kernel.rules import Citation, Sequent, arithmetic_problem
@@ -110,7 +110,7 @@ def _by_one_term(sequent: Sequent, then: Plan) -> Plan | None:
         index, term = opened(side, *sequent.formulas)
         tests = (part.args[0] for part in outer_parts(term) if part.op == "if" and part.args[0].op == "=")
         for test in (each for each in tests if index in each.args):
-            place = test.args[test.args[0] is index]
+            place = other_side(test, index)
             if place.sort == INTEGER and index not in place.free:
                 return using("single_term", side, index, place, premise=then, then=by("propagate", then=DIRECT))
     return None

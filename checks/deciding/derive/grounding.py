@@ -231,13 +231,15 @@ class Grounding:
             if (rule, *values.values()) in self._taken or rule.mixes_a_point_with_itself(values):
                 continue
             distance, is_new = self._distance(rule, values, points)
-            if distance + is_new <= reach.steps and not (is_new and newest < 0):
+            if is_new:
+                distance += 1
+            if distance <= reach.steps and not (is_new and newest < 0):
                 self._taken.add((rule, *values.values()))
                 formula = rule.fact.formula
                 for value in values.values():
                     formula = instance(formula, value)
                 plan = by("instantiate", rule.fact.formula, *values.values(), then=DIRECT)
-                self._add(rule.fact.gives(folded(formula), plan), distance + is_new)
+                self._add(rule.fact.gives(folded(formula), plan), distance)
 
     def _distance(self, rule: Rule, values: Values, points: dict[Term, int]) -> tuple[int, bool]:
         """How far the instance's indices and points lie from those that occur, and whether one of them is new."""

@@ -30,7 +30,9 @@ def applications(formula: Term) -> tuple[Term, ...]:
 
 def arguments(application: Term) -> list[Term]:
     """Those of an unknown function, and the ends of an operator."""
-    given = application.args[1:] if application.op in BINDERS else application.args * (application.op == "call")
+    if application.op not in (*BINDERS, "call"):
+        return []
+    given = application.args if application.op == "call" else application.args[1:]
     return [argument for argument in given if not argument.loose and argument.sort <= VECTOR]
 
 

@@ -191,12 +191,11 @@ def _estimated(formula: Term, context: Sequent, workings: Workings) -> Term:
             return part
         with suppress(Stuck, OutOfReach):
             if operation.op == "derivative":
+                if part.op == "tends" and part.data.sign:
+                    return FALSE
                 x, body = opened(operation)
-                return (
-                    replaced(derived(body, x)[part.op == "tends"], {x: operation.args[1]})
-                    if not (part.op == "tends" and part.data.sign)
-                    else FALSE
-                )
+                slope, has_a_slope = derived(body, x)
+                return replaced(has_a_slope if part.op == "tends" else slope, {x: operation.args[1]})
             is_closed = operation.free <= outermost
             if is_closed and (known := workings.known(context, operation)) and part.op == "tends":
                 return folded(part, frozenset(all_of(known.formula).args))

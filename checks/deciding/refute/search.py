@@ -168,7 +168,9 @@ def margin(formula: Term, there: Evaluation) -> arb:
     except Unsure:
         return _OUTSIDE
     terms = [term for term in terms if not term.is_zero()]
-    relative = sum(terms, arb(0)) / (sum(map(abs, terms)) + (len(terms) <= 1))
+    size = sum(map(abs, terms))
+    # Beside its own size, a lone term would always be 1 or −1.
+    relative = sum(terms, arb(0)) / (size if len(terms) > 1 else size + 1)
     relative = relative.mid() if relative.is_finite() else arb(0)
     return {"!=": abs(relative), "=": -abs(relative)}.get(formula.op, relative)
 

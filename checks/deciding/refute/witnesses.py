@@ -115,7 +115,8 @@ class Witnesses:
             points = islice(suspects(instance.sequent), MOST_CONFIRMATIONS)
             return next(filter(None, (self._confirmed(instance, point) for point in points)), None)
 
-        seconds *= 1 + self._has_operators
+        if self._has_operators:
+            seconds *= 2
         looks = (
             attempt(seconds, partial(look, instance), unless=(OutOfReach, RecursionError)) for instance in instances
         )

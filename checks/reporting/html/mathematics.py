@@ -117,7 +117,7 @@ def _change_of_depth(item: Element) -> int:
     """One for an opening bracket, and minus one for a closing bracket with or without a script."""
     bracket = head(item)
     side = bracket.get("form") if bracket.get("fence") == "true" else _SIDES.get(bracket.text or "")
-    return (side == "prefix") - (side == "postfix")
+    return {"prefix": 1, "postfix": -1}.get(side or "", 0)
 
 
 def _is_binary_sign(item: Element) -> bool:

@@ -49,7 +49,8 @@ def width(element: Element) -> float:
         return max(widths, default=0)
     if element.tag in _SCRIPTED:
         return sum(widths[:1]) + 0.7 * max(widths[1:], default=0)
-    return sum(widths) + len(element.text or "") + (element.text in RELATIONS | SIGNS)
+    margins = 1 if element.text in RELATIONS | SIGNS else 0
+    return sum(widths) + len(element.text or "") + margins
 
 
 def _mend_scripts(element: Element) -> None:

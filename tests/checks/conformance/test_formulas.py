@@ -119,4 +119,4 @@ def test_a_formula_that_cannot_serve_is_refused_with_the_cause(text, cause):
     ],
 )
 def test_kinks_are_found(text, kinks):
-    assert sorted(Formula.read(text).kinks_off_zero()) == pytest.approx(kinks, rel=1e-15)
+    assert sorted(Formula.read(text).kinks_off_zero) == pytest.approx(kinks, rel=1e-15)

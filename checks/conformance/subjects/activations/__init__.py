@@ -54,7 +54,7 @@ class _Entrywise(Subject):
 
     def designed_cases(self, plan: Plan, *, extreme: bool) -> Iterator[Case]:
         usual = cases.extreme_points(plan) if extreme else cases.ordinary_points(plan)
-        at_kinks = cases.points_at_kinks(plan, _activation(plan).kinks_off_zero(), extreme=extreme)
+        at_kinks = cases.points_at_kinks(plan, _activation(plan).kinks_off_zero, extreme=extreme)
         return self._cases(plan, chain(usual, at_kinks))
 
     def searching_cases(self, plan: Plan, *, extreme: bool) -> Iterator[Case]:

@@ -40,6 +40,7 @@ class Activation(ABC):
     def within_reach(self, z: Floats, precision: Precision, *, of_slope: bool, share: float = 1) -> Floats:
         """With other entries in place of those at which z or the result passes that share of the largest number."""
 
+    @property
     def kinks_off_zero(self) -> Floats:
         """Where branches meet, other than at zero. Nearest to zero first."""
         return np.empty(0)

@@ -89,11 +89,8 @@ class Formula(Activation):
         is_asked = is_within | np.isnan(z)
         return np.where(is_asked, z, z[is_asked][0] if is_asked.any() else 0.5)
 
-    def kinks_off_zero(self) -> Floats:
-        return self._kinks
-
     @cached_property
-    def _kinks(self) -> Floats:
+    def kinks_off_zero(self) -> Floats:
         kinks = kinks_of(self.function.written, self.function.variables[0])
         return kinks.compress(kinks != 0)
 

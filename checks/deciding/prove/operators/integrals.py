@@ -129,19 +129,23 @@ class Integral:
             return derivation.tends(self._integral, rise)
         raise Stuck
 
+    def _inner_point(self) -> Term:
+        if self._is_finite:
+            return (self._low + self._high) / 2
+        if self._high.sort != INFINITE:
+            return self._high - 1
+        return ZERO if self._low.sort == INFINITE else self._low + 1
+
     def _in_order(self) -> Known:
         low, high = self._low, self._high
         if self._is_smooth():
             return self._term_by_term()
-        direction = (
-            sign_of(self._context, high - low)
-            if self._is_finite
-            else 0
-            if low is high
-            else 1
-            if below(low, high) is all_of()
-            else -1
-        )
+        if self._is_finite:
+            direction = sign_of(self._context, high - low)
+        elif low is high:
+            direction = 0
+        else:
+            direction = 1 if below(low, high) is all_of() else -1
         if direction == 1:
             methods = (self._along_a_branch, self._in_pieces, self._from_the_table, self._by_a_primitive)
             return first_that_applies(
@@ -326,16 +330,7 @@ class Integral:
             if end.sort == INFINITE or not follows(self._context, replaced(is_continuous, {x: end}))
         ]
         if len(singular) == 2:
-            middle = (
-                (self._low + self._high) / 2
-                if self._is_finite
-                else self._high - 1
-                if self._high.sort != INFINITE
-                else self._low + 1
-                if self._low.sort != INFINITE
-                else ZERO
-            )
-            return self._split_at(middle)
+            return self._split_at(self._inner_point())
         if not singular:
             raise Stuck
         end, side = singular[0]

@@ -195,7 +195,7 @@ class Limit:
         values = list(map(self._value, moving))
         if all(value.sort != INFINITE for value in values):
             return first_that_applies(partial(self._by_continuity, *moving), self._at_a_pole)
-        if body.op == "apply" and (value := row_of(body.data).limits[values[0].data == 1]) is not None:
+        if body.op == "apply" and (value := row_of(body.data).limit_towards(values[0].data)) is not None:
             derivation, y = self._derivation(), fresh(REAL)
             derivation.lemma("limit_at_infinity", body.data, values[0].data, premise=DIRECT)
             return self._composed(derivation, moving[0], bind("limit", y, apply(body.data, y), values[0]), value)

@@ -74,12 +74,13 @@ def _answer(signs: Signs, question: Callable[[Callable[[Term], Any]], Any]) -> T
 
 
 @lru_cache(maxsize=1024)
-def _primitive(signs: Signs, body: Term, x: Term, way: int) -> Term | None:
-    ways = (
-        lambda of: sp.factor_terms(sp.integrate(of(body), of(x), meijerg=False)),
-        lambda of: sp.integrate(sp.expand(of(body).rewrite(sp.exp)), of(x), meijerg=False),
-    )
-    found = _answer(signs, ways[way])
+def _primitive(signs: Signs, body: Term, x: Term, *, in_exponentials: bool = False) -> Term | None:
+    def question(of: Callable[[Term], Any]) -> Any:
+        if in_exponentials:
+            return sp.integrate(sp.expand(of(body).rewrite(sp.exp)), of(x), meijerg=False)
+        return sp.factor_terms(sp.integrate(of(body), of(x), meijerg=False))
+
+    found = _answer(signs, question)
     if found is None or found.sort == INFINITE:
         return None
     # SymPy's logarithms are complex ones.
@@ -96,14 +97,17 @@ def primitives(within: Sequent, body: Term, x: Term) -> Iterator[Term]:
         # SymPy finds the primitive of x exp(−x²), but not that of x exp(−(x − 1)²).
         centred = simplified(replaced(body, {x: x + centre}))
         signs = tuple(pair for pair in signs_of(within, centred) if pair[0] is not x)
-        if (found := _primitive(signs, centred, x, 0)) is not None:
+        if (found := _primitive(signs, centred, x)) is not None:
             yield replaced(found, {x: x - centre})
             return
-    is_exponential = any(is_applied(part, "sin", "cos", "sinh", "cosh", "tanh", "sech") for part in parts(body))
-    for way in () if has_unknowns(body) else range(1 + is_exponential):
-        if (found := _primitive(signs_of(within, body, x), body, x, way)) is not None:
-            yield found
-            return
+    if has_unknowns(body):
+        return
+    signs = signs_of(within, body, x)
+    found = _primitive(signs, body, x)
+    if found is None and any(is_applied(part, "sin", "cos", "sinh", "cosh", "tanh", "sech") for part in parts(body)):
+        found = _primitive(signs, body, x, in_exponentials=True)
+    if found is not None:
+        yield found
 
 
 def _centre_of_a_gaussian(body: Term, x: Term) -> Term:

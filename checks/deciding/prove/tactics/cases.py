@@ -39,7 +39,8 @@ def switch_of(kink: Term, x: Term | None = None) -> tuple[Term, Term | None, Ter
         return at_most(0, kink.args[0]), kink.args[0], -kink.args[0]
     if is_applied(kink, "max", "min"):
         first, second = kink.args
-        return at_most(*kink.args[:: -1 if kink.data == "max" else 1]), first, second
+        is_first = at_most(second, first) if kink.data == "max" else at_most(first, second)
+        return is_first, first, second
     if kink.op == "apply":
         definition = row_of(kink.data).definition(*kink.args)  # type: ignore[misc]
         # At arguments such as those of sign(1), the definition has already made its choice.

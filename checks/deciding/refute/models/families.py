@@ -12,7 +12,7 @@ from checks.deciding.refute.models.equations import solution
 from checks.deciding.refute.models.questions import Choices, Question
 from checks.deciding.refute.models.rules import Kind, Rule, shifted
 from checks.deciding.refute.models.slopes import slope
-from checks.deciding.shapes import gap, rational_value
+from checks.deciding.shapes import gap, other_side, rational_value
 from checks.deciding.translate import name_of
 from checks.kernel.formulas import TRUE, all_of, at_most, below, choice, conjuncts, equal, negation
 from checks.kernel.meaning import asserted, presumed
@@ -75,7 +75,7 @@ class Family(Coordinates):
     def _new(self, typical: float, *, sort: Sort = REAL, is_weight: bool = False, is_point: bool = False) -> Term:
         parameter = variable(f"\N{NULL}parameter {len(self.parameters):04}", sort)
         typical = round(typical) if sort == INTEGER else typical
-        self.parameters[parameter] = Parameter(typical * is_weight, typical * (not is_point), typical)
+        self.parameters[parameter] = Parameter(typical if is_weight else 0, 0 if is_point else typical, typical)
         return parameter
 
     def constant(self, x: Term) -> Numbers | None:
@@ -169,10 +169,10 @@ class Family(Coordinates):
                 guards = all_of(*(asserted(each) for each in rule.clause.guards if rule.moving in each.free))
                 (region,) = self.at(self.of(guards), moving, tuple(names.values()))
         elif comparison.op != "=":
-            terms = (self.one(gap(comparison)) - self._new(comparison.op == "<", is_weight=True),)
+            terms = (self.one(gap(comparison)) - self._new(1 if comparison.op == "<" else 0, is_weight=True),)
         else:
             if rule.kind == Kind.EXPLICIT:
-                values = self.of(comparison.args[comparison.args[0] is rule.target])
+                values = self.of(other_side(comparison, rule.target))
                 if {*unknowns}.isdisjoint(parts(*values)):
                     return values
             terms = self.of(gap(comparison))
@@ -231,7 +231,7 @@ class Family(Coordinates):
             if not any(argument.op == "number" for call in called for argument in call.args):
                 return pieces[0][1]
         body = elsewhere = self._template(function)
-        for _ in range(steps + (steps > 1)):
+        for _ in range(steps + 1 if steps > 1 else steps):
             for unknown, value in zip(unknowns, body, strict=True):
                 self._define(unknown, self.flat(parameters), (value,))
             body = elsewhere
@@ -258,7 +258,7 @@ class Family(Coordinates):
             values = tuple(choice(holds, *pair) for pair in zip(earlier, values, strict=True))
         body = []
         for at, (unknown, value) in enumerate(zip(unknowns, values, strict=True)):
-            mark = subscript(at) * (function.sort == VECTOR)
+            mark = subscript(at) if function.sort == VECTOR else ""
             sequence = Unknown(f"{name_of(function)}{mark}\N{NULL}{function.name}", unknown.sort, (0,))
             self._later[sequence] = start, replaced(value, dict(zip(parameters, place, strict=True)))
             call = node("call", index if index.sort == INTEGER else floor(index), data=sequence)

@@ -12,7 +12,7 @@ from flint import arb, fmpq
 from checks.deciding.refute.models import samples
 from checks.deciding.refute.models.coordinates import unpacked
 from checks.deciding.refute.models.samples import NOISE, ROUNDING, Samples
-from checks.deciding.shapes import in_order
+from checks.deciding.shapes import in_order, other_side
 from checks.kernel.evaluation import Evaluation, Unsure, applied
 from checks.kernel.formulas import TESTS, conjuncts, negation
 from checks.kernel.models import Recursion
@@ -233,11 +233,13 @@ class Floats:
         bound, label = integers[:1] or variables, next(self._labels)
         self._quantified[label] = bound
         rest = [x for x in variables if x not in bound]
-        is_inner, self._depth = self._depth > 0, self._depth + bool(integers)
+        outer_depth, is_inner = self._depth, self._depth > 0
+        if integers:
+            self._depth += 1
         try:
             inner = self._inner(body, bound, partial(self._quantifier, rest, body, is_universal), scope)
         finally:
-            self._depth -= bool(integers)
+            self._depth = outer_depth
         if not integers:
             return f"reals({label}, {inner}, {len(bound)}, {is_universal})"
         ends = ", ".join(self._ends(bound[0], variables, body, scope))
@@ -249,6 +251,6 @@ class Floats:
         for premise in conjuncts(negation(body)):
             if premise.op in ("<", "<=") and k in premise.args:
                 is_low = premise.args[1] is k
-                if (end := premise.args[not is_low]).free.isdisjoint(variables):
+                if (end := other_side(premise, k)).free.isdisjoint(variables):
                     (lows if is_low else highs).append(self._written(end, dict(scope)))
         return f"max({', '.join(lows)})", f"min({', '.join(highs)})"

@@ -173,8 +173,8 @@ def templates(sort: Sort, indices: int, others: Sequence[Sort], *, is_smooth: bo
         patterns += [_harmonic, _geometric]
     pairs = sorted(product(enumerate(shapes), enumerate(patterns)), key=lambda pair: pair[0][0] + pair[1][0])
     varied = [Template(shape, pattern) for (_, shape), (_, pattern) in pairs]
-    tosses = ([(0, 1)] if indices else [(0,), (1,)]) if is_random and others else []
-    draws = [Template(_constant, coins=coins) for coins in tosses]
+    tosses = [(0, 1)] if indices else [(0,), (1,)]
+    draws = [Template(_constant, coins=coins) for coins in tosses] if is_random and others else []
     return [Template(_constant), *varied[:1], *draws, *varied[1:]]
 
 
@@ -188,5 +188,5 @@ def masses(count: int, dimension: int, new: New, new_weight: New) -> Masses:
         return [(size / 4, (number(at), *[ZERO] * (dimension - 1))) for at in (-2, -1, 1, 2)]
     share = new_weight(0.5) if count == 2 else ONE
     weights = (size * share, size * (1 - share))[:count]
-    points = [tuple(new(sign * (row == 0)) for row in range(dimension)) for sign in (1, -1)[:count]]
+    points = [tuple(new(sign if row == 0 else 0) for row in range(dimension)) for sign in (1, -1)[:count]]
     return list(zip(weights, points, strict=True))

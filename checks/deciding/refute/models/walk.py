@@ -152,7 +152,7 @@ class Walk:
         if self._family.question.seeks_any_model and not self._starts:
             point = min(starts, key=lambda start: self._violations(start)[0])
         else:
-            point = starts[1 if self._starts % 5 == 2 else 2]
+            point = starts[1] if self._starts % 5 == 2 else starts[2]
         for _ in range(self._random.randrange(4) if self._starts > 2 and self._free else 0):
             point = self._moved(point, self._free)
         self._starts += 1
