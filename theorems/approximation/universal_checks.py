@@ -25,6 +25,7 @@ REMAINDER = curvature * t * (t - h) / 2
 
 _TARGETS: dict[str, tuple[Target, list[float], list[float], float]] = {
     "|x − 1|": (lambda p: np.abs(p[:, 0] - 1), [-1], [2], 0.1),
+    "1 − |x|": (lambda p: 1 - np.abs(p[:, 0]), [-1], [1], 0.1),
     "a bump that the first samples miss": (lambda p: np.maximum(1 - 8 * np.abs(p[:, 0] - 0.25), 0), [0], [1], 0.3),
     "max(x₁, x₂)": (lambda p: p.max(axis=1), [0, -1], [1, 1], 0.4),
     "(x₁x₂, x₁ − x₂)": (lambda p: np.column_stack([p.prod(axis=1), p[:, 0] - p[:, 1]]), [0, 0], [1, 1], 0.4),

@@ -3,7 +3,25 @@
 from collections.abc import Iterator
 
 import numpy as np
-from sympy import Abs, And, Eq, Expr, Function, Implies, Integral, Lambda, Max, Min, Rational, Symbol, cos, sin, symbols
+from sympy import (
+    Abs,
+    And,
+    Eq,
+    Expr,
+    Function,
+    Implies,
+    Integral,
+    Lambda,
+    Max,
+    Min,
+    Rational,
+    S,
+    Symbol,
+    cos,
+    pi,
+    sin,
+    symbols,
+)
 from sympy.logic.boolalg import Boolean
 
 from theorems import (
@@ -90,7 +108,8 @@ inversion = Every(x, Eq(f(x) - f(0), superposition))
 seminorm = Eq(integral(norm(xi), xi, F), B)
 
 identity = Every([a, t, theta], wave_as_steps(a, t, theta), when=[Abs(t) <= a])
-variation = Every([a, theta], Integral(Abs(sin(s + theta)), (s, -a, a)) <= 2 * a)
+total_weight, length = Integral(Abs(sin(s + theta)), (s, -a, a)), 2 * a
+variation = Every([a, theta], total_weight <= length)
 is_a_law = Eq(average(1), 1)
 is_an_average = Every(x, Eq(average_step, f(x) - f(0)), when=[in_the_ball])
 small_weights = Every([xi, s], Abs(OUTER_BOUND * weight) <= OUTER_BOUND)
@@ -180,6 +199,10 @@ false_variants: list[Step | Theorem] = [
         "Any ball of radius R will do: there too, f = ⟨ξ, x⟩ is at most M like every average of neurons",
         Abs(inner(xi, x)) <= OUTER_BOUND.subs(B, norm(xi)),
         given=[norm(x - centre) <= R],
+    ),
+    ForAll(
+        "For a = ½ and θ = π/2, the variation is at most 9/10 of that bound",
+        (10 * total_weight <= 9 * length).subs({a: S.Half, theta: pi / 2}),
     ),
     Theorem(
         [inversion, seminorm, probability(rho)],

@@ -132,8 +132,9 @@ claim = Claim(
         ),
         ForAll("The density has mass 1, and the mean squared norm is d", And(Eq(_moment(0), 1), Eq(_moment(2), d))),
         ForAll("The means in dimensions d and d + 1 multiply to d", Eq(MEAN_NORM * MEAN_NORM.subs(d, d + 1), d)),
+        ForAll("So do the lower bound in d and the upper in d + 1", Eq(LOWER_BOUND * UPPER_BOUND.subs(d, d + 1), d)),
         ForEach(
-            "The ratio of gamma values obeys them, and just exceeds √(d − ½)",
+            "The ratio of gamma values obeys the bounds, and just exceeds √(d − ½)",
             And(_between_bounds(MEAN_NORM), ROUGH_VALUE < MEAN_NORM, MEAN_NORM**2 < ROUGH_VALUE**2 + 1 / d),
             _dimensions,
         ),

@@ -62,6 +62,7 @@ phi = vector_functions("phi")  # The neuron with a parameter, as a vector of L²
 u = Function("u")  # Its outer weight.
 
 SAMPLING_ERROR = (Q - G) / n
+BOUND = M / sqrt(n)
 SQUARED_BOUND = M**2 / n
 
 
@@ -109,7 +110,7 @@ unbiased = Eq(mean(g_n()), g)
 exact_error = Eq(mean(squared_error), variance)
 small_error = variance <= SQUARED_BOUND
 some_draw = Some(s, And(squared_error <= variance, outer_weights() <= M))
-nearby_targets = Every([h, epsilon], Some(s, norm(g_n() - h) <= M / sqrt(n) + epsilon), when=[norm(g - h) <= epsilon])
+nearby_targets = Every([h, epsilon], Some(s, norm(g_n() - h) <= BOUND + epsilon), when=[norm(g - h) <= epsilon])
 
 # Two tosses of a coin, each of which chooses between two opposite neurons.
 _FIRST, _SECOND = unit_vector(1), unit_vector(2)
@@ -170,7 +171,7 @@ steps: list[Step] = [
     ),
     light := Have("Its outer weights u/n sum to at most M in size", outer_weights(good) <= M, by=[bounded_weights]),
     Have("So it has both properties", some_draw, witness=[good], by=[chosen, light]),
-    close := Have("It lies within M/√n of g", norm(g_n(good) - g) <= M / sqrt(n), by=[chosen, small]),
+    close := Have("It lies within M/√n of g", norm(g_n(good) - g) <= BOUND, by=[chosen, small]),
     Have("A target near g costs ε more", nearby_targets, witness=[good], by=[close]),
 ]
 
@@ -322,6 +323,7 @@ claim = Claim(
     theorem=theorem,
     steps=steps,
     checks=[
+        ForAll("The bound on the error is the root of that on its square", Eq(BOUND**2, SQUARED_BOUND)),
         ForEach(
             "Enumeration gives no bias, the exact error, and a draw that does as well",
             And(Eq(bias, 0), Eq(error, SAMPLING_ERROR), least <= SAMPLING_ERROR),

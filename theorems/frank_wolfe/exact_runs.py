@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cached_property
 from itertools import combinations
 from typing import Any, TypeAlias
 
@@ -65,12 +66,15 @@ class Solved(LeastSquares):
         super().__init__(atoms, target)
         self.minimiser = rationals(minimiser)
 
+    @cached_property
+    def diameter(self) -> Expr:
+        return sqrt(max(np.mean((one - other) ** 2) for one, other in combinations(self.atoms, 2)))
+
     def gaps(self, steps: Sequence[int], **rules: Expr) -> Iterator[Instance]:
         """The gap after each of these numbers of steps, with L and D in the root-mean-square norm of w @ atoms."""
         run, least = self.iterates(max(steps), **rules), self.objective(self.minimiser)
-        diameter = sqrt(max(np.mean((one - other) ** 2) for one, other in combinations(self.atoms, 2)))
         for step in steps:
-            yield {k: step, gap: self.objective(run[step]) - least, L: 1, D: diameter}
+            yield {k: step, gap: self.objective(run[step]) - least, L: 1, D: self.diameter}
 
 
 # ½x² + 2x on [0, 1] from 1, up to a constant.

@@ -48,7 +48,15 @@ LIPSCHITZ = M**2
 DIAMETER = Integer(2)
 # Every signed measure is such a difference, and its total variation is the least sum of the two masses.
 ETA = alpha - beta
-MASS_OF_ETA = integral(1, w, alpha) + integral(1, w, beta)
+
+
+def _mass(measure: Expr) -> Expr:
+    return integral(1, w, measure)
+
+
+def _difference(function: Expr, one: Expr, other: Expr) -> Expr:
+    """Of the function's integrals. The distance between two measures is the largest, for a function of size 1."""
+    return integral(function, w, one - other)
 
 
 def Phi(measure: Expr) -> Expr:
@@ -68,6 +76,7 @@ def _change(start: Expr, stop: Expr) -> Expr:
     return Abs(variation(stop, z) - variation(start, z))
 
 
+MASS_OF_ETA = _mass(alpha) + _mass(beta)
 ARE_NEURONS = [Every(w, norm(phi(w)) <= M), *(integrable(phi(w), w, measure) for measure in (mu, alpha, beta))]
 ARE_FINITE = [integrable(1, w, measure) for measure in (alpha, beta)]
 ARE_OPPOSITE = [Eq(phi(opposite), -phi(z)), Eq(norm(phi(z)), M)]
@@ -82,10 +91,10 @@ THEOREM = Theorem(
         Every(epsilon, Eq(energy(Phi(mu + epsilon * ETA)), EXPANSION)),
         Every(z, _change(mu, mu + ETA) <= LIPSCHITZ * MASS_OF_ETA),
         Every([z, opposite], Eq(_change(dirac(opposite), dirac(z)), LIPSCHITZ * DIAMETER), when=ARE_OPPOSITE),
-        Abs(integral(test(w), w, nu - mu)) <= DIAMETER,
+        Abs(_difference(test(w), nu, mu)) <= DIAMETER,
         Every(
             [z, opposite],
-            Eq(integral(2 * indicator(Eq(w, z)) - 1, w, dirac(z) - dirac(opposite)), DIAMETER),
+            Eq(_difference(2 * indicator(Eq(w, z)) - 1, dirac(z), dirac(opposite)), DIAMETER),
             when=[Ne(z, opposite)],
         ),
     ],
@@ -98,7 +107,7 @@ STEPS = [
     *(
         Have(
             f"Integrate that against {name}",
-            Every(z, Abs(inner(phi(z), Phi(measure))) <= M**2 * integral(1, w, measure)),
+            Every(z, Abs(inner(phi(z), Phi(measure))) <= M**2 * _mass(measure)),
         )
         for name, measure in [("α", alpha), ("β", beta)]
     ),
@@ -114,7 +123,12 @@ FALSE_THEOREMS = [
         Every(z, _change(mu, mu + ETA) <= LIPSCHITZ / 2 * MASS_OF_ETA),
         title="The first variation is M²/2-Lipschitz",
     ),
-    Theorem([*ARE_PROBABILITIES, *IS_A_TEST], Abs(integral(test(w), w, nu - mu)) <= 1, title="The diameter is 1"),
+    Theorem(
+        [*ARE_NEURONS, *ARE_FINITE],
+        Every(z, _change(mu, mu + ETA) <= LIPSCHITZ * Abs(_mass(ETA))),
+        title="The net mass of η will do for its total variation",
+    ),
+    Theorem([*ARE_PROBABILITIES, *IS_A_TEST], Abs(_difference(test(w), nu, mu)) <= 1, title="The diameter is 1"),
 ]
 
 
@@ -163,7 +177,7 @@ def _float_values(case: tuple[np.random.Generator, int, int]) -> Instance:
 
     sizes = exactly(LeastSquares(abs(atoms), -abs(target)), abs(weights))
     return {
-        computed: [*objective(atoms, target, weights), *first_variation(atoms, target, weights).flat],
+        computed: [*objective(atoms, target, [weights]).flat, *first_variation(atoms, target, weights).flat],
         exact: exactly(LeastSquares(atoms, target), weights),
         allowance: [rounding_error(2 * count + points + 3) * size for size in sizes],
     }

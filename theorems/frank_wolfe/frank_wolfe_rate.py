@@ -145,6 +145,12 @@ def _slopes_at_minimisers() -> Iterator[Instance]:
         yield {slope: min((problem.diracs - problem.minimiser) @ problem.gradient(problem.minimiser))}
 
 
+def _diameters() -> Iterator[Instance]:
+    """Those of [0, 1] twice, of [−1, 1], and of the simplex with ten vertices in the root-mean-square norm."""
+    for problem, squared in zip(SOLVED, (1, 1, 4, Rational(2, 10)), strict=True):
+        yield {D: problem.diameter, exact: squared}
+
+
 def _runs() -> Iterator[Instance]:
     """Steps 1 to 20 on three parabolas and on ½‖x‖² over the simplex with ten vertices."""
     for problem in SOLVED:
@@ -204,6 +210,7 @@ claim = Claim(
             Eq(RATE.subs(k, k + 1) - next_gap(RATE, STEP_SIZE, S.Zero), RATE / ((k + 2) * (k + 3))),
         ),
         ForEach("The examples' minimisers are right", Eq(slope, 0), _slopes_at_minimisers),
+        ForEach("So are their diameters", Eq(D**2, exact), _diameters),
         ForEach("Runs in rationals meet the bound", gap <= RATE, _runs),
         ForEach(
             "On the simplex each step takes a new vertex, so the gap falls no faster than 1/k",

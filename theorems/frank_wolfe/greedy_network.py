@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
-from sympy import And, Eq, Expr, Lambda, Min, Piecewise, Sum, sqrt, symbols
+from sympy import And, Eq, Expr, Lambda, Min, Piecewise, Rational, Sum, sqrt, symbols
 from sympy.logic.boolalg import Boolean
 
 from theorems import (
@@ -59,6 +59,7 @@ nu = measures("nu")
 
 # ν is any mixture of neurons, so this comes as close as one likes to the distance from g to their hull.
 DISTANCE = norm(Phi(nu) - g)
+SQUARED_EXCESS, EXCESS = 16 * M**2 / (k + 2), 4 * M / sqrt(k)
 
 
 def _is_no_better(step: Expr, point: Expr) -> Boolean:
@@ -86,8 +87,8 @@ THEOREM = Theorem(
     assume=METHOD,
     show=[
         HAS_K_NEURONS,
-        _squared_error_within(16 * M**2 / (k + 2)),
-        Every(k, norm(network(k) - g) <= DISTANCE + 4 * M / sqrt(k), when=[k >= 1]),
+        _squared_error_within(SQUARED_EXCESS),
+        Every(k, norm(network(k) - g) <= DISTANCE + EXCESS, when=[k >= 1]),
     ],
 )
 
@@ -115,7 +116,7 @@ STEPS: list[Step] = [
     SQUARED := Have("That bounds the squared error", THEOREM.show[1]),
     ROOTS := Have(
         "The root of a sum is at most the sum of the roots",
-        Every([k, a, b], a <= b + 4 * M / sqrt(k), when=[k >= 1, b >= 0, a**2 <= b**2 + 16 * M**2 / (k + 2)]),
+        Every([k, a, b], a <= b + EXCESS, when=[k >= 1, b >= 0, a**2 <= b**2 + SQUARED_EXCESS]),
     ),
     Have("So it bounds the error", THEOREM.show[2], by=[SQUARED(k), ROOTS(k, norm(network(k) - g), DISTANCE)]),
 ]
@@ -130,7 +131,7 @@ TWO_OPPOSITE_NEURONS = {
 }
 
 FALSE_THEOREMS = [
-    Theorem(METHOD, _squared_error_within(16 * M**2 / (k + 2), distance=0 * M), title="The distance can be left out"),
+    Theorem(METHOD, _squared_error_within(SQUARED_EXCESS, distance=0 * M), title="The distance can be left out"),
     Theorem(
         METHOD,
         Every(k, energy(network(k + 1)) <= energy(network(k))),
@@ -145,7 +146,7 @@ FALSE_THEOREMS = [
 error, distance, constant_error, zero_error = symbols("error dist error_constant error_zero", nonnegative=True)
 before, after, neuron_count, atom_count = symbols("E_k E_{k+1} neurons atoms", real=True)
 
-SQUARED_BOUND = distance**2 + 16 * M**2 / (k + 2)
+SQUARED_BOUND = distance**2 + SQUARED_EXCESS
 
 
 def greedy_network(dictionary: ShallowNetwork, points: ArrayLike, values: ArrayLike, steps: int) -> ShallowNetwork:
@@ -189,6 +190,12 @@ def _exact_errors() -> Iterator[Instance]:
         _, *run = problem.iterates(10)
         for step, weights in enumerate(run, start=1):
             yield {k: step, error: problem.error(weights), **hull}
+
+
+def _distances() -> Iterator[Instance]:
+    """From the target to the hull in four problems: −2 to [0, 1], 0 to two intervals around it, and 0 to a simplex."""
+    for problem, length in zip(SOLVED, (2, 0, 0, Rational(1, 10)), strict=True):
+        yield {distance: problem.error(problem.minimiser), exact: length}
 
 
 def _overshoot() -> Iterator[Instance]:
@@ -272,9 +279,10 @@ claim = Claim(
     checks=[
         ForAll(
             "At distance 0, it lies between 2M/√k and 4M/√k",
-            And(2 * M / sqrt(k) <= error, error <= 4 * M / sqrt(k)),
+            And(EXCESS / 2 <= error, error <= EXCESS),
             given=[Eq(error**2, SQUARED_BOUND), Eq(distance, 0), k >= 1],
         ),
+        ForEach("The examples' distances are right", Eq(distance, exact), _distances),
         ForEach("Runs in rationals meet the bound", error**2 <= SQUARED_BOUND, _exact_errors),
         ForRandom(
             "The float code builds the network of the exact run",
@@ -296,6 +304,14 @@ claim = Claim(
             over={M: st.floats(1e-300, 1e300), k: st.integers(1, 1_000_000_000), distance: st.floats(0, 1e300)},
             within=rounding_error(5) * sqrt(SQUARED_BOUND),
             examples=[(1, 1, 0), (1, 2, 1)],
+        ),
+        Agrees(
+            "Given no distance, it takes 0",
+            greedy_bound,
+            sqrt(SQUARED_EXCESS),
+            over={M: st.floats(0.1, 10), k: st.integers(1, 100)},
+            within=rounding_error(5) * sqrt(SQUARED_EXCESS),
+            count=5,
         ),
     ],
     false_variants=[

@@ -111,7 +111,7 @@ def _float_bound(case: tuple[np.random.Generator, int, Literal[1, 2]]) -> Instan
         ]
 
     return {
-        computed: quadratic_upper_bound(start, slopes, moves, lipschitz, order),
+        computed: quadratic_upper_bound(start, slopes, [moves], lipschitz, order)[0],
         exact: model(start, slopes, moves),
         allowance: [rounding_error(2 * size + 4) * total for total in model(abs(start), abs(slopes), abs(moves))],
     }

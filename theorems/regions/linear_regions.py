@@ -67,7 +67,8 @@ NO_CROSSING = Every(d, OUTSIDE, when=UNITS)
 RAMPS = Every(d, And(Eq(u(d), 1), Eq(v(d), 1), Eq(b(d), -d)), when=UNITS)
 
 AFFINE = Every([x, y], affine_between(f, x, y), when=[NO_CROSSING])
-NUMBERED = Every(x, And(region(x) >= 0, region(x) <= D))
+FIRST_REGION, LAST_REGION = 0, D
+NUMBERED = Every(x, And(region(x) >= FIRST_REGION, region(x) <= LAST_REGION))
 IN_ORDER = Every([x, y], region(x) <= region(y), when=[x <= y])
 AFFINE_IN_A_REGION = Every([x, y], affine_between(f, x, y), when=[Eq(region(x), region(y))])
 ATTAINED = Every([j, h], ~affine_between(f, j - h, j + h), when=[RAMPS, j >= 1, j <= D])
@@ -202,7 +203,7 @@ false_theorems = [
 U, V, B = symbols("u v b", real=True)
 regions = symbols("regions", integer=True)
 
-MOST_REGIONS = D + 1
+MOST_REGIONS = LAST_REGION - FIRST_REGION + 1
 _AT_THE_CROSSING = [Eq(V * x + B, 0)]
 _JUMP = U * (Max(V * (x + h) + B, 0) - 2 * Max(V * x + B, 0) + Max(V * (x - h) + B, 0)) / h
 
@@ -247,6 +248,7 @@ _AWKWARD_NETWORKS = [
     for units in (
         [(0, 1, 1)],
         [(1, 0, 1), (-1, 0, -1), (1, -1, 0)],  # relu(x) − relu(−x) is x.
+        [(1, 1, -1), (2, 2, -1)],  # Two units that bend down together.
         [(1, 0, 1), (-1, 0, 1), (0.25, 0, -1), (1, 5, 1)],
         [(1, 1, 15), (3, 3, -1), (-6, -6, -2), (1, 2, 1), (2, 4, 1), (1, -1, 2)],
         [(3, 1, 1), (1, 1 / 3, -3), (6, 2, 1), (2, 2 / 3, 1.5), (-9, -3, -1)],  # ⅓ and its float, interleaved.

@@ -61,9 +61,10 @@ OVERLAP = over_samples(RESIDUAL * h(e, x(i)))
 ORTHOGONAL = Every(e, Eq(OVERLAP, 0), when=[e >= 0, e <= D])
 
 _PLACES = [*UNITS, r >= 0, r <= 2]
-WITHIN_THE_LIST = Every([d, r], And(3 * d - r >= 1, 3 * d - r <= 3 * D), when=_PLACES)
-NO_GAP = Every(k, Some([d, r], Eq(k, 3 * d - r), when=_PLACES), when=[k >= 1, k <= 3 * D])
-NO_REPEAT = Every([d, r, e, k], And(Eq(d, e), Eq(r, k)), when=[*_PLACES, k >= 0, k <= 2, Eq(3 * d - r, 3 * e - k)])
+POSITION, IN_THE_LIST = 3 * d - r, [k >= 1, k <= 3 * D]
+WITHIN_THE_LIST = Every([d, r], And(*IN_THE_LIST).subs(k, POSITION), when=_PLACES)
+NO_GAP = Every(k, Some([d, r], Eq(k, POSITION), when=_PLACES), when=IN_THE_LIST)
+NO_REPEAT = Every([d, r, e, k], And(Eq(d, e), Eq(r, k)), when=[*_PLACES, k >= 0, k <= 2, Eq(POSITION, 3 * e - k)])
 ON_A_REGION = Every([s, z], Eq(f(z) - f(s), SLOPE * (z - s)), when=[SAME_ACTIVE_UNITS])
 BEST_IS_ORTHOGONAL = Every(e, Eq(OVERLAP, 0), when=[Every(t, LOSS <= LOSS_AFTER_A_CHANGE)])
 ORTHOGONAL_IS_BEST = Implies(ORTHOGONAL, LOSS <= OTHER_LOSS)

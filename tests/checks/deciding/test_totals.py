@@ -9,9 +9,12 @@ from theorems import ForAll
 
 
 def verdict(statement, *given):
+    step = ForAll("lemma", statement, given)
+    if (found := decide(step)).status != "undecided":
+        return found
     # Some take half the usual budget, which a slow machine would use up.
     with patience(3):
-        return decide(ForAll("lemma", statement, given))
+        return decide(step)
 
 
 @pytest.mark.parametrize("name", TRUE)
