@@ -60,6 +60,8 @@ def run() -> None:
     streams.prepare()
     try:
         _require_current_folder()
+        if sys.argv[1:2] == ["verify"]:
+            verify.start_a_worker()
         app(prog_name="shallowcheck")
     except BadInput as error:
         _refuse(str(error))

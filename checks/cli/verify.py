@@ -21,6 +21,13 @@ Steps = Annotated[bool, typer.Option("--steps", help="Show every step, not only 
 Benchmarks = Annotated[Path | None, typer.Option(metavar="FILE", help="Include timings from pytest-benchmark's JSON.")]
 
 
+def start_a_worker() -> None:
+    """Before the arguments are read, since the worker has as much to import as this process."""
+    from checks.running.pool import start_ahead
+
+    start_ahead("checks.verifying.tasks", "checks.deciding.steps.universal")
+
+
 def command(
     names: Names = None,
     jobs: Jobs = None,
@@ -32,13 +39,10 @@ def command(
     benchmarks: Benchmarks = None,
 ) -> None:
     """Verify claims: the theory of shallow networks, or your own lemmas."""
-    from checks.running.pool import available_cores, start_ahead
-
-    start_ahead("checks.verifying.tasks", "checks.deciding.steps.universal")
-
     from checks.formats.benchmarks import read_benchmarks
     from checks.reporting.claims import print_verification
     from checks.reporting.terminal import progress
+    from checks.running.pool import available_cores
     from checks.verifying.selection import is_file_name, named
     from checks.verifying.verifier import verify
 

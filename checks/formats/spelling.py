@@ -3,8 +3,6 @@
 import math
 import re
 
-from latex2mathml.symbols_parser import convert_symbol
-
 from checks.formats.small_type import LOWERED, in_small_type
 
 MOST_DIGITS = 1000
@@ -50,7 +48,12 @@ def name_as_text(name: str) -> str:
 
 def _greek(name: str) -> str:
     latex = _letter(name)
-    code = convert_symbol(latex) if latex in _LETTERS.values() else None
+    if latex not in _LETTERS.values():
+        return name
+    # It reads a table of all symbols as it is imported.
+    from latex2mathml.symbols_parser import convert_symbol
+
+    code = convert_symbol(latex)
     return chr(int(code, 16)) if code else name
 
 

@@ -7,8 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
-from latex2mathml.converter import convert_to_element
-
 from checks.reporting.terminal import printable
 
 LONGEST_FORMULA = 100_000
@@ -62,6 +60,9 @@ def split_prose(prose: str) -> Iterator[str | Mathematics]:
 
 def read_latex(latex: str, *, display: bool) -> Element | None:
     """The formula as one `mrow`, or None if it cannot be read. An unknown command becomes its name."""
+    # Slow to import, and a run in which nothing fails prints no formula.
+    from latex2mathml.converter import convert_to_element
+
     if len(latex) > LONGEST_FORMULA or _DEFINITION.search(latex):
         return None
     for spelling, understood in _RESPELLINGS.items():

@@ -1,5 +1,7 @@
 """One hidden layer of any sigmoid, or of ReLU, comes within any ε of a continuous function on a compact set."""
 
+from collections.abc import Iterator
+
 from sympy import (
     Abs,
     And,
@@ -26,6 +28,7 @@ from theorems import (
     Every,
     Exists,
     ForAll,
+    ForEach,
     Have,
     Obtain,
     Some,
@@ -59,9 +62,11 @@ from theorems.approximation.families import (
 from theorems.approximation.interpolants import relu_interpolant
 from theorems.approximation.universal_checks import BENCHMARK, CHECKS, FIGURES
 from theorems.classical import analysis
+from theorems.network import ACTIVATIONS, ShallowNetwork
 from theorems.perceptrons.relu import RAMP
+from theorems.proof.rounding import computed, exact, rationals
 from theorems.proof.sources import PRINCE, peyre
-from theorems.proof.steps import Step
+from theorems.proof.steps import Instance, Step
 from theorems.symbolic.activations import sigmoid
 from theorems.symbolic.continuity import X, compact, continuous_between, continuous_on, g
 
@@ -121,9 +126,10 @@ _PIECE = [y < z, y <= s, s <= z]
 _NO_KNOT_INSIDE = [D >= 0, Every(k, Or(t(k) <= y, t(k) >= z), when=[k >= 1, k <= D])]
 _INTERPOLATES = [Eq(polyline(y), q(y)), Eq(polyline(z), q(z))]
 _CURVATURE = Every(r, Abs(Derivative(q(r), r, 2)) <= M, when=[y <= r, r <= z])
+CHORD_ERROR = h**2 * M / 8
 INTERPOLATION = Every(
     [y, z, s, h, M],
-    Abs(polyline(s) - q(s)) <= h**2 * M / 8,
+    Abs(polyline(s) - q(s)) <= CHORD_ERROR,
     when=[*_PIECE, z - y <= h, *_NO_KNOT_INSIDE, *_INTERPOLATES, _CURVATURE],
 )
 
@@ -389,7 +395,7 @@ steps: list[Step] = [
         "So that miss is at most h²M/8",
         Every(
             [y, z, s, h, M, curvature],
-            Abs(curvature * (s - y) * (s - z) / 2) <= h**2 * M / 8,
+            Abs(curvature * (s - y) * (s - z) / 2) <= CHORD_ERROR,
             when=[*_PIECE, z - y <= h, Abs(curvature) <= M],
         ),
         by=[half_way(y, z, s, h), product(curvature, M, (s - y) * (z - s), h**2 / 4)],
@@ -406,6 +412,18 @@ A, SLOPE = symbols("A B", nonnegative=True)
 
 def _quadratic_misses_the_cube_by(at: Expr) -> Expr:
     return Abs(a + e * at + c * at**2 - at**3)
+
+
+def _one_network() -> Iterator[Instance]:
+    """A ReLU network with one input and two neurons, at the integers from −2 to 2."""
+    slopes, biases, weights = (2, -1), (1, 3), (3, -5)
+    network = ShallowNetwork([[slope] for slope in slopes], biases, weights, 7, ACTIVATIONS["relu"])
+    written_out = NETWORK.subs(width(theta), 2).doit().replace(alpha, lambda at: Max(at, 0))
+    for point in range(-2, 3):
+        values = {offset(theta, j): 7}
+        for at, (slope, constant, weight) in enumerate(zip(slopes, biases, weights, strict=True), start=1):
+            values |= {inner(V(theta, at), x): slope * point, bias(theta, at): constant, outer(theta, at, j): weight}
+        yield {computed: rationals(network([[point]])), exact: written_out.subs(values)}
 
 
 claim = Claim(
@@ -431,7 +449,7 @@ claim = Claim(
     ],
     theorem=theorem,
     steps=steps,
-    checks=CHECKS,
+    checks=[ForEach("The theorem's network is the float code's", Eq(computed, exact), _one_network), *CHECKS],
     false_variants=[
         Theorem(
             [NO_NEURON, compact(X), CONTINUOUS],
@@ -450,7 +468,7 @@ claim = Claim(
         ),
         ForAll(
             "ReLU interpolation errs by at most h²M/9",
-            Abs(curvature * (s - y) * (s - z) / 2) <= h**2 * M / 9,
+            Abs(curvature * (s - y) * (s - z) / 2) <= CHORD_ERROR * 8 / 9,
             given=[*_PIECE, z - y <= h, Abs(curvature) <= M],
         ),
     ],
