@@ -213,6 +213,7 @@ def test_a_statement_that_is_undefined_somewhere_is_not_verified(source):
         "Equivalent(x**2 >= 0, True)",
         "Eq(p/p + n/n, 2)",
         "Eq(1/n - 1/n, 0)",
+        "Eq(sinc(x) - sinc(x) + sech(x) - sech(x) + Si(x) - Si(x) + x**2, x**2)",
         "Eq(sqrt(p)**2, p)",
         "Eq(sqrt(x**2), Abs(x))",
         "Eq(sqrt(4*p*q), 2*sqrt(p)*sqrt(q))",
