@@ -1,8 +1,9 @@
 """What gradient descent can count on: a small step descends, a mini-batch is unbiased, and U alone is least squares."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
+from functools import partial
+from itertools import combinations, product
 from operator import index
 
 import numpy as np
@@ -13,8 +14,10 @@ from theorems import (
     Benchmark,
     Claim,
     Every,
+    Exists,
     Figure,
     ForAll,
+    ForEach,
     ForRandom,
     Have,
     Obtain,
@@ -55,7 +58,7 @@ from theorems.perceptrons.matrices import (
     t,
 )
 from theorems.proof.drawing import generators
-from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rounding_error
+from theorems.proof.rounding import WITHIN_ALLOWANCE, allowance, computed, exact, rationals, rounding_error
 from theorems.proof.sources import peyre
 from theorems.proof.steps import Instance, Step
 from theorems.symbolic.convexity import differentiable_at
@@ -100,13 +103,13 @@ def _one_neuron(u: Expr, v: Expr, activation: str) -> Expr:
     return (u * ACTIVATIONS[activation].formula.subs(Z, v) - 1) ** 2 / 2
 
 
-def _bulges(activation: str) -> Expr:
-    """E at the midpoint of (u, v) and (v, u) is above the chord."""
+def _bulges(loss: Callable[[Expr, Expr], Expr]) -> Expr:
+    """At the midpoint of (u, v) and (v, u) it is above the chord."""
     middle = (u + v) / 2
-    return _one_neuron(middle, middle, activation) > (_one_neuron(u, v, activation) + _one_neuron(v, u, activation)) / 2
+    return loss(middle, middle) > (loss(u, v) + loss(v, u)) / 2
 
 
-NOT_CONVEX = [Some([u, v], _bulges(activation)) for activation in ("relu", "sigmoid")]
+NOT_CONVEX = [Some([u, v], _bulges(partial(_one_neuron, activation=name))) for name in ("relu", "sigmoid")]
 
 THEOREM = Theorem(
     assume=[DIFFERENTIABLE, NOT_STATIONARY, SAMPLE_GRADIENTS, DRAWS_A_SAMPLE, UNIFORM, FIT, OUTER_GRADIENT],
@@ -293,6 +296,13 @@ def _loss_after_one_step(rng: np.random.Generator) -> Iterator[Series]:
     yield Series("the tangent E − τ‖∇E‖²", [0, float(loss / rate)], [float(loss), 0])
 
 
+def _one_neuron_losses() -> Iterator[Instance]:
+    """One ReLU neuron with no biases, at integer weights from −2 to 2."""
+    for outer, inner_weight in product(range(-2, 3), repeat=2):
+        found = loss_gradient([[[inner_weight]], [[outer]]], [[0], [0]], "relu", [[1]], [[1]])
+        yield {u: outer, v: inner_weight, computed: rationals(found.loss)}
+
+
 FALSE_VARIANTS: list[Step | Theorem] = [
     Theorem(
         [DIFFERENTIABLE],
@@ -300,6 +310,7 @@ FALSE_VARIANTS: list[Step | Theorem] = [
         title="A small step descends from a stationary point too",
         model={E: Lambda(step, 0)},
     ),
+    Exists("An affine loss bulges above a chord too", _bulges(lambda outer, inner: 2 * outer - inner + 1)),
     ForAll("Every step size descends", _after_step(tau) < LOSS, given=[SQUARED_GRADIENT > 0]),
 ]
 
@@ -312,6 +323,7 @@ CHECKS: list[Step] = [
         "Without replacement, a sample is in B/N of the batches that leave out K, as uniform draws require",
         Eq(binomial(B + K - 1, B - 1) / binomial(B + K, B), B / (B + K)),
     ),
+    ForEach("The loss of one neuron is the float code's", Eq(computed, _one_neuron(u, v, "relu")), _one_neuron_losses),
     ForRandom(
         "The float code takes the step",
         Eq(computed, exact),

@@ -99,9 +99,10 @@ TOP_OF_Y = Every([s, i, theta], top_coefficient(linear_unit, power(s), q(s, i, t
 OBLIQUE = Ne(_total(direction(j), 0), 0)
 GENERIC_P = Every([s, i], _almost_never_zero(p(s + 1, i, theta)), when=[*LINEAR_UNIT, OBLIQUE])
 GENERIC_Q = Every([s, i], _almost_never_zero(q(s, i, theta)), when=[*LINEAR_UNIT, OBLIQUE])
+WAVE, AMPLITUDE = cos(pi * K * t), 1
 FAR_FROM_THE_WAVE = Every(
     [s, i, theta, K],
-    Some(t, Abs(linear_unit(t) - cos(pi * K * t)) >= 1, when=[t >= 0, t <= 1]),
+    Some(t, Abs(linear_unit(t) - WAVE) >= AMPLITUDE, when=[t >= 0, t <= 1]),
     when=[*LINEAR_UNIT, K > power(s)],
 )
 
@@ -425,6 +426,7 @@ FALSE_VARIANTS = [
 ]
 
 CHECKS: list[Step] = [
+    ForAll("The zero network is no farther than that from the wave", Abs(WAVE) <= AMPLITUDE),
     ForEach("Multiplied out, small networks attain the bound", Eq(degree, DEGREE_BOUND), _small_networks),
     ForEach("The k-th difference of a lower power is zero", Eq(difference, 0), _differences_of_powers),
     ForRandom(

@@ -14,6 +14,10 @@ def first(points):
     return points[:, 0]
 
 
+def test_the_threshold_is_one_at_zero():
+    assert SIGMOIDS["threshold"](np.array([-1e-300, 0])).tolist() == [0, 1]
+
+
 def test_the_interpolant_passes_through_its_points():
     network = relu_interpolant([0, 1, 3], [1, 2, 0])
     assert network([[-5], [0], [1], [2], [3], [4]]).tolist() == [1, 1, 2, 1, 0, -1]
