@@ -6,7 +6,7 @@ from itertools import groupby, islice
 
 from checks.deciding.term_text import Writer
 from checks.kernel.checking import Proof, premises_of
-from checks.kernel.formulas import TRUE, all_of, conjuncts, folded, negation
+from checks.kernel.formulas import FALSE, TRUE, all_of, conjuncts, folded, negation
 from checks.kernel.rules import Citation, Sequent, cited
 from checks.kernel.terms import Term, parts
 from checks.results.verification import ProofLine
@@ -146,6 +146,8 @@ class _Argument:
         self._reasons: list[str] = []
         self._facts: dict[str, set[str]] = defaultdict(set)
         self._claims: list[tuple[str, _Argument]] = []
+        self._suppositions: dict[int, list[tuple[str, str]]] = defaultdict(list)
+        """What the main line takes on before the claim at each position, and why it may."""
         onward: _Premise | None = (sequent, proof)
         while onward:
             onward = self._follow(*onward)
@@ -156,7 +158,8 @@ class _Argument:
         reason = "by the lines below" if self._claims and not reasons else f"by {_in_a_list(reasons)}"
         reason += f", with facts of {facts}" if self._facts else ""
         yield ProofLine(depth, goal, reason)
-        for claim, argument in self._claims:
+        for position, (claim, argument) in enumerate(self._claims):
+            yield from (ProofLine(depth + 1, *supposition) for supposition in self._suppositions[position])
             yield from argument.lines(claim, depth + 1)
 
     def _follow(self, sequent: Sequent, proof: Proof) -> _Premise | None:
@@ -187,6 +190,8 @@ class _Argument:
             self._reasons.append(_HYPOTHESES)
         self._note(proof)
         *side_goals, (rest, its_proof) = premises
+        if rule == "alternative":
+            self._suppose(goal, proof.data[0])
         for side_goal in side_goals:
             self._side_goal(*side_goal)
         if rule == "rewrite":
@@ -198,6 +203,14 @@ class _Argument:
             self._side_goal(rest, its_proof)
             return None
         return rest, its_proof
+
+    def _suppose(self, goal: Term, chosen: Term) -> None:
+        """That the other parts of the goal fail. It may be absurd, and so then may the claims that follow from it."""
+        denials = (negation(other) for other in _alternatives(goal) if other is not chosen)
+        supposed = [each for each in denials if chosen is FALSE or not _is_a_plain_bound(each)]
+        if supposed:
+            why = "for a contradiction" if chosen is FALSE else "as it holds otherwise"
+            self._suppositions[len(self._claims)].append((f"Suppose {self._writer.text(all_of(*supposed))}", why))
 
     def _note(self, step: Proof) -> None:
         for name, *data in _citations(step):

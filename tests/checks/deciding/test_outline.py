@@ -12,7 +12,7 @@ from checks.kernel.formulas import at_most
 from checks.kernel.rules import Sequent
 from checks.kernel.terms import apply, variable
 from checks.verifying.as_typed import as_typed
-from theorems import ForAll, Induction, inner, norm, vectors
+from theorems import ForAll, Induction, Some, Theorem, inner, norm, vectors
 
 x, y, t = sp.symbols("x y t", real=True)
 i, k = sp.symbols("i k", integer=True)
@@ -61,6 +61,16 @@ def test_an_integral_shows_its_value_and_no_routine_side_goal():
     lines = decide(INTEGRAL).proof
     assert [line.goal for line in lines] == ["", "∫[0, 1] t^2 dt = 1/3", "1/3 < y"]
     assert "a primitive" in lines[1].reason
+
+
+def test_a_line_that_follows_from_an_absurd_supposition_stands_after_it():
+    no_value = Theorem([x > 0], Some(y, sp.Eq(y, sp.Integral(x / t, (t, 1, sp.oo)))))
+    verdict = decide(no_value)
+    assert verdict.status == "refuted"
+    goals = [line.goal for line in verdict.proof]
+    first_supposition = next(at for at, goal in enumerate(goals) if goal.startswith("Suppose"))
+    assert not [goal for goal in goals[:first_supposition] if goal.endswith("= −∞")]
+    assert "∫[1, ∞] 1/s ds = ∞" in goals
 
 
 def test_a_long_outline_says_that_it_stops():
