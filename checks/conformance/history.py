@@ -2,12 +2,17 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from operator import attrgetter
+
+import numpy as np
 
 from checks.conformance.case import Case
 from checks.conformance.expected import expect
+from checks.conformance.precision import PRECISIONS
 
 SAME_CALL = "the same call"
 OTHER_VALUES = "a call with other values"
+NARROWER = "a call in a narrower dtype"
 
 
 def alone(case: Case) -> Case:
@@ -30,8 +35,18 @@ def earlier_calls(case: Case, offered: Collection[str]) -> dict[str, Case]:
 
 def earlier_call(case: Case, offered: Collection[str]) -> Case | None:
     """The call that the case names, if the contract allows it."""
-    call = earlier_calls(case, offered).get(case.after) if case.after else None
+    if not case.after:
+        return None
+    call = _in_the_narrowest_dtype(case) if case.after == NARROWER else earlier_calls(case, offered).get(case.after)
     return call if call and expect(call) else None
+
+
+def _in_the_narrowest_dtype(case: Case) -> Case | None:
+    narrowest = min((PRECISIONS[name] for name in case.declared.dtypes), key=attrgetter("bits"))
+    if not case.subject.takes_dtypes or narrowest.bits >= case.precision.bits:
+        return None
+    call = replace(alone(case), dtype=narrowest.name).mapped(narrowest.round)
+    return call if all(np.isfinite(array).all() for array in call.arrays()) else None
 
 
 def with_histories(cases: Iterator[Case], offered: Collection[str]) -> Iterator[Case]:

@@ -7,7 +7,7 @@ from checks.conformance.catalogue import Check
 from checks.conformance.diagnosis.causes import likely_cause
 from checks.conformance.diagnosis.inquiry import Inquiry
 from checks.conformance.expected import expect
-from checks.conformance.history import OTHER_VALUES, SAME_CALL, alone
+from checks.conformance.history import NARROWER, OTHER_VALUES, SAME_CALL, alone
 from checks.conformance.judging.attempts import Outcome, attempt
 from checks.conformance.judging.faults import Fault
 from checks.conformance.protocol.implementation import Implementation
@@ -54,7 +54,7 @@ class Investigator:
 
     def _with_history(self, check: Check, first: Finding) -> Finding:
         """For a case that is right after a fresh start: find the one earlier call that makes it wrong."""
-        for after in filter(None, dict.fromkeys((first.case.after, SAME_CALL, OTHER_VALUES))):
+        for after in filter(None, dict.fromkeys((first.case.after, SAME_CALL, OTHER_VALUES, NARROWER))):
             found = replace(first, case=replace(first.case, after=after))
             if fault := self._fails_afresh(check, found.case, first.fault):
                 found = self._shrunk(check, replace(found, fault=fault.confirmed() or first.fault))

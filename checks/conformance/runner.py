@@ -14,9 +14,10 @@ from checks.conformance import CALL_SECONDS, RANDOM_CASES
 from checks.conformance.case import Case
 from checks.conformance.catalogue import Check, list_checks, matching
 from checks.conformance.counterexamples import counterexample
+from checks.conformance.history import NARROWER, earlier_call
 from checks.conformance.investigation import Investigator
-from checks.conformance.judging.attempts import Pass
-from checks.conformance.judging.faults import Declined, Unsupported
+from checks.conformance.judging.attempts import Outcome, Pass
+from checks.conformance.judging.faults import Declined, Fault, Unsupported
 from checks.conformance.profiles import error_profile
 from checks.conformance.protocol.implementation import Implementation
 from checks.conformance.saved_cases import as_saved, recall, remember
@@ -54,6 +55,7 @@ class Runner:
         self._saved = read_saved_cases(settings.saved_cases) if settings.saved_cases else []
         self._recalled = {check.id: list(self._recall(check)) for check in self.checks}
         self.failing: dict[str, SavedCase] = {}
+        self._warmed_up: set[tuple[str, str | None]] = set()
         self._investigator = Investigator(implementation, is_strict=settings.is_strict)
 
     @property
@@ -105,9 +107,7 @@ class Runner:
         if self.implementation.strain(function, plan.variant) >= 1:
             return replace(result, abandoned=True, note="not run, after too many crashes or time-outs")
         passes, unjudged = Counter[Pass](), []
-        for made in chain(self._recalled[check.id], check.cases()):
-            case = replace(made, slack=slack) if slack else made
-            outcome = self._investigator.outcome(check, case)
+        for case, outcome in self._outcomes(check, slack):
             if isinstance(outcome, Unsupported):
                 unjudged.append(outcome)
             elif isinstance(outcome, Pass):
@@ -122,6 +122,25 @@ class Runner:
             else:
                 passes[Pass.LOOSE] += 1
         return _counted(check, result, passes, unjudged)
+
+    def _outcomes(self, check: Check, slack: float) -> Iterator[tuple[Case, Outcome]]:
+        for made in chain(self._recalled[check.id], check.cases()):
+            case = replace(made, slack=slack) if slack else made
+            if (case.function, case.variant) not in self._warmed_up:
+                yield from self._warm_up(check, case)
+            yield case, self._investigator.outcome(check, case)
+
+    def _warm_up(self, check: Check, case: Case) -> Iterator[tuple[Case, Outcome]]:
+        """Ask in the narrowest dtype first, since code that keeps the dtype of its first call is right in a wide one.
+
+        A fault in that call is left to the checks of its own dtype, unless it shows only the first time.
+        """
+        if call := earlier_call(replace(case, after=NARROWER), self.implementation.offer.functions):
+            self._warmed_up.add((case.function, case.variant))
+            first = self._investigator.outcome(check, call)
+            is_wrong = isinstance(first, Fault) and first.kind is not FaultKind.BREAKDOWN
+            if is_wrong and isinstance(self._investigator.outcome(check, call), Pass):
+                yield call, first
 
     def _recall(self, check: Check) -> Iterator[Case]:
         for saved in self._saved:

@@ -1,10 +1,9 @@
 """Requests as lines, and lines as replies."""
 
 import json
-from base64 import b64decode
 from collections.abc import Mapping
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
@@ -20,6 +19,7 @@ from checks.running.conversation import Breakdown
 
 _LONGEST_TEXT = 500
 _KINDS = ("result", "unsupported", "error")
+_Shape = list[Annotated[int, msgspec.Meta(ge=0)]]
 _DTYPES = {"int64": np.dtype(np.int64)} | {name: precision.dtype for name, precision in PRECISIONS.items()}
 
 
@@ -83,7 +83,8 @@ def _from_binary(members: dict[str, Any]) -> Any:
     if BINARY not in members or "id" in members:
         return members
     try:
-        return np.frombuffer(b64decode(members[BINARY]), _DTYPES[members["dtype"]]).reshape(members["shape"])
+        shape, content = msgspec.convert((members["shape"], members[BINARY]), tuple[_Shape, bytes])
+        return np.frombuffer(content, _DTYPES[members["dtype"]]).reshape(shape)
     except (KeyError, TypeError, ValueError) as error:
         raise Breakdown(f'wrote an array whose "dtype", "shape" and "{BINARY}" do not fit: {error!r:.100}') from error
 

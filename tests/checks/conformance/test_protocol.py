@@ -235,7 +235,14 @@ for line in sys.stdin:
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
-    [("", "", None), ("max(t, 0)", "abs(t)", "it should be 0"), ('"float64"', '"float32"', "do not fit")],
+    [
+        ("", "", None),
+        ("max(t, 0)", "abs(t)", "it should be 0"),
+        ('"float64"', '"float32"', "do not fit"),
+        ('z["shape"]', "[-1]", "do not fit"),
+        ('z["shape"]', "None", "do not fit"),
+        ("base64.b64encode(packed)", '(b"!!" + base64.b64encode(packed))', "do not fit"),
+    ],
 )
 def test_a_program_may_take_and_give_arrays_in_binary(tmp_path, old, new, cause):
     command = shlex.join([sys.executable, "-S", str(adapter(tmp_path, BINARY.replace(old, new)))])

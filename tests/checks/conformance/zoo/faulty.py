@@ -59,6 +59,12 @@ ACTIVATIONS = [
     fault("squeezes", "activation", VALUE, "return np.tanh(z).squeeze()\n"),
     fault("output buffer", "activation/ordinary", VALUE,
           "return np.tanh(z, out=memory.setdefault(len(z), np.empty(len(z))))\n", cause="state is kept"),
+    fault("first dtype kept", "activation/float64/ordinary", VALUE,
+          "return np.tanh(z.astype(memory.setdefault(0, z.dtype)))\n",
+          cause="after a call in a narrower dtype", dtypes=["float64", "float32"]),
+    fault("first call wrong", "activation/float64/ordinary", VALUE,
+          "memory[len(memory)] = 0\n    return np.tanh(z) + (len(memory) == 1)\n",
+          dtypes=["float64", "float32"]),
     fault("slope of the last z", "activation-derivative/ordinary", VALUE, "memory[len(z)] = z\n    " + VALUE,
           SLOPE, "return SLOPES[name](memory.pop(len(z), z))\n", cause="a call of activation"),
 ]
