@@ -209,7 +209,7 @@ class _Argument:
         denials = (negation(other) for other in _alternatives(goal) if other is not chosen)
         supposed = [each for each in denials if chosen is FALSE or not _is_a_plain_bound(each)]
         if supposed:
-            why = "for a contradiction" if chosen is FALSE else "as it holds otherwise"
+            why = "for a contradiction" if chosen is FALSE else "since otherwise there is nothing to show"
             self._suppositions[len(self._claims)].append((f"Suppose {self._writer.text(all_of(*supposed))}", why))
 
     def _note(self, step: Proof) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
-from sympy import And, Eq, Expr, Rational, Symbol, exp, gamma, lambdify, pi, sqrt, symbols
+from sympy import And, Eq, Expr, Rational, Symbol, cos, exp, gamma, lambdify, pi, sin, sqrt, symbols
 from sympy.logic.boolalg import Boolean
 
 from theorems import (
@@ -31,7 +31,7 @@ from theorems.network.activations import Floats
 from theorems.network.arguments import counting
 from theorems.proof.sources import peyre
 from theorems.proof.steps import Instance, Step
-from theorems.symbolic.fourier import even_transform, radial_integral, seminorm, size_of_transform
+from theorems.symbolic.fourier import even_transform, modulus, radial_integral, seminorm, size_of_transform
 
 __all__ = ["MEAN_NORM", "gaussian_barron_norm"]
 
@@ -84,6 +84,8 @@ steps: list[Step] = [
 false_variants = [
     ForAll("The upper bound is attained", Eq(MEAN_NORM, UPPER_BOUND)),
     ForAll("The upper bound can be lowered to √(d − ½)", MEAN_NORM <= ROUGH_VALUE),
+    ForAll("Half the mean lies between the bounds too", _between_bounds(MEAN_NORM / 2)),
+    ForAll("So does twice the mean", _between_bounds(2 * MEAN_NORM)),
 ]
 
 # The float code, and the checks.
@@ -130,6 +132,7 @@ claim = Claim(
             "In one variable, direct integration gives the same transform",
             Eq(even_transform(exp(-(t**2) / 2), t, frequency), exp(-(frequency**2) / 2) / sqrt(2 * pi)),
         ),
+        ForAll("The size of a transform does not depend on its phase", Eq(modulus(r * cos(t), r * sin(t)), r)),
         ForAll("The density has mass 1, and the mean squared norm is d", And(Eq(_moment(0), 1), Eq(_moment(2), d))),
         ForAll("The means in dimensions d and d + 1 multiply to d", Eq(MEAN_NORM * MEAN_NORM.subs(d, d + 1), d)),
         ForAll("So do the lower bound in d and the upper in d + 1", Eq(LOWER_BOUND * UPPER_BOUND.subs(d, d + 1), d)),

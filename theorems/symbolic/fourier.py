@@ -8,10 +8,14 @@ from theorems.symbolic.measures import volume
 from theorems.symbolic.vectors import Vector, inner, norm
 
 
+def modulus(real: Expr, imaginary: Expr) -> Expr:
+    return sqrt(real**2 + imaginary**2)
+
+
 def size_of_transform(function: Expr, x: Vector, frequency: Expr, dimension: Expr) -> Expr:
     """|f̂| at a frequency, from the cosine and sine integrals that are its real and imaginary parts."""
     cosine, sine = (integral_against(function * wave(inner(frequency, x)), x, volume) for wave in (cos, sin))
-    return sqrt(cosine**2 + sine**2) / (2 * pi) ** dimension
+    return modulus(cosine, sine) / (2 * pi) ** dimension
 
 
 def seminorm(size: Expr, frequency: Vector) -> Expr:
