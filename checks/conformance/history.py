@@ -12,7 +12,6 @@ from checks.conformance.precision import PRECISIONS
 
 SAME_CALL = "the same call"
 OTHER_VALUES = "a call with other values"
-NARROWER = "a call in a narrower dtype"
 
 
 def alone(case: Case) -> Case:
@@ -33,20 +32,21 @@ def earlier_calls(case: Case, offered: Collection[str]) -> dict[str, Case]:
     return calls
 
 
+def narrower_calls(case: Case) -> dict[str, Case]:
+    """The same call in each declared dtype that has fewer bits, the narrowest first."""
+    declared = (PRECISIONS[name] for name in case.declared.dtypes) if case.subject.takes_dtypes else ()
+    narrower = sorted((each for each in declared if each.bits < case.precision.bits), key=attrgetter("bits"))
+    calls = (replace(alone(case), dtype=each.name).mapped(each.round) for each in narrower)
+    finite = (call for call in calls if all(np.isfinite(array).all() for array in call.arrays()))
+    return {f"a call in {call.dtype}": call for call in finite if expect(call)}
+
+
 def earlier_call(case: Case, offered: Collection[str]) -> Case | None:
     """The call that the case names, if the contract allows it."""
     if not case.after:
         return None
-    call = _in_the_narrowest_dtype(case) if case.after == NARROWER else earlier_calls(case, offered).get(case.after)
+    call = earlier_calls(case, offered).get(case.after) or narrower_calls(case).get(case.after)
     return call if call and expect(call) else None
-
-
-def _in_the_narrowest_dtype(case: Case) -> Case | None:
-    narrowest = min((PRECISIONS[name] for name in case.declared.dtypes), key=attrgetter("bits"))
-    if not case.subject.takes_dtypes or narrowest.bits >= case.precision.bits:
-        return None
-    call = replace(alone(case), dtype=narrowest.name).mapped(narrowest.round)
-    return call if all(np.isfinite(array).all() for array in call.arrays()) else None
 
 
 def with_histories(cases: Iterator[Case], offered: Collection[str]) -> Iterator[Case]:

@@ -7,7 +7,7 @@ from checks.conformance.catalogue import Check
 from checks.conformance.diagnosis.causes import likely_cause
 from checks.conformance.diagnosis.inquiry import Inquiry
 from checks.conformance.expected import expect
-from checks.conformance.history import NARROWER, OTHER_VALUES, SAME_CALL, alone
+from checks.conformance.history import OTHER_VALUES, SAME_CALL, alone, narrower_calls
 from checks.conformance.judging.attempts import Outcome, attempt
 from checks.conformance.judging.faults import Fault
 from checks.conformance.protocol.implementation import Implementation
@@ -23,6 +23,7 @@ class Finding:
     fault: Fault
     cause: str | None = None
     standard_error: str = ""
+    is_right_alone: bool = False
 
 
 class Investigator:
@@ -54,13 +55,15 @@ class Investigator:
 
     def _with_history(self, check: Check, first: Finding) -> Finding:
         """For a case that is right after a fresh start: find the one earlier call that makes it wrong."""
-        for after in filter(None, dict.fromkeys((first.case.after, SAME_CALL, OTHER_VALUES, NARROWER))):
+        histories = first.case.after, SAME_CALL, OTHER_VALUES, *narrower_calls(first.case)
+        for after in filter(None, dict.fromkeys(histories)):
             found = replace(first, case=replace(first.case, after=after))
             if fault := self._fails_afresh(check, found.case, first.fault):
                 found = self._shrunk(check, replace(found, fault=fault.confirmed() or first.fault))
                 cause = f"state is kept between calls: it is right when asked first, and wrong after {after}"
                 return replace(found, cause=cause)
-        return replace(first, cause="the answer depends on earlier calls or on chance: asked alone, it was right")
+        cause = "the answer depends on earlier calls or on chance: asked alone, it was right"
+        return replace(first, cause=cause, is_right_alone=True)
 
     def _fails_afresh(self, check: Check, case: Case, like: Fault) -> Fault | None:
         self._fresh_starts += 1

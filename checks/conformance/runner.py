@@ -14,9 +14,9 @@ from checks.conformance import CALL_SECONDS, RANDOM_CASES
 from checks.conformance.case import Case
 from checks.conformance.catalogue import Check, list_checks, matching
 from checks.conformance.counterexamples import counterexample
-from checks.conformance.history import NARROWER, earlier_call
+from checks.conformance.history import narrower_calls
 from checks.conformance.investigation import Investigator
-from checks.conformance.judging.attempts import Outcome, Pass
+from checks.conformance.judging.attempts import Pass
 from checks.conformance.judging.faults import Declined, Fault, Unsupported
 from checks.conformance.profiles import error_profile
 from checks.conformance.protocol.implementation import Implementation
@@ -107,7 +107,11 @@ class Runner:
         if self.implementation.strain(function, plan.variant) >= 1:
             return replace(result, abandoned=True, note="not run, after too many crashes or time-outs")
         passes, unjudged = Counter[Pass](), []
-        for case, outcome in self._outcomes(check, slack):
+        for made in chain(self._recalled[check.id], check.cases()):
+            case = replace(made, slack=slack) if slack else made
+            if (case.function, case.variant) not in self._warmed_up:
+                self._warm_up(check, case)
+            outcome = self._investigator.outcome(check, case)
             if isinstance(outcome, Unsupported):
                 unjudged.append(outcome)
             elif isinstance(outcome, Pass):
@@ -123,24 +127,18 @@ class Runner:
                 passes[Pass.LOOSE] += 1
         return _counted(check, result, passes, unjudged)
 
-    def _outcomes(self, check: Check, slack: float) -> Iterator[tuple[Case, Outcome]]:
-        for made in chain(self._recalled[check.id], check.cases()):
-            case = replace(made, slack=slack) if slack else made
-            if (case.function, case.variant) not in self._warmed_up:
-                yield from self._warm_up(check, case)
-            yield case, self._investigator.outcome(check, case)
+    def _warm_up(self, check: Check, case: Case) -> None:
+        """Ask in the narrower dtypes first, since code that keeps the dtype of its first call is right in a wide one.
 
-    def _warm_up(self, check: Check, case: Case) -> Iterator[tuple[Case, Outcome]]:
-        """Ask in the narrowest dtype first, since code that keeps the dtype of its first call is right in a wide one.
-
-        A fault in that call is left to the checks of its own dtype, unless it shows only the first time.
+        A fault in such a call is left to the checks of its own dtype.
         """
-        if call := earlier_call(replace(case, after=NARROWER), self.implementation.offer.functions):
-            self._warmed_up.add((case.function, case.variant))
+        self._warmed_up.add((case.function, case.variant))
+        for call in narrower_calls(case).values():
             first = self._investigator.outcome(check, call)
             is_wrong = isinstance(first, Fault) and first.kind is not FaultKind.BREAKDOWN
             if is_wrong and isinstance(self._investigator.outcome(check, call), Pass):
-                yield call, first
+                # It shows only the first time, so those checks need a fresh start to see it.
+                self.implementation.stop()
 
     def _recall(self, check: Check) -> Iterator[Case]:
         for saved in self._saved:

@@ -16,10 +16,6 @@ from checks.results.conformance import CheckResult, CheckStatus, Conformance
 _PACKAGES = "shallowcheck", "numpy", "python-flint"
 
 
-def run_checks(runner: Runner) -> Conformance:
-    return conformance_of(runner, [runner.run(check) for check in runner.checks])
-
-
 def conformance_of(runner: Runner, results: Sequence[CheckResult]) -> Conformance:
     offer, left_out = runner.implementation.offer, len(runner.all_checks) - len(runner.checks)
     not_tested = [*_not_offered(offer), *offer.notes, *_not_judged(results)]

@@ -126,6 +126,8 @@ def failure_text(check: CheckResult, rerun: str) -> str:
 
 
 def rerun_command(run: Conformance, check: CheckResult) -> str:
+    if check.counterexample and check.counterexample.is_right_alone:
+        return run.command
     return run.command and f"{run.command} --only {check.id}"
 
 

@@ -36,7 +36,10 @@ class Discrepancy:
 
 @dataclass(frozen=True, kw_only=True)
 class Counterexample:
-    """The smallest failing case that was found. `summary` gives its size in words, and `code` asks it again."""
+    """The smallest failing case that was found. `summary` gives its size in words, and `code` asks it again.
+
+    One that `is_right_alone` failed only after other calls of the run, and no single one was found that makes it fail.
+    """
 
     kind: FaultKind
     message: str
@@ -46,6 +49,7 @@ class Counterexample:
     code: str
     found_by: str
     standard_error: str = ""
+    is_right_alone: bool = False
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,8 @@ import pytest
 from checks.conformance.protocol.process import Process
 from checks.conformance.protocol.target import choose_target
 from checks.conformance.runner import Runner, Settings
-from checks.conformance.runs import run_checks
 from checks.reporting.conformance import conformance_text
-from tests.checks.conformance.zoo.variants import NAMES, TRAINING, failures, variant
+from tests.checks.conformance.zoo.variants import NAMES, TRAINING, failures, run_checks, variant
 
 SOFTPLUS = """
 import numpy as np
@@ -281,6 +280,29 @@ def test_two_jobs_give_the_results_of_one_and_save_the_same_cases(shallowcheck, 
     assert outputs[0] == outputs[1]
     # Each run starts the adapter again after its first failure, and the second has a worker's too.
     assert len(list(tmp_path.glob("*.pid"))) > 4
+
+
+COUNTING_TANH = """
+import numpy as np
+activations, dtypes, calls = ["tanh"], ["float64", "float16"], []
+def activation(name, z):
+    calls.append(z.dtype)
+    return np.tanh(z) + ({is_wrong})
+"""
+
+
+def test_a_wrong_first_call_in_one_dtype_fails_that_dtype_alone(shallowcheck, tmp_path):
+    (tmp_path / "net.py").write_text(COUNTING_TANH.format(is_wrong="z.dtype == 'f2' and calls.count('f2') == 1"))
+    assert shallowcheck("conform", "net.py", "--only", "ordinary", "--json", "out.json").returncode == 1
+    checks = json.loads((tmp_path / "out.json").read_text("utf-8"))["checks"]
+    assert {check["dtype"]: check["status"] for check in checks} == {"float64": "passed", "float16": "failed"}
+
+
+def test_a_failure_that_needs_other_checks_calls_is_run_again_with_them(shallowcheck, tmp_path):
+    (tmp_path / "net.py").write_text(COUNTING_TANH.format(is_wrong="z.dtype == 'f2' and calls.count('f8') > 3"))
+    finished = shallowcheck("conform", "net.py", "--no-saved-cases")
+    assert "asked alone, it was right" in finished.stdout
+    assert "run it again: shallowcheck conform net.py\n" in finished.stdout
 
 
 def test_code_that_cannot_run_twice_at_once_is_still_judged_whole(shallowcheck, tmp_path):

@@ -64,6 +64,17 @@ def test_a_slip_in_the_call_is_no_verdict(arguments, cause):
         assert_conforms(**{"function": np.tanh, "like": "tanh"} | arguments)
 
 
+@pytest.mark.parametrize(
+    "tanh",
+    [lambda z, calls: np.tanh(z.astype(calls[0].dtype)), lambda z, calls: np.tanh(z) + (len(calls) == 1)],
+    ids=["the first dtype is kept", "the first call is wrong"],
+)
+def test_the_first_call_hides_no_fault(tanh):
+    calls = []
+    with pytest.raises(AssertionError, match="does not conform"):
+        assert_conforms(lambda z: calls.append(z) or tanh(z, calls), "tanh", dtypes=["float64", "float32"])
+
+
 def test_nothing_judged_is_no_pass():
     with pytest.raises(AssertionError, match="could not be judged"):
         assert_conforms(np.tanh, "tanh", dtypes=[])

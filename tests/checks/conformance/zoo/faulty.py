@@ -61,7 +61,11 @@ ACTIVATIONS = [
           "return np.tanh(z, out=memory.setdefault(len(z), np.empty(len(z))))\n", cause="state is kept"),
     fault("first dtype kept", "activation/float64/ordinary", VALUE,
           "return np.tanh(z.astype(memory.setdefault(0, z.dtype)))\n",
-          cause="after a call in a narrower dtype", dtypes=["float64", "float32"]),
+          cause="after a call in float32", dtypes=["float64", "float32"]),
+    fault("first dtype kept, float16 declined", "activation/float64/ordinary", VALUE,
+          "if z.dtype == np.float16:\n        raise NotImplementedError\n"
+          "    return np.tanh(z.astype(memory.setdefault(0, z.dtype)))\n",
+          cause="after a call in float32", dtypes=["float64", "float32", "float16"]),
     fault("first call wrong", "activation/float64/ordinary", VALUE,
           "memory[len(memory)] = 0\n    return np.tanh(z) + (len(memory) == 1)\n",
           dtypes=["float64", "float32"]),

@@ -15,7 +15,7 @@ from checks.conformance.protocol.process import Process
 from checks.conformance.protocol.target import choose_target
 from checks.conformance.protocol.worker import offer_of
 from checks.conformance.runner import Runner, Settings
-from checks.conformance.runs import run_checks
+from checks.conformance.runs import conformance_of
 
 REFERENCE = Path(__file__).with_name("reference.py")
 TRAINING = Path(__file__).with_name("training.py")
@@ -63,6 +63,10 @@ class AdapterVariant:
 
 def variant(name, only, *edits, cause=None, smallest=None, base=REFERENCE, **declares):
     return AdapterVariant(name, only, edits, cause, smallest, declares, base)
+
+
+def run_checks(runner):
+    return conformance_of(runner, [runner.run(check) for check in runner.checks])
 
 
 def in_process(source):
