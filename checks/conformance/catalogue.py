@@ -43,6 +43,17 @@ def plans(plan: Plan) -> list[Plan]:
     return [replace(plan, variant=variant, dtype=dtype) for variant, dtype in pairs]
 
 
+def in_batches(checks: Iterable[Check]) -> list[list[Check]]:
+    """Checks that differ only in dtype or family, to be run in one process and in this order.
+
+    The narrowest dtype comes first, since code that keeps a constant from an earlier call is right if that was wider.
+    """
+    batches: dict[tuple[object, ...], list[Check]] = {}
+    for check in checks:
+        batches.setdefault((check.plan.subject, check.plan.variant, check.regime), []).append(check)
+    return [sorted(batch, key=lambda check: check.plan.precision.bits) for batch in batches.values()]
+
+
 def check_id(family: str, plan: Plan, regime: str) -> str:
     return "/".join(filter(None, (family, plan.variant, plan.dtype if plan.subject.takes_dtypes else None, regime)))
 

@@ -42,7 +42,7 @@ def counterexample(finding: Finding, first: Case, implementation: Implementation
         code=_requests(calls) if implementation.kind == "program" else _python(calls, implementation.file),
         found_by=f"{first.name}: {first.trap}",
         standard_error=finding.standard_error,
-        is_right_alone=finding.is_right_alone,
+        needs_other_checks=finding.needs_other_checks,
     )
 
 

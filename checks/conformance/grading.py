@@ -126,12 +126,12 @@ def _graded(course: Course, task: tuple[str, Path]) -> Submission:
 
 def _results(runner: Runner) -> list[CheckResult]:
     """Up to the first hang or crash, since each further one would cost another wait."""
-    results = []
-    for check in runner.checks:
-        results.append(runner.run(check))
-        if (example := results[-1].counterexample) and example.kind is FaultKind.BREAKDOWN:
+    results = {}
+    for check in runner.running_order:
+        results[check.id] = runner.run(check)
+        if (example := results[check.id].counterexample) and example.kind is FaultKind.BREAKDOWN:
             break
-    return results
+    return [results[check.id] for check in runner.checks if check.id in results]
 
 
 def _advice(failed: Sequence[CheckResult]) -> str:

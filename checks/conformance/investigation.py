@@ -23,7 +23,7 @@ class Finding:
     fault: Fault
     cause: str | None = None
     standard_error: str = ""
-    is_right_alone: bool = False
+    needs_other_checks: bool = False
 
 
 class Investigator:
@@ -55,15 +55,15 @@ class Investigator:
 
     def _with_history(self, check: Check, first: Finding) -> Finding:
         """For a case that is right after a fresh start: find the one earlier call that makes it wrong."""
-        histories = first.case.after, SAME_CALL, OTHER_VALUES, *narrower_calls(first.case)
-        for after in filter(None, dict.fromkeys(histories)):
+        narrower = narrower_calls(first.case)
+        for after in filter(None, dict.fromkeys((first.case.after, SAME_CALL, OTHER_VALUES, *narrower))):
             found = replace(first, case=replace(first.case, after=after))
             if fault := self._fails_afresh(check, found.case, first.fault):
                 found = self._shrunk(check, replace(found, fault=fault.confirmed() or first.fault))
                 cause = f"state is kept between calls: it is right when asked first, and wrong after {after}"
-                return replace(found, cause=cause)
+                return replace(found, cause=cause, needs_other_checks=after in narrower)
         cause = "the answer depends on earlier calls or on chance: asked alone, it was right"
-        return replace(first, cause=cause, is_right_alone=True)
+        return replace(first, cause=cause, needs_other_checks=True)
 
     def _fails_afresh(self, check: Check, case: Case, like: Fault) -> Fault | None:
         self._fresh_starts += 1

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import closing, suppress
 from functools import cache, partial
-from itertools import chain, groupby
-from operator import attrgetter
+from itertools import chain
 from queue import Empty, SimpleQueue
 
 from checks.conformance.catalogue import Check
@@ -42,9 +41,8 @@ class _SharedRun:
         self._runner, self._advance = runner, advance
         self.results: dict[str, CheckResult] = {}
         self.waiting: SimpleQueue[Batch] = SimpleQueue()
-        # Checks that share their cases stay together.
-        for _, batch in groupby(runner.checks, attrgetter("cases")):
-            self.waiting.put(list(batch))
+        for batch in runner.batches:
+            self.waiting.put(batch)
 
     def taken(self) -> Iterator[Batch]:
         with suppress(Empty):
@@ -52,7 +50,7 @@ class _SharedRun:
                 yield self.waiting.get_nowait()
 
     def unfinished(self) -> Batch:
-        return [check for check in self._runner.checks if check.id not in self.results]
+        return [check for check in self._runner.running_order if check.id not in self.results]
 
     def here(self, batch: Batch) -> None:
         for check in batch:
@@ -81,5 +79,5 @@ def _run_there(
     target: Target, timeout: float, settings: Settings, batch: list[str]
 ) -> tuple[dict[str, CheckResult], dict[str, SavedCase]]:
     runner = _runner(target, timeout, settings)
-    results = {check.id: runner.run(check) for check in runner.checks if check.id in batch}
+    results = {check.id: runner.run(check) for check in runner.running_order if check.id in batch}
     return results, {name: runner.failing[name] for name in batch if name in runner.failing}

@@ -12,12 +12,11 @@ import numpy as np
 
 from checks.conformance import CALL_SECONDS, RANDOM_CASES
 from checks.conformance.case import Case
-from checks.conformance.catalogue import Check, list_checks, matching
+from checks.conformance.catalogue import Check, in_batches, list_checks, matching
 from checks.conformance.counterexamples import counterexample
-from checks.conformance.history import narrower_calls
 from checks.conformance.investigation import Investigator
 from checks.conformance.judging.attempts import Pass
-from checks.conformance.judging.faults import Declined, Fault, Unsupported
+from checks.conformance.judging.faults import Declined, Unsupported
 from checks.conformance.profiles import error_profile
 from checks.conformance.protocol.implementation import Implementation
 from checks.conformance.saved_cases import as_saved, recall, remember
@@ -48,6 +47,8 @@ class Runner:
         )
         chosen = {check.id for pattern in settings.only for check in matching(self.all_checks, pattern, "--only")}
         self.checks = [check for check in self.all_checks if check.id in chosen or not settings.only]
+        self.batches = in_batches(self.checks)
+        self.running_order = list(chain.from_iterable(self.batches))
         self._bounds: dict[str, float] = {}
         for listed in read_expected_failures(settings.expected_failures) if settings.expected_failures else ():
             for check in matching(self.all_checks, listed.pattern, listed.place):
@@ -55,7 +56,6 @@ class Runner:
         self._saved = read_saved_cases(settings.saved_cases) if settings.saved_cases else []
         self._recalled = {check.id: list(self._recall(check)) for check in self.checks}
         self.failing: dict[str, SavedCase] = {}
-        self._warmed_up: set[tuple[str, str | None]] = set()
         self._investigator = Investigator(implementation, is_strict=settings.is_strict)
 
     @property
@@ -109,8 +109,6 @@ class Runner:
         passes, unjudged = Counter[Pass](), []
         for made in chain(self._recalled[check.id], check.cases()):
             case = replace(made, slack=slack) if slack else made
-            if (case.function, case.variant) not in self._warmed_up:
-                self._warm_up(check, case)
             outcome = self._investigator.outcome(check, case)
             if isinstance(outcome, Unsupported):
                 unjudged.append(outcome)
@@ -126,19 +124,6 @@ class Runner:
             else:
                 passes[Pass.LOOSE] += 1
         return _counted(check, result, passes, unjudged)
-
-    def _warm_up(self, check: Check, case: Case) -> None:
-        """Ask in the narrower dtypes first, since code that keeps the dtype of its first call is right in a wide one.
-
-        A fault in such a call is left to the checks of its own dtype.
-        """
-        self._warmed_up.add((case.function, case.variant))
-        for call in narrower_calls(case).values():
-            first = self._investigator.outcome(check, call)
-            is_wrong = isinstance(first, Fault) and first.kind is not FaultKind.BREAKDOWN
-            if is_wrong and isinstance(self._investigator.outcome(check, call), Pass):
-                # It shows only the first time, so those checks need a fresh start to see it.
-                self.implementation.stop()
 
     def _recall(self, check: Check) -> Iterator[Case]:
         for saved in self._saved:

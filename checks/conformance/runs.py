@@ -16,6 +16,11 @@ from checks.results.conformance import CheckResult, CheckStatus, Conformance
 _PACKAGES = "shallowcheck", "numpy", "python-flint"
 
 
+def run_checks(runner: Runner) -> Conformance:
+    results = {check.id: runner.run(check) for check in runner.running_order}
+    return conformance_of(runner, [results[check.id] for check in runner.checks])
+
+
 def conformance_of(runner: Runner, results: Sequence[CheckResult]) -> Conformance:
     offer, left_out = runner.implementation.offer, len(runner.all_checks) - len(runner.checks)
     not_tested = [*_not_offered(offer), *offer.notes, *_not_judged(results)]

@@ -126,9 +126,13 @@ def failure_text(check: CheckResult, rerun: str) -> str:
 
 
 def rerun_command(run: Conformance, check: CheckResult) -> str:
-    if check.counterexample and check.counterexample.is_right_alone:
-        return run.command
-    return run.command and f"{run.command} --only {check.id}"
+    return run.command and narrowed_command(run.command, check)
+
+
+def narrowed_command(command: str, check: CheckResult) -> str:
+    """The run's command, for as few checks as show this one's failure."""
+    needs_others = check.counterexample and check.counterexample.needs_other_checks
+    return command if needs_others else f"{command} --only {check.id}"
 
 
 def _failure_block(run: Conformance, group: list[CheckResult]) -> str:

@@ -38,7 +38,7 @@ class Discrepancy:
 class Counterexample:
     """The smallest failing case that was found. `summary` gives its size in words, and `code` asks it again.
 
-    One that `is_right_alone` failed only after other calls of the run, and no single one was found that makes it fail.
+    One that `needs_other_checks` may fail only after their calls, so its own check alone need not show it again.
     """
 
     kind: FaultKind
@@ -49,7 +49,7 @@ class Counterexample:
     code: str
     found_by: str
     standard_error: str = ""
-    is_right_alone: bool = False
+    needs_other_checks: bool = False
 
 
 @dataclass(frozen=True)

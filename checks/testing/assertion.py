@@ -13,7 +13,7 @@ from checks.conformance.protocol.handshake import Offer
 from checks.conformance.protocol.in_process import InProcess
 from checks.conformance.protocol.worker import declared as as_declared
 from checks.conformance.runner import Runner, Settings
-from checks.conformance.runs import conformance_of
+from checks.conformance.runs import run_checks
 from checks.errors import BadInput
 from checks.reporting.conformance import failure_blocks, readings
 from checks.results.conformance import CheckStatus
@@ -53,11 +53,7 @@ def assert_conforms(
         getattr(function, "__name__", "the function"), Offer(tuple(functions), declared), lambda: adapter
     )
     with library.settings(), np.errstate(all="ignore"):
-        runner = Runner(implementation, Settings(is_strict=True))
-        # The function cannot be started afresh, so its first call, which is in the narrowest dtype, must be judged.
-        narrowest_first = sorted(runner.checks, key=lambda check: check.plan.precision.bits)
-        results = {check.id: runner.run(check) for check in narrowest_first}
-    run = conformance_of(runner, [results[check.id] for check in runner.checks])
+        run = run_checks(Runner(implementation, Settings(is_strict=True)))
     if run.status == "failed":
         raise AssertionError(
             "\n\n".join([f"{run.adapter} does not conform to {like}", *failure_blocks(run), *readings(run)])

@@ -12,7 +12,7 @@ from checks.conformance.protocol.process import Process
 from checks.conformance.protocol.target import choose_target, split_command
 from checks.conformance.runner import Runner, Settings
 from checks.errors import BadInput
-from checks.reporting.conformance import UNEXPECTED_PASS, failure_text
+from checks.reporting.conformance import UNEXPECTED_PASS, failure_text, narrowed_command
 from checks.results.conformance import CheckResult, CheckStatus
 from checks.testing.locating import calling_file, located
 
@@ -67,14 +67,14 @@ def conformance_tests(
         raise BadInput(f"nothing can be judged in {running.name}: it offers no function of the contract")
     skipped: set[str] = set()
 
-    @pytest.mark.parametrize("check", runner.checks, ids=lambda check: check.id)
+    @pytest.mark.parametrize("check", runner.running_order, ids=lambda check: check.id)
     def test(check: Check) -> None:
         result = runner.run(check)
         if result.status is CheckStatus.UNSUPPORTED:
             skipped.add(check.id)
         if len(skipped) == len(runner.checks):
             pytest.fail(f"nothing could be judged in {running.name}: {result.note}", pytrace=False)
-        _report(result, f"{runner.command} --only {check.id}")
+        _report(result, narrowed_command(runner.command, result))
 
     return test
 

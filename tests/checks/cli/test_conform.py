@@ -10,8 +10,9 @@ import pytest
 from checks.conformance.protocol.process import Process
 from checks.conformance.protocol.target import choose_target
 from checks.conformance.runner import Runner, Settings
+from checks.conformance.runs import run_checks
 from checks.reporting.conformance import conformance_text
-from tests.checks.conformance.zoo.variants import NAMES, TRAINING, failures, run_checks, variant
+from tests.checks.conformance.zoo.variants import NAMES, TRAINING, failures, variant
 
 SOFTPLUS = """
 import numpy as np
@@ -299,7 +300,7 @@ def test_a_wrong_first_call_in_one_dtype_fails_that_dtype_alone(shallowcheck, tm
 
 
 def test_a_failure_that_needs_other_checks_calls_is_run_again_with_them(shallowcheck, tmp_path):
-    (tmp_path / "net.py").write_text(COUNTING_TANH.format(is_wrong="z.dtype == 'f2' and calls.count('f8') > 3"))
+    (tmp_path / "net.py").write_text(COUNTING_TANH.format(is_wrong="z.dtype == 'f8' and calls.count('f2') > 3"))
     finished = shallowcheck("conform", "net.py", "--no-saved-cases")
     assert "asked alone, it was right" in finished.stdout
     assert "run it again: shallowcheck conform net.py\n" in finished.stdout

@@ -4,11 +4,12 @@ from pathlib import Path
 import pytest
 
 from checks.conformance.runner import Runner, Settings
+from checks.conformance.runs import run_checks
 from tests.checks.conformance.zoo.correct import CORRECT
 from tests.checks.conformance.zoo.correct_training import CORRECT_TRAINING
 from tests.checks.conformance.zoo.faulty import FAULTY
 from tests.checks.conformance.zoo.faulty_training import FAULTY_TRAINING
-from tests.checks.conformance.zoo.variants import alarms, in_process, run_checks
+from tests.checks.conformance.zoo.variants import alarms, in_process
 
 
 @pytest.mark.parametrize("adapter", FAULTY + FAULTY_TRAINING, ids=attrgetter("name"))

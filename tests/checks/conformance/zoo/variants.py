@@ -15,7 +15,7 @@ from checks.conformance.protocol.process import Process
 from checks.conformance.protocol.target import choose_target
 from checks.conformance.protocol.worker import offer_of
 from checks.conformance.runner import Runner, Settings
-from checks.conformance.runs import conformance_of
+from checks.conformance.runs import run_checks
 
 REFERENCE = Path(__file__).with_name("reference.py")
 TRAINING = Path(__file__).with_name("training.py")
@@ -58,15 +58,16 @@ class AdapterVariant:
 
     def first_failure(self):
         runner = self.runner()
-        return next((check for check in map(runner.run, runner.checks) if check.counterexample), None)
+        for batch in runner.batches:
+            results = {check.id: runner.run(check) for check in batch}
+            listed = (results[check.id] for check in runner.checks if check.id in results)
+            if failure := next((result for result in listed if result.counterexample), None):
+                return failure
+        return None
 
 
 def variant(name, only, *edits, cause=None, smallest=None, base=REFERENCE, **declares):
     return AdapterVariant(name, only, edits, cause, smallest, declares, base)
-
-
-def run_checks(runner):
-    return conformance_of(runner, [runner.run(check) for check in runner.checks])
 
 
 def in_process(source):
