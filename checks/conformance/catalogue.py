@@ -46,7 +46,7 @@ def plans(plan: Plan) -> list[Plan]:
 def in_batches(checks: Iterable[Check]) -> list[list[Check]]:
     """Checks that differ only in dtype or family, to be run in one process and in this order.
 
-    The narrowest dtype comes first, since code that keeps a constant from an earlier call is right if that was wider.
+    The narrowest dtype comes first, since a constant that is kept from a wider call has digits enough for any other.
     """
     batches: dict[tuple[object, ...], list[Check]] = {}
     for check in checks:

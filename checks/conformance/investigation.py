@@ -27,11 +27,11 @@ class Finding:
 
 
 class Investigator:
-    """One for a run. It remembers which functions have failed after a fresh start, and so need no other."""
+    """One for a run. It remembers in which dtypes a function has failed after a fresh start, and needs no other."""
 
     def __init__(self, implementation: Implementation, *, is_strict: bool) -> None:
         self._implementation, self._is_strict = implementation, is_strict
-        self._failed_afresh: set[str] = set()
+        self._failed_afresh: set[tuple[str, str]] = set()
         self._fresh_starts = 0
 
     def outcome(self, check: Check, case: Case) -> Outcome:
@@ -44,12 +44,13 @@ class Investigator:
             return None
         first = Finding(case, confirmed, standard_error=self._implementation.errors())
         is_alone = self._implementation.calls <= 1 or fault.kind is FaultKind.BREAKDOWN
-        if is_alone or case.subject.false_alarm_rate or (case.function in self._failed_afresh and not case.after):
+        has_failed_afresh = (case.function, case.dtype) in self._failed_afresh and not case.after
+        if is_alone or case.subject.false_alarm_rate or has_failed_afresh:
             return self._explained(check, self._shrunk(check, first), first)
         if self._fresh_starts >= _MOST_FRESH_STARTS:
             return first
         if self._fails_afresh(check, alone(case), fault):
-            self._failed_afresh.add(case.function)
+            self._failed_afresh.add((case.function, case.dtype))
             return self._explained(check, self._shrunk(check, replace(first, case=alone(case))), first)
         return self._with_history(check, first)
 

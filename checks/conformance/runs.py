@@ -33,6 +33,7 @@ def conformance_of(runner: Runner, results: Sequence[CheckResult]) -> Conformanc
         adapter=runner.implementation.name,
         seed=runner.settings.seed,
         command=runner.command,
+        only=runner.settings.only,
         versions={"Python": platform.python_version()} | {package: version(package) for package in _PACKAGES},
         declarations={name: value for name, value in asdict(offer.declared).items() if name != "listed"},
         readings=offer.readings,

@@ -1,6 +1,7 @@
 """The results of `shallowcheck conform` as plain text."""
 
 import re
+import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from textwrap import fill, indent
@@ -126,13 +127,14 @@ def failure_text(check: CheckResult, rerun: str) -> str:
 
 
 def rerun_command(run: Conformance, check: CheckResult) -> str:
-    return run.command and narrowed_command(run.command, check)
+    return run.command and narrowed_command(run.command, run.only, check)
 
 
-def narrowed_command(command: str, check: CheckResult) -> str:
+def narrowed_command(command: str, only: tuple[str, ...], check: CheckResult) -> str:
     """The run's command, for as few checks as show this one's failure."""
     needs_others = check.counterexample and check.counterexample.needs_other_checks
-    return command if needs_others else f"{command} --only {check.id}"
+    patterns = only if needs_others else (check.id,)
+    return " ".join([command, *(f"--only {shlex.quote(pattern)}" for pattern in patterns)])
 
 
 def _failure_block(run: Conformance, group: list[CheckResult]) -> str:

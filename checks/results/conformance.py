@@ -89,7 +89,7 @@ class CheckResult:
 class Conformance:
     """A whole run. `command` repeats it, and `false_alarm_rate` bounds that of all its statistical checks together.
 
-    `readings` shows how each of the adapter's formulas was read.
+    `readings` shows how each of the adapter's formulas was read. `only` has the patterns that `command` leaves out.
     """
 
     format: Literal[1] = 1
@@ -99,6 +99,7 @@ class Conformance:
     command: str
     versions: dict[str, str]
     declarations: dict[str, Any]
+    only: tuple[str, ...] = ()
     readings: dict[str, str] = field(default_factory=dict)
     false_alarm_rate: float
     checks: tuple[CheckResult, ...]

@@ -74,7 +74,7 @@ def conformance_tests(
             skipped.add(check.id)
         if len(skipped) == len(runner.checks):
             pytest.fail(f"nothing could be judged in {running.name}: {result.note}", pytrace=False)
-        _report(result, narrowed_command(runner.command, result))
+        _report(result, narrowed_command(runner.command, settings.only, result))
 
     return test
 

@@ -306,6 +306,20 @@ def test_a_failure_that_needs_other_checks_calls_is_run_again_with_them(shallowc
     assert "run it again: shallowcheck conform net.py\n" in finished.stdout
 
 
+def test_a_plain_fault_in_one_dtype_does_not_hide_the_state_that_spoils_another(shallowcheck, tmp_path):
+    (tmp_path / "net.py").write_text(COUNTING_TANH.format(is_wrong="calls[0] == 'f2'"))
+    finished = shallowcheck("conform", "net.py", "--only", "ordinary")
+    assert "right when asked first, and wrong after a call in float16" in finished.stdout
+
+
+def test_a_limit_kept_from_a_wide_call_shows_in_the_other_order(shallowcheck, tmp_path):
+    overflows = "np.isinf(np.exp(np.minimum(z, float(np.log(np.finfo(calls[0]).max)) - 1)))"
+    (tmp_path / "net.py").write_text(COUNTING_TANH.format(is_wrong=overflows))
+    finished = shallowcheck("conform", "net.py", "--only", "float64/ordinary", "--only", "float16/extreme")
+    assert "[activation/tanh/float16/extreme]" in finished.stdout
+    assert "run it again: shallowcheck conform net.py --only float64/ordinary --only float16/extreme" in finished.stdout
+
+
 def test_code_that_cannot_run_twice_at_once_is_still_judged_whole(shallowcheck, tmp_path):
     (tmp_path / "net.py").write_text("open('lock', 'x')\n" + REPAIRED)
     finished = shallowcheck("conform", "net.py", "--jobs", 2, "--cases", 3000)
