@@ -202,7 +202,8 @@ false_variants: list[Step | Theorem] = [
     ),
     ForAll(
         "For a = ½ and θ = π/2, the variation is at most 9/10 of that bound",
-        (10 * total_weight <= 9 * length).subs({a: S.Half, theta: pi / 2}),
+        10 * total_weight <= 9 * length,
+        given=[Eq(a, S.Half), Eq(theta, pi / 2)],
     ),
     Theorem(
         [inversion, seminorm, probability(rho)],

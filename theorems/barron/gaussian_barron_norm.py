@@ -135,7 +135,10 @@ claim = Claim(
         ForAll("The size of a transform does not depend on its phase", Eq(modulus(r * cos(t), r * sin(t)), r)),
         ForAll("The density has mass 1, and the mean squared norm is d", And(Eq(_moment(0), 1), Eq(_moment(2), d))),
         ForAll("The means in dimensions d and d + 1 multiply to d", Eq(MEAN_NORM * MEAN_NORM.subs(d, d + 1), d)),
-        ForAll("So do the lower bound in d and the upper in d + 1", Eq(LOWER_BOUND * UPPER_BOUND.subs(d, d + 1), d)),
+        ForAll(
+            "The lower bound in d is d over the upper bound in d + 1",
+            Eq(LOWER_BOUND, d / UPPER_BOUND.subs(d, d + 1), evaluate=False),
+        ),
         ForEach(
             "The ratio of gamma values obeys the bounds, and just exceeds √(d − ½)",
             And(_between_bounds(MEAN_NORM), ROUGH_VALUE < MEAN_NORM, MEAN_NORM**2 < ROUGH_VALUE**2 + 1 / d),

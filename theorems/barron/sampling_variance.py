@@ -323,7 +323,10 @@ claim = Claim(
     theorem=theorem,
     steps=steps,
     checks=[
-        ForAll("The bound on the error is the root of that on its square", Eq(BOUND**2, SQUARED_BOUND)),
+        ForAll(
+            "The bound on the error is the root of that on its square",
+            Eq(BOUND, sqrt(SQUARED_BOUND, evaluate=False), evaluate=False),
+        ),
         ForEach(
             "Enumeration gives no bias, the exact error, and a draw that does as well",
             And(Eq(bias, 0), Eq(error, SAMPLING_ERROR), least <= SAMPLING_ERROR),

@@ -310,7 +310,7 @@ FALSE_VARIANTS: list[Step | Theorem] = [
         title="A small step descends from a stationary point too",
         model={E: Lambda(step, 0)},
     ),
-    Exists("An affine loss bulges above a chord too", _bulges(lambda outer, inner: 2 * outer - inner + 1)),
+    Exists("A convex loss bulges above a chord too", _bulges(lambda outer, _: (outer - 1) ** 2)),
     ForAll("Every step size descends", _after_step(tau) < LOSS, given=[SQUARED_GRADIENT > 0]),
 ]
 
