@@ -81,7 +81,12 @@ class Mistake(NamedTuple):
         predicted, greatest = self.predict(case), 0.0
         for name, got in answer.items():
             truth = expected.parts[name]
-            allowance = truth.radius if got.shape == truth.radius.shape else truth.radius.max(initial=0)
+            allowance = truth.radius.max(initial=0)
+            if got.shape == truth.radius.shape:
+                # Of an answer that is far too small, the truth's allowance would let any small guess fit.
+                is_wrong = np.abs(got - truth.value) > truth.radius
+                own_size = np.abs(got) + np.abs(predicted[name])
+                allowance = np.where(is_wrong, np.minimum(truth.radius, own_size), truth.radius)
             shares = np.abs(got - predicted[name]) / (
                 allowance + case.precision.unit * np.abs(got) + case.precision.tiny
             )

@@ -87,6 +87,8 @@ BACKWARD = [
           cause="not its own"),
     fault("upstream clipped", "backward/sigmoid", ENTRYWISE, "np.clip(upstream, -5, 5) * SLOPES[name](z)",
           cause="clipped at ±5"),
+    fault("upstream clipped far out", "backward/tanh", ENTRYWISE, "np.clip(upstream, -1e6, 1e6) * SLOPES[name](z)",
+          cause="clipped at ±1e+06"),
     fault("leak ignored going back", "backward/leaky", "1, 0.2)", "1, 0.01)", cause="is 0.01, not 0.2",
           **formula("leaky")),
     fault("leaky slope at zero", "backward/leaky", "np.where(z > 0, 1, 0.2)", "((z > 0) + 0.2 * (z < 0))",
