@@ -251,7 +251,6 @@ def _sort_of_binder(op: str, sorts: list[Sort], binding: Binding) -> Sort:
     return FORMULA if op == "tends" else body if is_finite else REAL
 
 
-@lru_cache(maxsize=2**10, typed=True)
 def number(value: int | fmpq) -> Term:
     return node("number", data=fmpq(value))
 
